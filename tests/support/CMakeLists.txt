@@ -1,0 +1,1 @@
+culprit_layer(support PUBLIC culprit::base)
