@@ -1,0 +1,1 @@
+culprit_layer(gpu PUBLIC culprit::base PRIVATE ${CMAKE_DL_LIBS})
