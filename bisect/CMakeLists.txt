@@ -1,0 +1,1 @@
+culprit_layer(bisect PRIVATE Boost::headers)

@@ -1,0 +1,109 @@
+// What a search or a comparison has found out.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "bisect/records.hpp"
+
+namespace culprit::bisect {
+
+// Slower means worse and faster means better, whichever way the metric points.
+enum class Verdict { same, slower, faster, unsure };
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+// How one case differs between two revisions.
+struct Change {
+  CaseId id = 0;
+  Verdict verdict = Verdict::unsure;
+  std::optional<double> before;      // in the samples' unit; empty where the runs time out
+  std::optional<double> after;       // likewise
+  std::optional<double> ratio;       // after / before; empty for a timeout or a rise from zero
+  std::optional<Interval> interval;  // of the ratio; empty without one, or with too few runs
+};
+
+struct Finding {
+  std::vector<NodeId> suspects;  // ascending; a single one is the culprit
+  bool regression = true;        // whether any of its cases got worse
+  double confidence = 0;
+  std::vector<Change> cases;
+};
+
+// A change that is spread over many commits, none of which is to blame.
+struct Creep {
+  struct Point {
+    NodeId node = 0;
+    double ratio = 1;  // to the good end
+  };
+
+  Change change;               // between the ends
+  std::vector<Point> profile;  // ascending by node
+};
+
+struct Caveat {
+  enum class Kind {
+    only_before,       // `cases` are reported by the good end (or the first revision) alone
+    only_after,        // `cases` are reported by the bad end (or the later revision) alone
+    too_noisy,         // `cases` could not be called changed or unchanged
+    unconfirmed,       // `nodes` are the likeliest to have moved `cases`, but fresh runs did not prove it
+    build_offset,      // `cases` differ at `nodes`, but no more than two builds of one revision do
+    stale_build,       // clean builds of `nodes` did not perform like their incremental builds
+    before_good_end,   // `cases` changed between the boundary (the merge base) and the good end
+    unusable,          // `nodes` did not build, or crashed in every run
+    crashes,           // some runs of `nodes` crashed, and were retried
+    workloads_broken,  // `workloads` fail at one of `nodes`, so they were left out
+    budget_spent,      // the budget ended the job; a larger one goes on from here
+  };
+
+  Kind kind = Kind::too_noisy;
+  std::vector<NodeId> nodes;
+  std::vector<CaseId> cases;
+  std::vector<WorkloadId> workloads;
+};
+
+// A revision without which nothing can be said. The job should end with an error.
+struct BrokenEnd {
+  enum class Kind { does_not_build, crashes, times_out, reports_nothing };
+
+  Kind kind = Kind::does_not_build;
+  NodeId node = 0;
+  WorkloadId workload = 0;  // unless it does not build
+};
+
+enum class Outcome { found, narrowed, no_change, inconclusive };
+
+struct Conclusion {
+  Outcome outcome = Outcome::inconclusive;
+  std::vector<Finding> findings;    // ascending by node
+  std::vector<Change> unexplained;  // what the findings leave of the change between the ends
+  std::vector<Creep> creeps;        // these are among the unexplained too
+  std::vector<Change> ends;         // each case that both ends have, from the good end to the bad one
+  std::vector<Caveat> caveats;
+  std::optional<BrokenEnd> broken_end;
+};
+
+// A glance at a search under way. Nothing in it is confirmed.
+struct Progress {
+  enum class Standing { like_good, changed, unsure, does_not_build, does_not_run };
+
+  struct Measured {
+    NodeId node = 0;
+    std::size_t runs = 0;
+    std::optional<double> ratio;  // of the leading case, to the good end
+    Standing standing = Standing::unsure;
+  };
+
+  Phase phase = Phase::reproduce;
+  std::optional<CaseId> leading_case;  // the one being followed
+  std::vector<Measured> measured;      // in the order in which they were first built
+  std::vector<NodeId> suspects;        // ascending: the fewest that very likely hold the change
+  std::size_t builds_left = 0;         // an estimate, as is the next
+  double seconds_left = 0;
+};
+
+}  // namespace culprit::bisect

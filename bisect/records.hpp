@@ -1,0 +1,99 @@
+// What a search or a comparison asks for, and what it is told.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "bisect/graph.hpp"
+
+namespace culprit::bisect {
+
+using WorkloadId = std::size_t;  // from 0
+using CaseId = std::size_t;      // from 0, in the order in which the cases were added
+
+struct Policy {
+  double confidence = 0.99;  // a job makes a false statement at most 1 - confidence of the time
+  std::uint64_t seed = 0;
+  std::size_t parallel_builds = 1;
+  std::optional<double> budget_seconds;  // against the records' seconds; builds side by side overlap
+  bool incremental_builds = false;       // copy 0 may be stale, so blame needs clean copies
+};
+
+// One metric of one case of a workload.
+struct Case {
+  WorkloadId workload = 0;
+  double threshold = 0.02;  // the smallest change that matters, as a fraction
+  bool higher_is_better = false;
+};
+
+// Copy 0 is a revision's ordinary build, which may be cached or incremental. Every other copy is a
+// clean build of its own, in a folder of its own.
+struct Build {
+  NodeId node = 0;
+  std::size_t copy = 0;
+
+  friend auto operator<=>(const Build&, const Build&) = default;
+};
+
+// One process of one workload, on a build that has been recorded as made.
+struct Run {
+  Build build;
+  WorkloadId workload = 0;
+};
+
+enum class Phase { reproduce, locate, confirm, account };
+
+// Make these builds, side by side, and record each. There are at most Policy::parallel_builds.
+struct Builds {
+  Phase phase = Phase::reproduce;
+  std::vector<Build> builds;
+};
+
+// Make these runs in this order, on one device, with nothing between them, and record them as one
+// round. The order is random, and the promised confidence rests on keeping it.
+struct Round {
+  Phase phase = Phase::reproduce;
+  std::vector<Run> runs;
+  std::vector<CaseId> cases;  // all that still matter, so the others may be left out; empty for all
+};
+
+struct Done {};
+
+using Step = std::variant<Builds, Round, Done>;
+
+struct BuildRecord {
+  Build build;
+  bool ok = true;
+  double seconds = 0;
+  bool cached = false;
+};
+
+enum class RunStatus { ok, crashed, timed_out };
+
+struct Reading {
+  CaseId id = 0;
+  std::vector<double> samples;
+};
+
+struct RunRecord {
+  Run run;
+  RunStatus status = RunStatus::ok;
+  double seconds = 0;
+  std::vector<Reading> readings;  // ignored unless the status is ok; any case may be missing
+};
+
+// The runs of one Round in the order made. A round that was cut short may be recorded or dropped.
+struct RoundRecord {
+  Phase phase = Phase::reproduce;  // as the Round gave it
+  std::vector<RunRecord> runs;
+};
+
+// The one value that stands for a process's samples. Empty if none of them is finite.
+[[nodiscard]] std::optional<double> summarise(std::span<const double> samples);
+
+}  // namespace culprit::bisect
