@@ -1,0 +1,34 @@
+#pragma once
+
+#include <exception>
+
+#include "base/duration.hpp"
+
+namespace culprit {
+
+// Thrown out of any wait once the program was asked to stop, so that it unwinds and cleans up.
+// It is no Error: code that recovers from errors must let it pass.
+class Interrupted : public std::exception {
+ public:
+  explicit Interrupted(int signal) : signal_(signal) {}
+
+  [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
+  [[nodiscard]] int signal() const { return signal_; }
+
+ private:
+  int signal_;
+};
+
+// From now on the first SIGINT, SIGTERM or SIGHUP asks the program to stop, and a second one ends it.
+// A signal that the program was started to ignore, as by nohup, stays ignored.
+void catch_interrupts();
+
+void throw_if_interrupted();
+
+// How long a wait may go without calling throw_if_interrupted().
+inline constexpr std::chrono::milliseconds interrupt_latency{100};
+
+// Sleeps, or throws Interrupted.
+void sleep_for(Seconds duration);
+
+}  // namespace culprit
