@@ -1,0 +1,71 @@
+// The plainest format: NAME VALUE UNIT, one sample a line.
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/readers.hpp"
+#include "formats/words.hpp"
+
+namespace culprit::formats {
+namespace {
+
+struct Fields {
+  std::string_view name;
+  std::string_view value;
+  std::string_view unit;
+};
+
+std::optional<Fields> split_fields(std::string_view line) {
+  if (line.starts_with('#') || line.size() > 2 * max_name_bytes) return std::nullopt;
+  auto words = split_words(line);
+  if (words.size() > 3 && contains(line, "\t")) words = split_cells(line, '\t');
+  if (words.size() == 3) return Fields{words[0], words[1], words[2]};
+  if (words.size() != 2) return std::nullopt;
+  const auto [number, unit] = split_amount(words[1]);
+  if (number.empty() || parse_unit(unit).quantity == Quantity::other) return std::nullopt;
+  return Fields{words[0], number, unit};
+}
+
+// "Compiled 3 files" and "allocs 12 count" have the same shape. A time or a rate is always a reading;
+// with any other unit, the line must not read like a sentence.
+bool reads_like_a_log(const Fields& fields, const Unit& unit) {
+  if (unit.quantity == Quantity::time || unit.quantity == Quantity::rate) return false;
+  static const RE2 verb(R"((?i)[a-z]+[^e]ed|[a-z]{2,}ing|built|found|got|ran|sent|took|wrote|freed|.*:|\[.*\]|\PL+)");
+  static const RE2 capitalised(R"([A-Z][a-z]+)");
+  static const RE2 unit_shape(R"([\pL%°][\pL\pN%/_^*-]*)");
+  static const RE2 counted(R"((?i)counts?|allocs?|allocations?|calls|cycles|instructions|launches|ops|.*/op|%|[mk]?[jw])");
+  const std::string name(fields.name);
+  const std::string written(fields.unit);
+  if (RE2::FullMatch(written, counted) && written != "%") return false;
+  if (RE2::FullMatch(name, verb) || !RE2::FullMatch(written, unit_shape)) return true;
+  return unit.quantity == Quantity::other && RE2::FullMatch(name, capitalised) && !contains(fields.value, ".");
+}
+
+void read_line(std::string_view line, bool named, Collector& found) {
+  auto fields = split_fields(line);
+  if (!fields || (fields->value.find_first_of("0123456789") == std::string_view::npos && !read_number(fields->value))) return;
+  const Unit unit = parse_unit(fields->unit);
+  if (!named && reads_like_a_log(*fields, unit)) return;
+  if (fields->name.ends_with(':')) fields->name.remove_suffix(1);
+  const auto value = read_number(fields->value);
+  if (value && !fields->name.empty()) found.add(fields->name, metric_of(unit), *value);
+}
+
+}  // namespace
+
+void read_lines(const Output& output, bool named, Collector& found) {
+  for (const std::string_view line : output.lines()) {
+    try {
+      read_line(line, named, found);
+    } catch (const Error& error) {
+      throw Error(fmt::format("line {}: {}", output.line_of(line), error.what()), error.hint());
+    }
+  }
+}
+
+}  // namespace culprit::formats

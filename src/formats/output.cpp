@@ -1,0 +1,61 @@
+#include "formats/output.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/words.hpp"
+
+namespace culprit::formats {
+
+std::string plain_text(std::string_view raw) {
+  if (raw.starts_with("\xff\xfe") || raw.starts_with("\xfe\xff")) {
+    throw Error("the output is encoded as UTF-16", "save it as UTF-8, for example with iconv -f UTF-16");
+  }
+  // ECMA-48's control sequences and commands, and the byte-order mark that joined files have anywhere.
+  static const RE2 invisible(R"(\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\(B|\xef\xbb\xbf)",
+                             RE2::Latin1);
+  static const RE2 line_break(R"(\r+\n?)", RE2::Latin1);
+  static const RE2 no_break_space(R"(\xc2\xa0|\xe2\x80\xaf)", RE2::Latin1);
+  std::string text(raw);
+  if (contains(text, "\x1b") || contains(text, "\xef")) RE2::GlobalReplace(&text, invisible, "");
+  if (contains(text, "\r")) RE2::GlobalReplace(&text, line_break, "\n");
+  if (contains(text, "\xc2") || contains(text, "\xe2")) RE2::GlobalReplace(&text, no_break_space, " ");
+  return text;
+}
+
+Output::Output(std::string_view raw) : text_(plain_text(raw)), json_(text_) {
+  for (const std::string_view part : json_.rest()) add_lines(part);
+}
+
+void Output::add_lines(std::string_view text) {
+  while (!text.empty()) {
+    const auto end = std::min(text.find('\n'), text.size() - 1);
+    if (const auto line = trim(text.substr(0, end + 1)); !line.empty()) lines_.push_back(line);
+    text.remove_prefix(end + 1);
+  }
+}
+
+void Output::refuse_broken_json(std::string_view tool, std::initializer_list<std::string_view> marks) const {
+  for (const auto& [start, fault] : json_.broken()) {
+    const std::string_view known = start;
+    if (!std::ranges::all_of(marks, [&](std::string_view mark) { return contains(known, mark); })) continue;
+    const std::string_view rest(known.end(), text().end());
+    if (!contains(trim(rest), "\n")) {
+      throw Error(fmt::format("line {}: the JSON of {} is cut short", line_of(rest), tool),
+                  "see whether the benchmark crashed or was stopped");
+    }
+    throw Error(fmt::format("line {}: the JSON of {} is broken at \"{}\": {}", line_of(rest), tool,
+                            shorten(rest.substr(0, std::min<std::size_t>(rest.find('\n'), 200)), 30), fault),
+                "if the benchmark prints in between, have it write its results to \"$CULPRIT_OUTPUT\"");
+  }
+}
+
+std::size_t Output::line_of(std::string_view part) const {
+  return 1 + static_cast<std::size_t>(std::count(text_.data(), part.data(), '\n'));
+}
+
+}  // namespace culprit::formats

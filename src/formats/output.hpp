@@ -1,0 +1,44 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/json.hpp"
+
+namespace culprit::formats {
+
+// What a terminal would show of the text: no byte-order mark or colour codes, and LF for CRLF or CR.
+// Throws for UTF-16.
+[[nodiscard]] std::string plain_text(std::string_view raw);
+
+// A benchmark's output, prepared once for all the formats that look at it.
+class Output {
+ public:
+  explicit Output(std::string_view raw);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+  // The lines that are not empty and not inside a JSON document, trimmed.
+  [[nodiscard]] const std::vector<std::string_view>& lines() const { return lines_; }
+
+  [[nodiscard]] const std::vector<Json>& documents() const { return json_.whole(); }
+
+  // Throws if a JSON document that holds all of `marks` is cut short or interrupted.
+  void refuse_broken_json(std::string_view tool, std::initializer_list<std::string_view> marks) const;
+
+  // The number of the line, from 1, on which a part of text() starts. It counts them: for errors only.
+  [[nodiscard]] std::size_t line_of(std::string_view part) const;
+
+ private:
+  void add_lines(std::string_view text);
+
+  std::string text_;
+  JsonDocuments json_;
+  std::vector<std::string_view> lines_;
+};
+
+}  // namespace culprit::formats

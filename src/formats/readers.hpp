@@ -1,0 +1,20 @@
+#pragma once
+
+#include "formats/collector.hpp"
+#include "formats/output.hpp"
+#include "formats/parse.hpp"
+
+namespace culprit::formats {
+
+// Each reader adds what it finds of its own format to `found`, and leaves other text alone. It throws
+// if the output is in its format but cannot be read. The tools' readers are in tools/.
+
+void read_google_benchmark(const Output& output, Collector& found);
+
+// `named` says that the user chose this format, so that no line needs to be doubted.
+void read_lines(const Output& output, bool named, Collector& found);
+
+void check_regex(const RegexRule& rule);
+[[nodiscard]] Parsed read_regex(std::string_view raw, const RegexRule& rule);
+
+}  // namespace culprit::formats

@@ -1,0 +1,79 @@
+#include "formats/words.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace culprit::formats {
+namespace {
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+std::optional<double> read_with_comma(std::string text) {
+  static const RE2 english(R"([-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?)");
+  static const RE2 continental(R"([-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?)");
+  const bool is_english = RE2::FullMatch(text, english);
+  const bool is_continental = RE2::FullMatch(text, continental);
+  if (is_english && is_continental) {
+    throw Error(fmt::format("the comma in \"{}\" could mark decimals or thousands", text),
+                "print numbers without commas, for example with LC_NUMERIC=C");
+  }
+  if (!is_english && !is_continental) return std::nullopt;
+  std::erase(text, is_english ? ',' : '.');
+  std::ranges::replace(text, ',', '.');
+  return parse_number(text);
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::vector<std::string_view> split_words(std::string_view line) {
+  std::vector<std::string_view> words;
+  const auto* start = std::find_if_not(line.begin(), line.end(), is_blank);
+  while (start != line.end()) {
+    const auto* end = std::find_if(start, line.end(), is_blank);
+    words.emplace_back(start, end);
+    start = std::find_if_not(end, line.end(), is_blank);
+  }
+  return words;
+}
+
+std::vector<std::string_view> split_cells(std::string_view line, char separator) {
+  std::vector<std::string_view> cells;
+  while (true) {
+    const auto end = line.find(separator);
+    cells.push_back(trim(line.substr(0, end)));
+    if (end == std::string_view::npos) return cells;
+    line.remove_prefix(end + 1);
+  }
+}
+
+Amount split_amount(std::string_view text) {
+  text = trim(text);
+  auto end = std::min(text.find_first_not_of("0123456789.,+-eE"), text.size());
+  while (end > 0 && (text[end - 1] == 'e' || text[end - 1] == 'E')) --end;  // "5elems"
+  return {text.substr(0, end), trim(text.substr(end))};
+}
+
+std::optional<double> read_number(std::string_view text) {
+  if (const auto number = parse_number(text)) return number;
+  if (contains(text, ",")) return read_with_comma(std::string(text));
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const std::string word = lower_case(text);
+  if (word == "nan" || word == "inf" || word == "infinity") return std::numeric_limits<double>::quiet_NaN();
+  return std::nullopt;
+}
+
+}  // namespace culprit::formats
