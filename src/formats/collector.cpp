@@ -23,7 +23,8 @@ Error too_many(std::string_view what, std::size_t limit) {
 
 void check_length(std::string_view name) {
   if (name.size() <= max_name_bytes) return;
-  throw Error(fmt::format("the name \"{}\" is longer than {} bytes", shorten(name.substr(0, 200), 40), max_name_bytes));
+  throw Error(fmt::format("the name \"{}\" is longer than {} bytes", shorten(name.substr(0, 200), 40),
+                          max_name_bytes));
 }
 
 }  // namespace
@@ -68,7 +69,8 @@ Reading& Collector::reading_for(std::string_view case_name, const Metric& metric
 
   check_length(name);
   if (readings.size() == max_readings) throw too_many("readings", max_readings);
-  if (known.readings.size() == max_metrics_per_case) throw too_many("metrics of one case", max_metrics_per_case);
+  if (known.readings.size() == max_metrics_per_case)
+    throw too_many("metrics of one case", max_metrics_per_case);
   const bool decides = metric.role > known.decider_role;
   if (decides) {
     if (known.decider_role != Role::extra) readings[known.decider].decides = false;
@@ -76,7 +78,8 @@ Reading& Collector::reading_for(std::string_view case_name, const Metric& metric
     known.decider_role = metric.role;
   }
   known.readings.push_back(readings.size());
-  return readings.emplace_back(Reading{std::string(case_name), std::move(name), metric.unit.name, metric.better, decides});
+  return readings.emplace_back(
+      Reading{std::string(case_name), std::move(name), metric.unit.name, metric.better, decides});
 }
 
 Parsed Collector::finish(std::string_view format) && {

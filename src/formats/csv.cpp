@@ -16,7 +16,7 @@ namespace {
 class RowReader {
  public:
   explicit RowReader(char separator) {
-    if (csv_init(&parser_, CSV_STRICT_FINI) != 0) throw std::bad_alloc();
+    if (csv_init(&parser_, 0) != 0) throw std::bad_alloc();
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
     csv_set_blk_size(&parser_, 1 << 16);  // The default of 128 bytes makes a long cell quadratic.
   }
@@ -43,6 +43,8 @@ class RowReader {
   // The last row, if no line break ended it.
   CsvRow* finish() {
     if (ended_) return nullptr;
+    // Strict only now: a stray quote inside a cell is harmless, but an open one has swallowed rows.
+    csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&parser_, on_cell, on_row, this) != 0) {
       throw Error(fmt::format("line {}: a quote is never closed", row_.line),
                   "close it, and write a quote inside a cell as two");
@@ -56,7 +58,9 @@ class RowReader {
   }
   static void on_row(int /*terminator*/, void* self) { static_cast<RowReader*>(self)->ended_ = true; }
 
-  [[noreturn]] void fail() { throw Error(fmt::format("line {}: {}", lines_, csv_strerror(csv_error(&parser_)))); }
+  [[noreturn]] void fail() {
+    throw Error(fmt::format("line {}: {}", lines_, csv_strerror(csv_error(&parser_))));
+  }
 
   csv_parser parser_{};
   CsvRow row_;

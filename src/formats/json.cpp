@@ -35,7 +35,9 @@ bool starts_document(const char* text) {
   return next == '"' || (*text == '[' && (next == '{' || next == '['));
 }
 
-std::string_view view_of(const rapidjson::Value& string) { return {string.GetString(), string.GetStringLength()}; }
+std::string_view view_of(const rapidjson::Value& string) {
+  return {string.GetString(), string.GetStringLength()};
+}
 
 }  // namespace
 
@@ -71,7 +73,9 @@ bool Json::is_array() const { return value_ != nullptr && value_->IsArray(); }
 bool Json::is_object() const { return value_ != nullptr && value_->IsObject(); }
 bool Json::is_true() const { return value_ != nullptr && value_->IsTrue(); }
 
-std::string_view Json::string() const { return value_ != nullptr && value_->IsString() ? view_of(*value_) : ""; }
+std::string_view Json::string() const {
+  return value_ != nullptr && value_->IsString() ? view_of(*value_) : "";
+}
 
 std::optional<double> Json::number() const {
   return value_ != nullptr && value_->IsNumber() ? std::optional(value_->GetDouble()) : std::nullopt;
@@ -109,7 +113,8 @@ JsonDocuments::JsonDocuments(const std::string& text) : storage_(std::make_uniqu
     document.Populate(generate);
     const std::size_t size = reader.HasParseError() ? reader.GetErrorOffset() : stream.Tell();
     if (reader.HasParseError()) {
-      broken_.push_back({std::string_view(text).substr(start, size), GetParseError_En(reader.GetParseErrorCode())});
+      broken_.push_back(
+          {std::string_view(text).substr(start, size), GetParseError_En(reader.GetParseErrorCode())});
     } else {
       whole_.emplace_back(&storage_->roots.emplace_back().Swap(document));
       if (start == 0 || text[start - 1] == '\n') {

@@ -35,20 +35,25 @@ std::optional<Fields> split_fields(std::string_view line) {
 // with any other unit, the line must not read like a sentence.
 bool reads_like_a_log(const Fields& fields, const Unit& unit) {
   if (unit.quantity == Quantity::time || unit.quantity == Quantity::rate) return false;
-  static const RE2 verb(R"((?i)[a-z]+[^e]ed|[a-z]{2,}ing|built|found|got|ran|sent|took|wrote|freed|.*:|\[.*\]|\PL+)");
+  static const RE2 verb(
+      R"((?i)[a-z]+[^e]ed|[a-z]{2,}ing|built|found|got|ran|sent|took|wrote|freed|.*:|\[.*\]|\PL+)");
   static const RE2 capitalised(R"([A-Z][a-z]+)");
   static const RE2 unit_shape(R"([\pL%°][\pL\pN%/_^*-]*)");
-  static const RE2 counted(R"((?i)counts?|allocs?|allocations?|calls|cycles|instructions|launches|ops|.*/op|%|[mk]?[jw])");
+  static const RE2 counted(
+      R"((?i)counts?|allocs?|allocations?|calls|cycles|instructions|launches|ops|.*/op|%|[mk]?[jw])");
   const std::string name(fields.name);
   const std::string written(fields.unit);
   if (RE2::FullMatch(written, counted) && written != "%") return false;
   if (RE2::FullMatch(name, verb) || !RE2::FullMatch(written, unit_shape)) return true;
-  return unit.quantity == Quantity::other && RE2::FullMatch(name, capitalised) && !contains(fields.value, ".");
+  return unit.quantity == Quantity::other && RE2::FullMatch(name, capitalised) &&
+         !contains(fields.value, ".");
 }
 
 void read_line(std::string_view line, bool named, Collector& found) {
   auto fields = split_fields(line);
-  if (!fields || (fields->value.find_first_of("0123456789") == std::string_view::npos && !read_number(fields->value))) return;
+  if (!fields ||
+      (fields->value.find_first_of("0123456789") == std::string_view::npos && !read_number(fields->value)))
+    return;
   const Unit unit = parse_unit(fields->unit);
   if (!named && reads_like_a_log(*fields, unit)) return;
   if (fields->name.ends_with(':')) fields->name.remove_suffix(1);

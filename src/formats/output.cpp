@@ -16,8 +16,8 @@ std::string plain_text(std::string_view raw) {
     throw Error("the output is encoded as UTF-16", "save it as UTF-8, for example with iconv -f UTF-16");
   }
   // ECMA-48's control sequences and commands, and the byte-order mark that joined files have anywhere.
-  static const RE2 invisible(R"(\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\(B|\xef\xbb\xbf)",
-                             RE2::Latin1);
+  static const RE2 invisible(
+      R"(\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\(B|\xef\xbb\xbf)", RE2::Latin1);
   static const RE2 line_break(R"(\r+\n?)", RE2::Latin1);
   static const RE2 no_break_space(R"(\xc2\xa0|\xe2\x80\xaf)", RE2::Latin1);
   std::string text(raw);

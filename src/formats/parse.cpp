@@ -44,9 +44,10 @@ void mention_plain_lines(const Output& output, Parsed& parsed) {
   try {
     const Parsed lines = read_plain_lines(output, false);
     if (lines.readings.empty()) return;
-    parsed.notes.push_back({"", fmt::format("The output was read as {}. It also has lines of the form NAME VALUE UNIT, "
-                                            "such as for {}, which --format lines would read.",
-                                            parsed.format, lines.readings.front().case_name)});
+    parsed.notes.push_back(
+        {"", fmt::format("The output was read as {}. It also has lines of the form NAME VALUE UNIT, "
+                         "such as for {}, which --format lines would read.",
+                         parsed.format, lines.readings.front().case_name)});
   } catch (const Error&) {
     // What cannot be read as lines is only a log.
   }
@@ -56,7 +57,8 @@ Parsed recognise(const Output& output) {
   std::vector<Parsed> claims = read_tools(output, {});
   if (claims.empty()) return read_plain_lines(output, false);
   if (claims.size() > 1) {
-    throw Error(fmt::format("the output is ambiguous: it holds results in two formats, {} and {}", claims[0].format, claims[1].format),
+    throw Error(fmt::format("the output is ambiguous: it holds results in two formats, {} and {}",
+                            claims[0].format, claims[1].format),
                 "choose one with --format, or give each tool a workload of its own");
   }
   mention_plain_lines(output, claims.front());

@@ -22,9 +22,9 @@ struct RegexRule {
   // RE2 syntax. The groups `value`, `case` (or `name`), `unit` and `metric` say what they hold. Any other
   // named group is a metric of that name. Without either, the only unnamed group is the value.
   std::string pattern;
-  std::string unit;              // for matches without a `unit` group
-  std::optional<Better> better;  // by default higher for a rate, else lower
-  std::size_t warmup = 0;        // how many of each reading's first matches to drop
+  std::string unit;               // for matches without a `unit` group
+  std::optional<Better> better;   // by default higher for a rate, else lower
+  std::size_t warmup = 0;         // how many of each reading's first matches to drop
   std::string case_name = "log";  // for matches without a `case` group
 };
 

@@ -30,10 +30,14 @@ class Pattern {
                   "the syntax is RE2's, which has no look-around and no back-references");
     }
     for (const auto& [index, name] : regex_.CapturingGroupNames()) {
-      if (name == "case" || name == "name") case_group_ = index;
-      else if (name == "unit") unit_group_ = index;
-      else if (name == "metric") metric_group_ = index;
-      else value_groups_[index] = name == "value" ? "" : name;
+      if (name == "case" || name == "name")
+        case_group_ = index;
+      else if (name == "unit")
+        unit_group_ = index;
+      else if (name == "metric")
+        metric_group_ = index;
+      else
+        value_groups_[index] = name == "value" ? "" : name;
     }
     if (value_groups_.empty()) value_groups_[only_unnamed_group()] = "";
     groups_.resize(static_cast<std::size_t>(regex_.NumberOfCapturingGroups()) + 1);
@@ -42,9 +46,11 @@ class Pattern {
   void read(std::string_view text, Collector& found) {
     const re2::StringPiece all(text.data(), text.size());
     std::size_t start = 0;
-    while (start <= text.size() && regex_.Match(all, start, text.size(), RE2::UNANCHORED, groups_.data(), static_cast<int>(groups_.size()))) {
+    while (start <= text.size() && regex_.Match(all, start, text.size(), RE2::UNANCHORED, groups_.data(),
+                                                static_cast<int>(groups_.size()))) {
       add_match(found);
-      start = static_cast<std::size_t>(groups_[0].data() - text.data()) + std::max<std::size_t>(groups_[0].size(), 1);
+      start = static_cast<std::size_t>(groups_[0].data() - text.data()) +
+              std::max<std::size_t>(groups_[0].size(), 1);
     }
   }
 
@@ -76,8 +82,10 @@ class Pattern {
       metric.name = group(metric_group_, name.empty() ? metric.name : name);
       metric.role = name.empty() ? Role::main : Role::fallback;
       metric.better = rule_.better.value_or(unit.better());
-      if (const auto value = read_number(written)) found.add(case_name, metric, *value);
-      else found.note(case_name, "has a match that is not a number", written);
+      if (const auto value = read_number(written))
+        found.add(case_name, metric, *value);
+      else
+        found.note(case_name, "has a match that is not a number", written);
     }
   }
 

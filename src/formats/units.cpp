@@ -20,22 +20,39 @@ std::optional<double> look_up(const Scales& scales, std::string_view name) {
 
 std::optional<double> seconds_in(std::string_view text) {
   // Both the micro sign and the Greek letter are in use.
-  static const Scales scales = {
-      {"ps", 1e-12},  {"ns", 1e-9},          {"nsec", 1e-9},        {"nanosecond", 1e-9},
-      {"nano", 1e-9}, {"us", 1e-6},          {"\u00b5s", 1e-6},     {"\u03bcs", 1e-6},
-      {"usec", 1e-6}, {"\u00b5sec", 1e-6},   {"microsecond", 1e-6}, {"micro", 1e-6},
-      {"ms", 1e-3},   {"msec", 1e-3},        {"millisecond", 1e-3}, {"milli", 1e-3},
-      {"s", 1},       {"sec", 1},            {"second", 1},         {"min", 60},
-      {"minute", 60}, {"picosecond", 1e-12}, {"h", 3600},           {"hr", 3600},
-      {"hour", 3600}};
+  static const Scales scales = {{"ps", 1e-12},
+                                {"ns", 1e-9},
+                                {"nsec", 1e-9},
+                                {"nanosecond", 1e-9},
+                                {"nano", 1e-9},
+                                {"us", 1e-6},
+                                {"\u00b5s", 1e-6},
+                                {"\u03bcs", 1e-6},
+                                {"usec", 1e-6},
+                                {"\u00b5sec", 1e-6},
+                                {"microsecond", 1e-6},
+                                {"micro", 1e-6},
+                                {"ms", 1e-3},
+                                {"msec", 1e-3},
+                                {"millisecond", 1e-3},
+                                {"milli", 1e-3},
+                                {"s", 1},
+                                {"sec", 1},
+                                {"second", 1},
+                                {"min", 60},
+                                {"minute", 60},
+                                {"picosecond", 1e-12},
+                                {"h", 3600},
+                                {"hr", 3600},
+                                {"hour", 3600}};
   std::string name = lower_case(text);
   if (name.size() > 3 && name.ends_with('s')) name.pop_back();
   return look_up(scales, name);
 }
 
 std::optional<double> bytes_in(std::string_view text) {
-  static const Scales scales = {{"b", 1},        {"byte", 1},     {"bytes", 1},    {"kb", 1e3},
-                                {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12},    {"kib", 0x1p10},
+  static const Scales scales = {{"b", 1},        {"byte", 1},     {"bytes", 1},   {"kb", 1e3},
+                                {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12},   {"kib", 0x1p10},
                                 {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40}};
   const bool bits = text.size() > 1 && text.ends_with('b') && text != lower_case(text);  // "Gb"
   return bits ? std::nullopt : look_up(scales, lower_case(text));
@@ -45,11 +62,12 @@ std::optional<double> bytes_in(std::string_view text) {
 Unit counted(std::string_view text) {
   static const Scales prefixes = {{"k", 1e3}, {"m", 1e6}, {"g", 1e9}, {"t", 1e12}, {"p", 1e15}};
   static const std::map<std::string_view, std::string_view> nouns = {
-      {"op", "ops"},     {"ops", "ops"},    {"flop", "FLOP"}, {"flops", "FLOP"},      {"tok", "tok"},
-      {"toks", "tok"},   {"token", "tok"},  {"tokens", "tok"}, {"item", "items"},     {"items", "items"},
-      {"it", "iter"},    {"iter", "iter"},  {"iters", "iter"}, {"iterations", "iter"}, {"req", "req"},
-      {"reqs", "req"},   {"requests", "req"}, {"elem", "elem"}, {"elems", "elem"},    {"b", "bit"},
-      {"bit", "bit"},    {"bits", "bit"},   {"hz", ""},        {"", ""}};
+      {"op", "ops"},       {"ops", "ops"},         {"flop", "FLOP"},  {"flops", "FLOP"},
+      {"tok", "tok"},      {"toks", "tok"},        {"token", "tok"},  {"tokens", "tok"},
+      {"item", "items"},   {"items", "items"},     {"it", "iter"},    {"iter", "iter"},
+      {"iters", "iter"},   {"iterations", "iter"}, {"req", "req"},    {"reqs", "req"},
+      {"requests", "req"}, {"elem", "elem"},       {"elems", "elem"}, {"b", "bit"},
+      {"bit", "bit"},      {"bits", "bit"},        {"hz", ""},        {"", ""}};
   if (const auto bytes = bytes_in(text)) return {"B", Quantity::size, *bytes};
   const std::string name = lower_case(text);
   if (const auto noun = nouns.find(name); noun != nouns.end()) return {std::string(noun->second)};
@@ -101,7 +119,8 @@ double Unit::convert(double value) const {
   if (scale == 1 || !std::isfinite(converted)) return converted;
   // A double holds 15 decimal digits faithfully, so rounding to them undoes the product's error.
   std::array<char, 32> digits{};
-  const auto written = std::to_chars(digits.begin(), digits.end(), converted, std::chars_format::scientific, 14);
+  const auto written =
+      std::to_chars(digits.begin(), digits.end(), converted, std::chars_format::scientific, 14);
   std::from_chars(digits.data(), written.ptr, converted);
   return converted;
 }

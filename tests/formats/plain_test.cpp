@@ -12,12 +12,14 @@ TEST(Units, EqualAmountsAreEqualDoubles) {
 
 TEST(Lines, RepeatedNamesAreSamplesAndUnitsAreConverted) {
   EXPECT_THAT(shown(parse("copy 990 us\nscan 2 GB/s\ncopy 0.99 ms\nallocs 12 count\n")),
-              ElementsAre("copy | time* | 0.00099 0.00099 s", "scan | rate* | 2e+09 B/s^", "allocs | count* | 12 count"));
+              ElementsAre("copy | time* | 0.00099 0.00099 s", "scan | rate* | 2e+09 B/s^",
+                          "allocs | count* | 12 count"));
 }
 
 TEST(Lines, AnOrdinaryLogIsNotRecognised) {
   EXPECT_FALSE(parse("Compiled 3 files\nusing 4 threads\nDownloaded 12 MB\nBuild finished in 3 s\n"
-                     "warning: 2 things\nStep 1 done\n1 2 3\n[INFO] 3 workers\n").recognised());
+                     "warning: 2 things\nStep 1 done\n1 2 3\n[INFO] 3 workers\n")
+                   .recognised());
 }
 
 TEST(Regex, ARateInALogIsBetterHigherAndLosesItsWarmUp) {
@@ -27,8 +29,10 @@ TEST(Regex, ARateInALogIsBetterHigherAndLosesItsWarmUp) {
 }
 
 TEST(Json, IsFoundBetweenLogLines) {
-  EXPECT_THAT(shown(parse(R"([1/2] go {"context": {}, "benchmarks": [{"name": "a", "x": NaN, "real_time": 2, "time_unit": "ms"}]} bye)")),
-              ElementsAre("a | time* | 0.002 s"));
+  EXPECT_THAT(
+      shown(parse(
+          R"([1/2] go {"context": {}, "benchmarks": [{"name": "a", "x": NaN, "real_time": 2, "time_unit": "ms"}]} bye)")),
+      ElementsAre("a | time* | 0.002 s"));
 }
 
 TEST(Csv, RowsKnowTheirLines) {

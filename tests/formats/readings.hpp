@@ -22,7 +22,8 @@ using testing::IsEmpty;
 inline std::vector<std::string> shown(const Parsed& parsed) {
   std::vector<std::string> lines;
   for (const Reading& reading : parsed.readings) {
-    std::string line = fmt::format("{} | {}{} |", reading.case_name, reading.metric, reading.decides ? "*" : "");
+    std::string line =
+        fmt::format("{} | {}{} |", reading.case_name, reading.metric, reading.decides ? "*" : "");
     for (const double value : reading.values) line += fmt::format(" {:.9g}", value);
     lines.push_back(fmt::format("{} {}{}", line, reading.unit, reading.better == Better::higher ? "^" : ""));
   }

@@ -5,9 +5,12 @@ void read_google_benchmark(const Output& output, Collector& found) {
   for (const Json document : output.documents()) {
     if (!document.has("context")) continue;
     for (const Json row : document["benchmarks"].items()) {
-      if (row["run_type"].string() == "aggregate" || row["error_occurred"].is_true() || row["skipped"].is_true()) continue;
-      found.add(row["name"].string(), metric_of(parse_unit(row["time_unit"].string())), row["real_time"].numeric());
+      if (row["run_type"].string() == "aggregate" || row["error_occurred"].is_true() ||
+          row["skipped"].is_true())
+        continue;
+      found.add(row["name"].string(), metric_of(parse_unit(row["time_unit"].string())),
+                row["real_time"].numeric());
     }
   }
 }
-}
+}  // namespace culprit::formats
