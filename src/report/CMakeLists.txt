@@ -1,0 +1,1 @@
+culprit_layer(report PUBLIC culprit::base PRIVATE Threads::Threads)

@@ -1,0 +1,43 @@
+#include "report/json.hpp"
+
+#include "report/events.hpp"
+#include "report/json_codec.hpp"
+#include "report/results.hpp"
+
+namespace culprit::report {
+
+std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string document(const Json& object) {
+  Json whole{{"schema", 1}};
+  whole.update(object);
+  return dump(whole) + "\n";
+}
+
+template <typename Result>
+std::string to_json(const Result& result) {
+  return document(encode(result));
+}
+
+template <typename Result>
+Result from_json(std::string_view text) {
+  Result result;
+  decode(Json::parse(text), result);
+  return result;
+}
+
+std::string error_json(const std::string& message, const std::string& hint) {
+  return document({{"error", {{"message", message}, {"hint", hint}}}});
+}
+
+template std::string to_json(const BisectResult&);
+template std::string to_json(const CompareResult&);
+template std::string to_json(const RunResult&);
+template std::string to_json(const SearchState&);
+
+template BisectResult from_json(std::string_view);
+template CompareResult from_json(std::string_view);
+template RunResult from_json(std::string_view);
+template SearchState from_json(std::string_view);
+
+}  // namespace culprit::report

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace culprit::report {
+
+// A result as one JSON object with its "schema", and back. json.cpp lists the types.
+template <typename Result>
+[[nodiscard]] std::string to_json(const Result& result);
+
+template <typename Result>
+[[nodiscard]] Result from_json(std::string_view text);
+
+[[nodiscard]] std::string error_json(const std::string& message, const std::string& hint);
+
+}  // namespace culprit::report

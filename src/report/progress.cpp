@@ -1,0 +1,118 @@
+#include "report/progress.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+
+#include "base/text.hpp"
+#include "report/terminal.hpp"
+#include "report/words.hpp"
+
+namespace culprit::report {
+namespace {
+
+constexpr std::chrono::milliseconds tick{200};
+constexpr std::string_view row_format = "{:7}  {:>7}  {:>4}  {:8}  {}";
+
+std::size_t columns_of(std::FILE* stream) {
+  winsize size{};
+  return ::ioctl(::fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : page_width;
+}
+
+// Where in the range the suspects lie.
+std::string suspects_bar(const SearchState& search) {
+  constexpr long cells = 24;
+  const auto cell_of = [&](long position) { return (position - 1) * cells / std::max(search.commits, 1L); };
+  const long first = cell_of(search.first_suspect),
+             last = std::max(first, cell_of(search.last_suspect + 1) - 1);
+  std::string bar;
+  for (long cell = 0; cell < cells; ++cell)
+    bar += search.suspects > 0 && cell >= first && cell <= last ? "█" : "·";
+  return fmt::format("{}  {}", bar, search.suspects);
+}
+
+}  // namespace
+
+Progress::Progress(std::FILE* stream) : stream_(stream), live_(is_terminal(stream)) {
+  if (!live_) return;
+  ticker_ = std::jthread([this](const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (!pause_.wait_for(lock, stop, tick, [&] { return stop.stop_requested(); })) write("");
+  });
+}
+
+Progress::~Progress() {
+  ticker_ = {};
+  activity_.clear();
+  write(wrote_ ? "\n" : "");
+}
+
+void Progress::show(const Event& event) {
+  const std::lock_guard lock(mutex_);
+  Page page(wants_colour(stream_));
+  std::visit([&](const auto& one) { take(page, one); }, event);
+  if (!page.text().empty()) write(page.text());
+}
+
+void Progress::take(Page& page, const Note& note) { page.paragraph(note.text); }
+
+void Progress::take(Page& page, const Activity& activity) {
+  if (activity.text == activity_) return;
+  activity_ = activity.text;
+  activity_clock_ = {};
+  if (!live_ && activity.lasts) page.paragraph(activity.text, Tone::plain, 2);
+}
+
+void Progress::take(Page& page, const Reproduced& ends) {
+  constexpr std::size_t most_rows = 8;
+  std::vector<Row> rows;
+  for (const auto& change : ends.cases) {
+    if (rows.size() == most_rows || (change.verdict != Verdict::slower && change.verdict != Verdict::faster))
+      break;
+    rows.push_back({{case_label(change, ends.cases)},
+                    {level_text(change.before, change.unit)},
+                    {"->"},
+                    {level_text(change.after, change.unit)},
+                    {change_text(change), tone_of(change.verdict)}});
+  }
+  page.table(rows, "lrlrr");
+  listed_.clear();
+}
+
+void Progress::take(Page& page, const SearchState& search) {
+  outlook_ = search.seconds_left <= 0
+                 ? ""
+                 : fmt::format("about {} and {} left", count_of(search.builds_left, "build"),
+                               format_duration(Seconds(search.seconds_left)));
+  if (!search.settled) return;
+  for (const auto& [point, runs, standing] : search.rows) {
+    if (listed_.empty()) {
+      page.line("");
+      page.line(fmt::format(row_format, "commit", "change", "runs", "verdict", "suspects"), Tone::faint, 2);
+    }
+    if (!listed_.insert(point.commit).second) continue;
+    page.line(
+        fmt::format(row_format, short_hash(point.commit), point.ratio ? format_ratio(*point.ratio) : "-",
+                    runs > 0 ? std::to_string(runs) : "-", standing, suspects_bar(search)),
+        Tone::plain, 2);
+  }
+}
+
+void Progress::write(const std::string& lasting_text) {
+  constexpr std::array spinner{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"};
+  wrote_ = wrote_ || !lasting_text.empty();
+  std::string text = (live_ ? "\r\x1b[K" : "") + lasting_text;
+  if (live_ && !activity_.empty()) {
+    const auto elapsed = activity_clock_.elapsed();
+    const auto status =
+        fmt::format("  {} {}, {:.0f} s    {}", spinner.at(std::size_t(elapsed / tick) % spinner.size()),
+                    activity_, elapsed.count(), outlook_);
+    text += shorten(printable(status), columns_of(stream_) - 1);
+  }
+  std::fputs(text.c_str(), stream_);
+  std::fflush(stream_);
+}
+
+}  // namespace culprit::report

@@ -1,0 +1,188 @@
+#include "report/words.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "base/duration.hpp"
+#include "base/text.hpp"
+
+namespace culprit::report {
+namespace {
+
+// From this ratio on, a change reads better as a multiple than in percent.
+constexpr double large_ratio = 2;
+
+struct Scale {
+  double size;
+  const char* unit;
+};
+
+std::string four_digits(double value) {
+  const double size = std::abs(value);
+  if (size != 0 && (size < 1e-3 || size >= 1e15)) return fmt::format("{:.4g}", value);
+  const int decimals = size >= 999.95 ? 0 : size >= 99.995 ? 1 : size >= 9.9995 ? 2 : size >= 0.1 ? 3 : 6;
+  return fmt::format("{:.{}f}", value, decimals);
+}
+
+std::string scaled(double value, std::initializer_list<Scale> largest_first) {
+  const auto* scale = std::find_if(largest_first.begin(), largest_first.end() - 1,
+                                   [&](const Scale& candidate) { return std::abs(value) >= candidate.size; });
+  return four_digits(value / scale->size) + " " + scale->unit;
+}
+
+std::string percent(double fraction, std::string_view sign = "") {
+  const int decimals = std::abs(fraction) < 0.02 ? 2 : 1;
+  return fmt::format("{}{:.{}f}", fraction < 0 ? "-" : sign, std::abs(100 * fraction), decimals);
+}
+
+std::string multiple(double ratio) {
+  return fmt::format("{:.{}f}", ratio, ratio >= 100 ? 0 : ratio >= 10 ? 1 : 2);
+}
+
+// "18.4% slower (17.9 to 19.0)": the size alone, for `word` gives the direction.
+std::string sized(const CaseChange& change, std::string_view word) {
+  const double ratio = *change.ratio;
+  const bool large = ratio >= large_ratio || ratio <= 1 / large_ratio;
+  const auto size = [&](double r) {
+    if (large) return multiple(ratio > 1 ? r : 1 / r);
+    return percent(ratio > 1 ? r - 1 : 1 - r);
+  };
+  auto text = fmt::format("{}{} {}", size(ratio), large ? "x" : "%", word);
+  if (!change.interval || (*change.interval)[0] == (*change.interval)[1]) return text;
+  const auto [low, high] = *change.interval;
+  return fmt::format("{} ({} to {})", text, size(ratio > 1 ? low : high), size(ratio > 1 ? high : low));
+}
+
+std::string with_others(const std::vector<CaseChange>& cases, long moved) {
+  return effect_text(cases.front()) + (moved > 1 ? " and moved " + count_of(moved - 1, "more case") : "");
+}
+
+long count_verdict(const std::vector<CaseChange>& cases, Verdict verdict) {
+  return std::ranges::count(cases, verdict, &CaseChange::verdict);
+}
+
+}  // namespace
+
+std::string format_value(double value, const std::string& unit) {
+  if (unit == "s" && value != 0) return scaled(value, {{1, "s"}, {1e-3, "ms"}, {1e-6, "us"}, {1e-9, "ns"}});
+  if (unit == "B" && value >= 1024) return scaled(value, {{0x1p30, "GiB"}, {0x1p20, "MiB"}, {0x1p10, "KiB"}});
+  if (unit == "B/s")
+    return scaled(value, {{1e12, "TB/s"}, {1e9, "GB/s"}, {1e6, "MB/s"}, {1e3, "kB/s"}, {1, "B/s"}});
+  const bool whole = value == std::round(value) && std::abs(value) < 1e15;
+  const auto number = whole ? fmt::format("{:.0f}", value) : four_digits(value);
+  return unit.empty() || unit == "count" ? number : number + " " + unit;
+}
+
+std::string format_ratio(double ratio) {
+  return ratio >= large_ratio ? multiple(ratio) + "x" : percent(ratio - 1, "+") + "%";
+}
+
+std::string format_confidence(double confidence) {
+  return fmt::format("{:.1f}%", std::min(std::floor(confidence * 1000 + 1e-9), 999.0) / 10);
+}
+
+std::string case_label(const std::string& name, const std::string& metric) {
+  return metric == "time" ? name : name + " " + metric;
+}
+
+std::string case_label(const CaseChange& change, std::span<const CaseChange> among) {
+  const bool shared = std::ranges::any_of(among, [&](const auto& other) {
+    return other.name == change.name && other.workload != change.workload;
+  });
+  return (shared ? change.workload + ": " : "") + case_label(change.name, change.metric);
+}
+
+std::string level_text(const std::optional<double>& value, const std::string& unit) {
+  return value ? format_value(*value, unit) : "timeout";
+}
+
+std::string change_text(const CaseChange& change) { return change.ratio ? format_ratio(*change.ratio) : "-"; }
+
+std::string interval_text(const CaseChange& change) {
+  if (!change.interval || !change.ratio) return "";
+  const auto [low, high] = *change.interval;
+  if (low == high) return "(exact)";
+  if (*change.ratio >= large_ratio) return fmt::format("({} to {})", multiple(low), multiple(high));
+  return fmt::format("({} to {})", percent(low - 1, "+"), percent(high - 1, "+"));
+}
+
+std::string effect_text(const CaseChange& change) {
+  const auto label = case_label(change.name, change.metric);
+  if (!change.after) return label + " time out";
+  if (!change.before) return label + " stop timing out";
+  if (!change.ratio || *change.ratio <= 0) {
+    return fmt::format("{} go from {} to {}", label, format_value(*change.before, change.unit),
+                       format_value(*change.after, change.unit));
+  }
+  const bool rose = *change.ratio > 1;
+  return label + " " +
+         sized(change, change.unit == "s" ? (rose ? "slower" : "faster") : (rose ? "higher" : "lower"));
+}
+
+std::string revision_label(const Revision& revision) {
+  const bool by_hash = revision.name.empty() || revision.name == revision.commit;
+  const auto name = by_hash ? short_hash(revision.commit) : revision.name;
+  return revision.toolchain.empty() ? name : name + "@" + revision.toolchain;
+}
+
+std::string headline(const Finding& finding) {
+  const auto who = finding.commit ? short_hash(*finding.commit)
+                                  : "one of " + count_of(std::ssize(finding.suspects), "commit");
+  return fmt::format("{} made {}, confidence {}", who, with_others(finding.cases, std::ssize(finding.cases)),
+                     format_confidence(finding.confidence));
+}
+
+std::string headline(const BisectResult& result) {
+  const auto ends = revision_label(result.good) + " and " + revision_label(result.bad);
+  if (result.outcome == Outcome::no_change) return "No change: " + ends + " perform alike";
+  const std::string word = result.outcome == Outcome::found      ? "Found: "
+                           : result.outcome == Outcome::narrowed ? "Narrowed: "
+                                                                 : "Not sure: ";
+  if (result.findings.size() == 1) return word + headline(result.findings.front());
+  if (!result.findings.empty())
+    return word + count_of(std::ssize(result.findings), "change") + " between " + ends;
+  if (!result.creeps.empty())
+    return "Creep: many small steps made " + effect_text(result.creeps.front().change);
+  if (count_verdict(result.ends, Verdict::slower) + count_verdict(result.ends, Verdict::faster) > 0) {
+    return word + "something made " + effect_text(result.ends.front()) + ", but no commit could be confirmed";
+  }
+  return word + "the runs do not tell whether " + ends + " differ";
+}
+
+std::string headline(const CompareResult& result) {
+  const auto before = revision_label(result.before), after = revision_label(result.after);
+  const long moved =
+      count_verdict(result.cases, Verdict::slower) + count_verdict(result.cases, Verdict::faster);
+  switch (result.verdict) {
+    case Verdict::slower:
+      return fmt::format("Slower: against {}, {} made {}", before, after, with_others(result.cases, moved));
+    case Verdict::faster:
+      return fmt::format("Faster: against {}, {} made {}", before, after, with_others(result.cases, moved));
+    case Verdict::unsure:
+      return fmt::format("Not sure: {} looks slower than {}, but it could not be confirmed", after, before);
+    case Verdict::same:
+      break;
+  }
+  if (count_verdict(result.cases, Verdict::unsure) > 0) {
+    return fmt::format("No change seen between {} and {}", before, after);
+  }
+  return fmt::format("Same: {} performs like {}", after, before);
+}
+
+std::string cost_text(const Cost& cost) {
+  return fmt::format("{}, {}, {}", count_of(cost.builds, "build"), count_of(cost.runs, "run"),
+                     format_duration(Seconds(cost.seconds)));
+}
+
+void sort_worst_first(std::vector<CaseChange>& cases) {
+  std::ranges::stable_sort(cases, {}, [](const CaseChange& change) {
+    constexpr double beyond_any = std::numeric_limits<double>::max();
+    const double size = change.ratio > 0 ? std::abs(std::log(*change.ratio)) : beyond_any;
+    return std::tuple(change.verdict == Verdict::same, change.verdict, -size);
+  });
+}
+
+}  // namespace culprit::report

@@ -1,0 +1,49 @@
+// The phrases that every renderer shares. They return plain text, which each renderer makes safe its own way.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "report/results.hpp"
+
+namespace culprit::report {
+
+// Four digits in a fitting unit: "1.204 ms", "131.2 tok/s", "4.000 MiB", "12".
+[[nodiscard]] std::string format_value(double value, const std::string& unit);
+
+// A ratio as "+18.4%", or as "2.30x" once it doubles.
+[[nodiscard]] std::string format_ratio(double ratio);
+
+// Never rounded up: "99.8%".
+[[nodiscard]] std::string format_confidence(double confidence);
+
+// "attention", or "attention allocations" for a metric that is not its time.
+[[nodiscard]] std::string case_label(const std::string& name, const std::string& metric);
+
+// The same, with the workload in front where another of `among` has the same name.
+[[nodiscard]] std::string case_label(const CaseChange& change, std::span<const CaseChange> among);
+
+// The change's cells in a table: its values, its size, and its interval as "(+17.9 to +19.0)".
+[[nodiscard]] std::string level_text(const std::optional<double>& value, const std::string& unit);
+[[nodiscard]] std::string change_text(const CaseChange& change);
+[[nodiscard]] std::string interval_text(const CaseChange& change);
+
+// To follow "made": "attention 18.4% slower (17.9 to 19.0)", "decode time out".
+[[nodiscard]] std::string effect_text(const CaseChange& change);
+
+// "main", "a41c9e7" for a full hash, "main@cuda-13.0".
+[[nodiscard]] std::string revision_label(const Revision& revision);
+
+// The answer in one sentence.
+[[nodiscard]] std::string headline(const Finding& finding);
+[[nodiscard]] std::string headline(const BisectResult& result);
+[[nodiscard]] std::string headline(const CompareResult& result);
+
+// "9 builds, 38 runs, 7 min 42 s".
+[[nodiscard]] std::string cost_text(const Cost& cost);
+
+// Sorts the slower cases first, then the faster, unsure and same ones, each by the size of its change.
+void sort_worst_first(std::vector<CaseChange>& cases);
+
+}  // namespace culprit::report
