@@ -1,0 +1,1 @@
+culprit_layer(db PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "db/internal/connection.hpp"
+#include "db/internal/schema.hpp"
+
+namespace culprit::db {
+
+// Database::open and Database::open_read_only, for the format that `migrations` lead to.
+[[nodiscard]] std::unique_ptr<Connection> open_for_writing(const std::filesystem::path& file,
+                                                           Migrations migrations = schema_migrations());
+[[nodiscard]] std::unique_ptr<Connection> open_for_reading(const std::filesystem::path& file,
+                                                           Migrations migrations = schema_migrations());
+
+}  // namespace culprit::db

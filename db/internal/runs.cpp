@@ -1,0 +1,138 @@
+#include "db/internal/runs.hpp"
+
+#include "db/internal/samples.hpp"
+
+namespace culprit::db {
+namespace {
+
+template <typename... Values>
+Id find_or_insert(Connection& connection, std::string_view select, std::string_view insert,
+                  const Values&... values) {
+  const auto found = connection.find<Id>(select, values...);
+  return found ? *found : connection.insert(insert, values...);
+}
+
+Id environment_id(Connection& connection, const Environment& environment) {
+  return find_or_insert(
+      connection, "SELECT id FROM environments WHERE (toolchain, compilers, driver, details) = (?, ?, ?, ?)",
+      "INSERT INTO environments (toolchain, compilers, driver, details) VALUES (?, ?, ?, ?)",
+      environment.toolchain, environment.compilers, environment.driver, environment.details);
+}
+
+Id workload_id(Connection& connection, const Run& run) {
+  return find_or_insert(connection, "SELECT id FROM workloads WHERE (name, hash) = (?, ?)",
+                        "INSERT INTO workloads (name, hash) VALUES (?, ?)", run.workload, run.workload_hash);
+}
+
+Id layout_id(Connection& connection, const std::vector<Id>& series) {
+  std::string list;
+  for (const Id id : series) list += (list.empty() ? "" : ",") + std::to_string(id);
+  return find_or_insert(connection, "SELECT id FROM layouts WHERE series_ids = ?",
+                        "INSERT INTO layouts (series_ids) VALUES (?)", "[" + list + "]");
+}
+
+// The latest reading of a series says which direction is better, and whether it decides.
+Id series_id(Connection& connection, Id testbed, const std::string& workload, const Reading& reading) {
+  const auto find = [&](std::string_view sql) {
+    return connection.find<Id>(sql, testbed, workload, reading.case_name, reading.metric, reading.unit,
+                               reading.better, reading.decides);
+  };
+  const auto unchanged = find(R"(
+    SELECT id FROM series
+    WHERE (testbed_id, workload, case_name, metric, unit, better, decides) = (?, ?, ?, ?, ?, ?, ?))");
+  if (unchanged) return *unchanged;
+  return find(R"(
+    INSERT INTO series (testbed_id, workload, case_name, metric, unit, better, decides)
+    VALUES (?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET better = excluded.better, decides = excluded.decides RETURNING id)")
+      .value();
+}
+
+void insert_samples(Connection& connection, Id series, Id run, std::span<const double> samples) {
+  for (int part = 0; !samples.empty(); ++part) {
+    const std::size_t count = std::min(samples.size(), samples_per_part);
+    connection.execute("INSERT INTO readings (series_id, run_id, part, samples) VALUES (?, ?, ?, ?)", series,
+                       run, part, std::as_bytes(samples.first(count)));
+    samples = samples.subspan(count);
+  }
+}
+
+std::vector<double> read_samples(Connection& connection, Id series, Id run) {
+  std::vector<double> samples;
+  auto parts = connection.query(
+      "SELECT samples FROM readings WHERE (series_id, run_id) = (?, ?) ORDER BY part", series, run);
+  while (parts.next()) append_samples(parts.get<std::span<const std::byte>>(), samples);
+  return samples;
+}
+
+std::vector<Reading> read_readings(Connection& connection, Id run, Id layout) {
+  return connection
+      .query(R"(
+        SELECT s.id, s.case_name, s.metric, s.unit, s.better, s.decides
+        FROM layouts l, json_each(l.series_ids) item CROSS JOIN series s ON s.id = item.value
+        WHERE l.id = ? ORDER BY item.key)",
+             layout)
+      .all([&](const Statement& row) {
+        Id series = 0;
+        Reading reading;
+        row.read(series, reading.case_name, reading.metric, reading.unit, reading.better, reading.decides);
+        reading.samples = read_samples(connection, series, run);
+        return reading;
+      });
+}
+
+}  // namespace
+
+Id testbed_id(Connection& connection, const Testbed& testbed) {
+  return find_or_insert(connection, "SELECT id FROM testbeds WHERE (gpu, cpu) = (?, ?)",
+                        "INSERT INTO testbeds (gpu, cpu) VALUES (?, ?)", testbed.gpu, testbed.cpu);
+}
+
+Id commit_id(Connection& connection, const std::string& hash) {
+  return find_or_insert(connection, "SELECT id FROM commits WHERE hash = ?",
+                        "INSERT INTO commits (hash) VALUES (?)", hash);
+}
+
+Id insert_step(Connection& connection, std::optional<Id> job, const std::string& stage, Time time,
+               std::optional<Id> testbed) {
+  return connection.insert("INSERT INTO steps (job_id, stage, time, testbed_id) VALUES (?, ?, ?, ?)", job,
+                           stage, time, testbed);
+}
+
+void insert_run(Connection& connection, Id step, Id testbed, const Run& run) {
+  std::vector<Id> series;
+  series.reserve(run.readings.size());
+  for (const Reading& reading : run.readings) {
+    series.push_back(series_id(connection, testbed, run.workload, reading));
+  }
+  const Id id =
+      connection.insert(R"(
+    INSERT INTO runs (step_id, commit_id, environment_id, workload_id, layout_id, copy, phase, status, seconds,
+                      timed_whole, private)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                        step, commit_id(connection, run.commit), environment_id(connection, run.environment),
+                        workload_id(connection, run), layout_id(connection, series), run.copy, run.phase,
+                        run.status, run.seconds, run.timed_whole, run.is_private);
+  for (std::size_t i = 0; i < series.size(); ++i)
+    insert_samples(connection, series[i], id, run.readings[i].samples);
+}
+
+Run read_run(Connection& connection, Id id) {
+  auto row = connection.query(R"(
+    SELECT c.hash, r.private, e.toolchain, e.compilers, e.driver, e.details, r.copy, w.name, w.hash, r.phase,
+           r.status, r.seconds, r.timed_whole, r.layout_id
+    FROM runs r JOIN commits c ON c.id = r.commit_id JOIN environments e ON e.id = r.environment_id
+    JOIN workloads w ON w.id = r.workload_id WHERE r.id = ?)",
+                              id);
+  if (!row.next()) throw Error("the database has no run " + std::to_string(id));
+  Run run;
+  Id layout = 0;
+  Environment& environment = run.environment;
+  row.read(run.commit, run.is_private, environment.toolchain, environment.compilers, environment.driver,
+           environment.details, run.copy, run.workload, run.workload_hash, run.phase, run.status, run.seconds,
+           run.timed_whole, layout);
+  run.readings = read_readings(connection, id, layout);
+  return run;
+}
+
+}  // namespace culprit::db

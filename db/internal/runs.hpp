@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "db/internal/connection.hpp"
+#include "db/records.hpp"
+
+// How runs, and the rows that they share, are written and read. Call these inside a transaction.
+namespace culprit::db {
+
+template <>
+inline constexpr std::array<std::string_view, 2> stored_names<Better>{"lower", "higher"};
+template <>
+inline constexpr std::array<std::string_view, 3> stored_names<RunStatus>{"ok", "crashed", "timed_out"};
+
+// Each finds its row, or adds it.
+[[nodiscard]] Id testbed_id(Connection& connection, const Testbed& testbed);
+[[nodiscard]] Id commit_id(Connection& connection, const std::string& hash);
+
+[[nodiscard]] Id insert_step(Connection& connection, std::optional<Id> job, const std::string& stage,
+                             Time time, std::optional<Id> testbed);
+
+void insert_run(Connection& connection, Id step, Id testbed, const Run& run);
+
+[[nodiscard]] Run read_run(Connection& connection, Id id);
+
+}  // namespace culprit::db

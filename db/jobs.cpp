@@ -1,0 +1,113 @@
+#include "db/jobs.hpp"
+
+#include "db/internal/connection.hpp"
+
+namespace culprit::db {
+
+template <>
+inline constexpr std::array<std::string_view, 6> stored_names<JobState>{"queued", "running", "interrupted",
+                                                                        "done",   "failed",  "cancelled"};
+
+namespace {
+
+const std::string select_jobs = R"(
+  SELECT id, kind, key, request, command, seed, state, created, started, updated, finished, seconds, progress,
+         result
+  FROM jobs )";
+
+Job read_job(const Statement& row) {
+  Job job;
+  row.read(job.id, job.kind, job.key, job.request, job.command, job.seed, job.state, job.created, job.started,
+           job.updated, job.finished, job.seconds, job.progress, job.result);
+  return job;
+}
+
+void store_state(Connection& connection, Id id, JobState state) {
+  connection.execute(R"(
+    UPDATE jobs SET state = ?2, updated = ?3, started = coalesce(started, iif(?2 = 'running', ?3, NULL)),
+                    finished = iif(?4, ?3, NULL)
+    WHERE id = ?1)",
+                     id, state, now(), is_finished(state));
+}
+
+bool store_state_if(Database& database, Id id, JobState state, const std::function<bool(JobState)>& allows) {
+  Connection& connection = database.connection();
+  return connection.write([&] {
+    const auto present = connection.find<JobState>("SELECT state FROM jobs WHERE id = ?", id);
+    if (!present || !allows(*present)) return false;
+    store_state(connection, id, state);
+    return true;
+  });
+}
+
+}  // namespace
+
+std::string_view name_of(JobState state) {
+  return stored_names<JobState>.at(static_cast<std::size_t>(state));
+}
+
+bool is_finished(JobState state) { return state >= JobState::done; }
+
+Job find_or_add_job(Database& database, const NewJob& job) {
+  Connection& connection = database.connection();
+  return connection.write([&] {
+    if (auto unfinished = find_unfinished_job(database, job.key)) return *unfinished;
+    const Id id = connection.insert(R"(
+      INSERT INTO jobs (kind, key, request, command, seed, state, created, updated)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7))",
+                                    job.kind, job.key, job.request, job.command, job.seed, job.state, now());
+    store_state(connection, id, job.state);
+    return find_job(database, id).value();
+  });
+}
+
+std::optional<Job> find_job(const Database& database, Id id) {
+  Connection& connection = database.connection();
+  return connection.read([&] { return connection.query(select_jobs + "WHERE id = ?", id).first(read_job); });
+}
+
+std::optional<Job> find_unfinished_job(const Database& database, const std::string& key) {
+  Connection& connection = database.connection();
+  return connection.read([&] {
+    return connection.query(select_jobs + "WHERE key = ? AND finished IS NULL", key).first(read_job);
+  });
+}
+
+std::vector<Job> list_jobs(const Database& database, const JobFilter& filter) {
+  std::string states;
+  for (const JobState state : filter.states) states.append(name_of(state)).append(" ");
+  Connection& connection = database.connection();
+  return connection.read([&] {
+    return connection
+        .query(select_jobs +
+                   "WHERE ?1 IN ('', kind) AND (?2 = '' OR instr(?2, state)) ORDER BY id DESC LIMIT ?3",
+               filter.kind, states, filter.limit.value_or(-1))
+        .all(read_job);
+  });
+}
+
+bool set_job_state(Database& database, Id id, JobState state) {
+  return store_state_if(database, id, state, [](JobState present) { return !is_finished(present); });
+}
+
+bool move_job(Database& database, Id id, JobState from, JobState to) {
+  return store_state_if(database, id, to, [&](JobState present) { return present == from; });
+}
+
+void set_job_progress(Database& database, Id id, const std::string& progress, double seconds) {
+  Connection& connection = database.connection();
+  connection.transact(Connection::Mode::write_unsynced, [&] {
+    connection.execute("UPDATE jobs SET progress = ?, seconds = ?, updated = ? WHERE id = ?", progress,
+                       seconds, now(), id);
+  });
+}
+
+void finish_job(Database& database, Id id, JobState state, const std::string& result) {
+  Connection& connection = database.connection();
+  connection.write([&] {
+    connection.execute("UPDATE jobs SET result = ? WHERE id = ?", result, id);
+    store_state(connection, id, state);
+  });
+}
+
+}  // namespace culprit::db

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "db/database.hpp"
+
+namespace culprit::db {
+
+// The first three are unfinished.
+enum class JobState { queued, running, interrupted, done, failed, cancelled };
+
+[[nodiscard]] std::string_view name_of(JobState state);
+[[nodiscard]] bool is_finished(JobState state);
+
+struct NewJob {
+  std::string kind;     // "bisect", "compare", "run", "nightly".
+  std::string key;      // A hash of its resolved commits and settings.
+  std::string request;  // JSON: all that is needed to run it.
+  std::string command;  // The command line that repeats it.
+  std::uint64_t seed = 0;
+  JobState state = JobState::running;
+};
+
+struct Job : NewJob {
+  Id id = 0;
+  Time created;
+  std::optional<Time> started;  // When it first ran.
+  Time updated;
+  std::optional<Time> finished;
+  double seconds = 0;    // Time spent running, over all its resumes.
+  std::string progress;  // JSON, or empty.
+  std::string result;    // JSON, or empty.
+};
+
+// The unfinished job with this key, as it stands, or else a new one.
+[[nodiscard]] Job find_or_add_job(Database& database, const NewJob& job);
+
+[[nodiscard]] std::optional<Job> find_job(const Database& database, Id id);
+[[nodiscard]] std::optional<Job> find_unfinished_job(const Database& database, const std::string& key);
+
+struct JobFilter {
+  std::string kind;              // Empty for all.
+  std::vector<JobState> states;  // Empty for all.
+  std::optional<int> limit;
+};
+
+// Newest first.
+[[nodiscard]] std::vector<Job> list_jobs(const Database& database, const JobFilter& filter = {});
+
+// Returns false, changing nothing, if the job is missing or has finished, as when it was cancelled.
+bool set_job_state(Database& database, Id id, JobState state);
+
+// Moves a job only if it is in the state `from`, so that of two processes one takes it.
+[[nodiscard]] bool move_job(Database& database, Id id, JobState from, JobState to);
+
+// Cheap enough to call after every round.
+void set_job_progress(Database& database, Id id, const std::string& progress, double seconds);
+
+// Stores the result and the state together.
+void finish_job(Database& database, Id id, JobState state, const std::string& result);
+
+}  // namespace culprit::db

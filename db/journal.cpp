@@ -1,0 +1,67 @@
+#include "db/journal.hpp"
+
+#include "db/internal/runs.hpp"
+
+namespace culprit::db {
+namespace {
+
+Build read_build(Connection& connection, Id step) {
+  auto row = connection.query(R"(
+    SELECT s.stage, c.hash, b.toolchain, b.copy, b.ok, b.cached, b.seconds, b.log, s.time
+    FROM steps s JOIN builds b ON b.step_id = s.id JOIN commits c ON c.id = b.commit_id WHERE s.id = ?)",
+                              step);
+  row.next();
+  Build build;
+  row.read(build.stage, build.commit, build.toolchain, build.copy, build.ok, build.cached, build.seconds,
+           build.log, build.time);
+  return build;
+}
+
+Round read_round(Connection& connection, Id step) {
+  auto row = connection.query(
+      "SELECT s.stage, t.gpu, t.cpu, s.time FROM steps s JOIN testbeds t ON t.id = s.testbed_id WHERE s.id = "
+      "?",
+      step);
+  row.next();
+  Round round;
+  row.read(round.stage, round.testbed.gpu, round.testbed.cpu, round.time);
+  round.runs = connection.query("SELECT id FROM runs WHERE step_id = ? ORDER BY id", step)
+                   .all([&](const Statement& run) { return read_run(connection, run.get<Id>()); });
+  return round;
+}
+
+}  // namespace
+
+void add_build(Database& database, Id job, const Build& build) {
+  Connection& connection = database.connection();
+  connection.transact(Connection::Mode::write_unsynced, [&] {
+    const Id step = insert_step(connection, job, build.stage, build.time, std::nullopt);
+    connection.execute(R"(
+      INSERT INTO builds (step_id, commit_id, toolchain, copy, ok, cached, seconds, log)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?))",
+                       step, commit_id(connection, build.commit), build.toolchain, build.copy, build.ok,
+                       build.cached, build.seconds, build.log);
+  });
+}
+
+void add_round(Database& database, Id job, const Round& round) {
+  Connection& connection = database.connection();
+  connection.transact(Connection::Mode::write_unsynced, [&] {
+    const Id testbed = testbed_id(connection, round.testbed);
+    const Id step = insert_step(connection, job, round.stage, round.time, testbed);
+    for (const Run& run : round.runs) insert_run(connection, step, testbed, run);
+  });
+}
+
+std::vector<Step> read_journal(const Database& database, Id job) {
+  Connection& connection = database.connection();
+  return connection.read([&] {
+    return connection.query("SELECT id, testbed_id IS NULL FROM steps WHERE job_id = ? ORDER BY id", job)
+        .all([&](const Statement& row) -> Step {
+          if (row.get<bool>(1)) return read_build(connection, row.get<Id>());
+          return read_round(connection, row.get<Id>());
+        });
+  });
+}
+
+}  // namespace culprit::db

@@ -1,0 +1,1 @@
+culprit_tests(db culprit::db SQLiteCpp SQLite::SQLite3)
