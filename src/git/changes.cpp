@@ -1,0 +1,111 @@
+// What differs between two commits, and undoing it.
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "git/repository.hpp"
+#include "git/store.hpp"
+
+namespace culprit::git {
+
+namespace {
+
+constexpr auto comparing = "compare two commits";
+
+// Reads folders only, so a partial clone need not fetch a file for it.
+DiffHandle diff_trees(Store& store, std::string from, const std::string& to) {
+  if (from.empty()) {
+    const auto commit = store.commit(to);
+    if (git_commit_parentcount(commit.get()) > 0) from = hex(*git_commit_parent_id(commit.get(), 0));
+  }
+  const auto before = from.empty() ? TreeHandle() : store.tree_of(from);
+  const auto after = store.tree_of(to);
+  return acquire<DiffHandle>(comparing, git_diff_tree_to_tree, store.own(), before.get(), after.get(),
+                             nullptr);
+}
+
+DiffHandle diff_files(Store& store, const std::string& from, const std::string& to) {
+  auto diff = diff_trees(store, from, to);
+  std::vector<git_oid> blobs;
+  for (std::size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
+    const auto* delta = git_diff_get_delta(diff.get(), i);
+    for (const auto& file : {delta->old_file, delta->new_file}) {
+      if (!git_oid_is_zero(&file.id) && file.mode != GIT_FILEMODE_COMMIT) blobs.push_back(file.id);
+    }
+  }
+  store.require(blobs);
+  git_diff_find_options options;
+  check(git_diff_find_options_init(&options, GIT_DIFF_FIND_OPTIONS_VERSION), comparing);
+  options.flags = GIT_DIFF_FIND_RENAMES;
+  check(git_diff_find_similar(diff.get(), &options), comparing);
+  return diff;
+}
+
+std::vector<std::string> conflicts_in(git_index& index) {
+  std::vector<std::string> paths;
+  for (std::size_t i = 0; i < git_index_entrycount(&index); ++i) {
+    const auto* entry = git_index_get_byindex(&index, i);
+    if (git_index_entry_is_conflict(entry) && (paths.empty() || paths.back() != entry->path)) {
+      paths.emplace_back(entry->path);
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+std::vector<ChangedFile> Repository::changed_files(const std::string& from, const std::string& to) const {
+  const auto lock = store_->lock();
+  const auto diff = diff_files(*store_, from, to);
+  std::vector<ChangedFile> files;
+  for (std::size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
+    const auto patch =
+        acquire<Handle<git_patch, git_patch_free>>(comparing, git_patch_from_diff, diff.get(), i);
+    std::size_t added = 0;
+    std::size_t removed = 0;
+    if (patch) check(git_patch_line_stats(nullptr, &added, &removed, patch.get()), comparing);
+    files.push_back({git_diff_get_delta(diff.get(), i)->new_file.path, static_cast<long>(added),
+                     static_cast<long>(removed)});
+  }
+  return files;
+}
+
+std::string Repository::patch(const std::string& from, const std::string& to) const {
+  const auto lock = store_->lock();
+  Buffer text;
+  check(git_diff_to_buf(text.get(), diff_files(*store_, from, to).get(), GIT_DIFF_FORMAT_PATCH), comparing);
+  return text.text();
+}
+
+std::vector<SubmoduleMove> Repository::moved_submodules(const std::string& from,
+                                                        const std::string& to) const {
+  const auto lock = store_->lock();
+  const auto diff = diff_trees(*store_, from, to);
+  std::vector<SubmoduleMove> moves;
+  for (std::size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
+    const auto* delta = git_diff_get_delta(diff.get(), i);
+    if (delta->old_file.mode == GIT_FILEMODE_COMMIT && delta->new_file.mode == GIT_FILEMODE_COMMIT) {
+      moves.push_back({delta->new_file.path, hex(delta->old_file.id), hex(delta->new_file.id)});
+    }
+  }
+  return moves;
+}
+
+Revert Repository::revert(const std::string& commit, const std::string& onto) const {
+  const auto lock = store_->lock();
+  const auto undone = store_->commit(commit);
+  const unsigned parents = git_commit_parentcount(undone.get());
+  // The merge reads any file that changed on either side, to find renames.
+  std::ignore = diff_files(*store_, "", commit);
+  std::ignore = diff_files(*store_, commit, onto);
+
+  const auto action = "revert " + short_hash(commit);
+  const auto index = acquire<IndexHandle>(action, git_revert_commit, store_->own(), undone.get(),
+                                          store_->commit(onto).get(), parents > 1 ? 1U : 0U, nullptr);
+  if (git_index_has_conflicts(index.get())) return {std::nullopt, conflicts_in(*index)};
+  git_oid tree;
+  check(git_index_write_tree_to(&tree, index.get(), store_->own()), action);
+  return {store_->make_commit(onto, tree, "Revert " + short_hash(commit)), {}};
+}
+
+}  // namespace culprit::git

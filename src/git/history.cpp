@@ -1,0 +1,112 @@
+// Questions about the commit graph.
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "git/repository.hpp"
+#include "git/store.hpp"
+
+namespace culprit::git {
+
+namespace {
+
+using Hashes = std::unordered_set<std::string>;
+
+Node node_of(const git_commit& commit, Follow follow) {
+  Node node{hex(*git_commit_id(&commit)), {}};
+  const unsigned count = git_commit_parentcount(&commit);
+  for (unsigned i = 0; i < (follow == Follow::first_parent ? std::min(count, 1U) : count); ++i) {
+    node.parents.push_back(hex(*git_commit_parent_id(&commit, i)));
+  }
+  return node;
+}
+
+struct Walk {
+  std::vector<Node> nodes;  // Parents first.
+  bool is_whole = true;
+};
+
+// The ancestors of `tip` that are present and not yet `seen`. libgit2's own walk fails on any shallow clone.
+Walk walk_shallow(Store& store, const std::string& tip, Follow follow, Hashes& seen) {
+  Walk walk;
+  std::vector<std::pair<Node, std::size_t>> path;  // Each with the number of its parents that were entered.
+  const auto enter = [&](const std::string& hash) {
+    if (!seen.insert(hash).second) return;
+    if (store.has(id_of(hash))) {
+      path.emplace_back(node_of(*store.commit(hash), follow), 0);
+    } else {
+      walk.is_whole = false;
+    }
+  };
+  enter(tip);
+  while (!path.empty()) {
+    auto& [node, entered] = path.back();
+    if (entered < node.parents.size()) {
+      enter(std::string(node.parents[entered++]));
+    } else {
+      walk.nodes.push_back(std::move(node));
+      path.pop_back();
+    }
+  }
+  return walk;
+}
+
+Hashes known_ancestors(Store& store, const std::string& tip) {
+  Hashes seen;
+  if (!tip.empty()) walk_shallow(store, tip, Follow::all_parents, seen);
+  return seen;
+}
+
+std::vector<Node> walk_whole(Store& store, const std::string& good, const std::string& bad, Follow follow) {
+  constexpr auto action = "walk the history";
+  const auto walk = acquire<Handle<git_revwalk, git_revwalk_free>>(action, git_revwalk_new, store.own());
+  check(git_revwalk_sorting(walk.get(), GIT_SORT_TOPOLOGICAL | GIT_SORT_REVERSE), action);
+  if (follow == Follow::first_parent) check(git_revwalk_simplify_first_parent(walk.get()), action);
+  check(git_revwalk_push(walk.get(), git_commit_id(store.commit(bad).get())), action);
+  if (!good.empty()) check(git_revwalk_hide(walk.get(), git_commit_id(store.commit(good).get())), action);
+
+  std::vector<Node> nodes;
+  git_oid id;
+  int status = 0;
+  while ((status = git_revwalk_next(&id, walk.get())) == 0) {
+    nodes.push_back(node_of(*acquire<CommitHandle>(action, git_commit_lookup, store.own(), &id), follow));
+  }
+  if (status != GIT_ITEROVER) check(status, action);
+  return nodes;
+}
+
+}  // namespace
+
+std::optional<std::string> Repository::merge_base(const std::string& one, const std::string& other) const {
+  const auto lock = store_->lock();
+  const auto first = store_->commit(one);
+  const auto second = store_->commit(other);
+  if (!store_->boundary().empty()) {
+    if (known_ancestors(*store_, other).contains(one)) return one;
+    if (known_ancestors(*store_, one).contains(other)) return other;
+    store_->remote().fetch_everything();
+  }
+  git_oid base;
+  const int status =
+      git_merge_base(&base, store_->own(), git_commit_id(first.get()), git_commit_id(second.get()));
+  if (status == GIT_ENOTFOUND) return std::nullopt;
+  check(status, "find a merge base");
+  return hex(base);
+}
+
+bool Repository::is_ancestor(const std::string& ancestor, const std::string& descendant) const {
+  return merge_base(ancestor, descendant) == ancestor;
+}
+
+std::vector<Node> Repository::range(const std::string& good, const std::string& bad, Follow follow) const {
+  const auto lock = store_->lock();
+  if (!store_->boundary().empty()) {
+    auto seen = known_ancestors(*store_, good);
+    auto walk = walk_shallow(*store_, bad, follow, seen);
+    if (walk.is_whole) return std::move(walk.nodes);
+    store_->remote().fetch_everything();
+  }
+  return walk_whole(*store_, good, bad, follow);
+}
+
+}  // namespace culprit::git

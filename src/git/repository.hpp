@@ -1,0 +1,159 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace culprit::git {
+
+// The revision that names the uncommitted files.
+inline constexpr std::string_view worktree_revision = "WORKTREE";
+
+struct Commit {
+  std::string hash;
+  std::vector<std::string> parents;
+  std::string tree;
+  std::string subject;
+  std::string author;
+  std::string email;
+  std::chrono::sys_seconds time;  // When it was committed, which follows the history's order best.
+};
+
+// A commit's place in the graph.
+struct Node {
+  std::string hash;
+  std::vector<std::string> parents;
+};
+
+struct Tag {
+  std::string name;
+  std::string commit;
+};
+
+struct ChangedFile {
+  std::string path;
+  long added = 0;  // Lines. Both are zero for a binary file.
+  long removed = 0;
+};
+
+// A submodule that points at another commit than it did.
+struct SubmoduleMove {
+  std::string path;
+  std::string from;
+  std::string to;
+};
+
+// Either a commit, or the files that conflict.
+struct Revert {
+  std::optional<std::string> commit;
+  std::vector<std::string> conflicts;
+};
+
+enum class Follow { all_parents, first_parent };
+
+// What becomes of the files in a checkout that git does not track: what builds left there.
+enum class Untracked { keep, remove };
+
+// Sentences for the user. Either may be empty, and either may be called from any thread that uses the
+// repository.
+struct Listener {
+  std::function<void(const std::string&)> on_progress;  // A fetch begins.
+  std::function<void(const std::string&)> on_warning;   // The work goes on, with something missing.
+};
+
+class Store;
+
+// A user's repository, which is only ever read, together with a private store for all that we fetch or make.
+//
+// What a shallow or partial clone lacks is fetched when it is first needed. Commits are full hashes, except
+// in `resolve`. Copies share one store; threads may share an object, and processes a store folder.
+class Repository {
+ public:
+  // `location` is a URL, or any folder of a clone: ordinary, bare or a linked worktree.
+  Repository(const std::string& location, const std::filesystem::path& store_folder, Listener listener = {});
+
+  // The commit that a branch, tag, hash or expression such as "main~3" names. "WORKTREE" is `snapshot()`.
+  [[nodiscard]] std::string resolve(const std::string& revision) const;
+
+  // Whether the commit can be read without fetching. Any text may be asked about.
+  [[nodiscard]] bool contains(const std::string& commit) const;
+
+  [[nodiscard]] Commit commit(const std::string& hash) const;
+
+  // By name. An annotated tag gives the commit that it points at.
+  [[nodiscard]] std::vector<Tag> tags() const;
+
+  // The remote's default branch if it is known, or else the branch that is checked out, or else "HEAD".
+  [[nodiscard]] std::string default_branch() const;
+
+  // Where the repository was cloned from, without credentials.
+  [[nodiscard]] std::optional<std::string> remote_url() const;
+
+  // Nothing if the commit has no such file.
+  [[nodiscard]] std::optional<std::string> read_file(const std::string& commit,
+                                                     const std::string& path) const;
+
+  // The path of every file and submodule.
+  [[nodiscard]] std::vector<std::string> files(const std::string& commit) const;
+
+  // Nothing for unrelated histories.
+  [[nodiscard]] std::optional<std::string> merge_base(const std::string& one, const std::string& other) const;
+
+  // A commit counts as its own ancestor.
+  [[nodiscard]] bool is_ancestor(const std::string& ancestor, const std::string& descendant) const;
+
+  // good..bad, parents before children, so `bad` is last. An empty `good` gives all of bad's history.
+  // A node's parents may lie outside the range; with `first_parent` it lists only the first.
+  [[nodiscard]] std::vector<Node> range(const std::string& good, const std::string& bad,
+                                        Follow follow = Follow::all_parents) const;
+
+  // For each commit, a hash of the files that git's `pathspecs` select, or "" if they select none.
+  // Without pathspecs it is the tree's hash. One call for many commits reads each changed folder once.
+  [[nodiscard]] std::vector<std::string> content_hashes(const std::vector<std::string>& commits,
+                                                        const std::vector<std::string>& pathspecs) const;
+
+  // What differs between two commits. An empty `from` is the first parent of `to`.
+  [[nodiscard]] std::vector<ChangedFile> changed_files(const std::string& from, const std::string& to) const;
+  [[nodiscard]] std::string patch(const std::string& from, const std::string& to) const;
+  [[nodiscard]] std::vector<SubmoduleMove> moved_submodules(const std::string& from,
+                                                            const std::string& to) const;
+
+  // The repository of the submodule that `commit` has at `path`, holding the commit that it points at.
+  [[nodiscard]] Repository submodule(const std::string& commit, const std::string& path) const;
+
+  // Makes `folder` a checkout of the commit, with its submodules and LFS files, in which `git describe`
+  // works. If it is a checkout already, only the files that differ are written. It holds all of its own
+  // state, so it may be renamed or removed like any folder. Different folders may be checked out at the same
+  // time.
+  void check_out(const std::string& commit, const std::filesystem::path& folder,
+                 Untracked untracked = Untracked::remove) const;
+
+  // The next three make private commits. The same input always gives the same hash.
+
+  // The work tree on top of HEAD, with new files that git does not ignore. HEAD itself if nothing differs.
+  [[nodiscard]] std::string snapshot() const;
+
+  // Undoes `commit` on top of `onto`. A merge is undone towards its first parent.
+  [[nodiscard]] Revert revert(const std::string& commit, const std::string& onto) const;
+
+  // A child of `commit` in which the submodule at `path` points at `target`.
+  [[nodiscard]] std::string with_submodule_at(const std::string& commit, const std::string& path,
+                                              const std::string& target) const;
+
+  // Fetches a branch and the tags into the store, with the user's credentials and without ever prompting, and
+  // returns the branch's head. Heads that a force-push dropped stay readable. Where there is no remote, or it
+  // has no such branch, the local branch is the answer.
+  [[nodiscard]] std::string fetch(const std::string& branch) const;
+
+ private:
+  explicit Repository(std::shared_ptr<Store> store) : store_(std::move(store)) {}
+
+  std::shared_ptr<Store> store_;
+};
+
+}  // namespace culprit::git

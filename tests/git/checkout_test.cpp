@@ -1,0 +1,97 @@
+#include <future>
+
+#include "fixture.hpp"
+
+namespace culprit::git {
+namespace {
+
+using test::fails_with;
+using namespace testing;
+using Checkout = GitTest;
+using Snapshot = GitTest;
+
+TEST_F(Checkout, GitDescribeWorksAndTheUsersRepositoryIsUntouched) {
+  library.commit({{"a", "1"}});
+  library.git("tag -a v1.0 -m Release");
+  shell("cd library; echo true >tool; chmod +x tool; ln -s a link");
+  const auto commit = library.commit({{"a", "2"}});
+  library.commit({{"a", "3"}});
+  const auto before = fingerprint("library");
+
+  open(library.path()).check_out(commit, folder / "first");
+  shell("mv first moved");
+
+  EXPECT_EQ(shell("cd moved; ./tool; cat link"), "2");
+  EXPECT_EQ(shell("git -C moved describe --dirty"), "v1.0-1-g" + commit.substr(0, 7));
+  EXPECT_EQ(fingerprint("library"), before);
+}
+
+TEST_F(Checkout, MovingWritesOnlyWhatDiffersAndCanKeepBuildProducts) {
+  const auto first = library.commit({{"same", "1"}, {"edited", "1"}, {"gone/file", "1"}, {"spoilt", "1"}});
+  library.git("rm -q -r gone");
+  const auto second = library.commit({{"edited", "2"}, {"gone", "a file now"}, {".gitignore", "*.o"}});
+  const auto repository = open(library.path());
+  repository.check_out(first, folder / "out");
+  const auto same = fingerprint("out/same");
+  shell("cd out; printf 9 >spoilt; touch a.o .git/index.lock; git init -q build/_deps/other");
+
+  repository.check_out(second, folder / "out", Untracked::keep);
+  EXPECT_EQ(shell("cd out; cat edited spoilt gone"), "21a file now");
+  EXPECT_EQ(shell("cd out; echo *"), "a.o build edited gone same spoilt");
+
+  repository.check_out(first, folder / "out", Untracked::remove);
+  EXPECT_EQ(shell("cd out; echo * gone/*; git status --short"), "edited gone same spoilt gone/file");
+  EXPECT_EQ(fingerprint("out/same"), same);
+}
+
+TEST_F(Checkout, SeveralAtOnceFromOneStore) {
+  std::vector<std::string> commits;
+  for (int i = 0; i < 6; ++i) commits.push_back(library.commit({{"a", std::to_string(i)}}));
+  const auto shared = open(library.path());
+  std::vector<std::future<void>> work;
+  for (std::size_t i = 0; i < commits.size(); ++i) {
+    work.push_back(std::async(std::launch::async, [&, i] {
+      (i % 2 ? shared : open(library.path())).check_out(commits[i], folder / ("out" + std::to_string(i)));
+    }));
+  }
+  for (auto& one : work) one.get();
+  EXPECT_EQ(shell("cat out?/a"), "012345");
+}
+
+TEST_F(Snapshot, HoldsEditsAndNewFilesButNothingIgnored) {
+  const auto head =
+      library.commit({{"edited", "1"}, {"removed", "1"}, {"sub/same", "1"}, {".gitignore", "*.o"}});
+  const auto repository = open(library.path());
+  EXPECT_EQ(repository.resolve("WORKTREE"), head);
+
+  shell("cd library; printf 2 >edited; rm removed; mkdir new; touch new/file a.o staged; git add staged");
+  shell("git init -q library/stray");
+  const auto before = fingerprint("library");
+  const auto snapshot = repository.resolve("WORKTREE");
+
+  EXPECT_THAT(repository.files(snapshot),
+              ElementsAre(".gitignore", "edited", "new/file", "staged", "sub/same"));
+  EXPECT_EQ(repository.read_file(snapshot, "edited"), "2");
+  EXPECT_THAT(repository.commit(snapshot).parents, ElementsAre(head));
+  EXPECT_EQ(open(library.path()).snapshot(), snapshot);
+  EXPECT_EQ(fingerprint("library"), before);
+
+  shell("printf 3 >library/edited");
+  EXPECT_EQ(repository.read_file(repository.snapshot(), "edited"), "3");
+}
+
+TEST_F(Snapshot, KeepsTheFilesThatASparseCheckoutHides) {
+  library.commit({{"shown/a", "1"}, {"hidden/b", "1"}});
+  library.git("sparse-checkout set shown");
+  shell("printf 2 >library/shown/a");
+  const auto repository = open(library.path());
+  EXPECT_THAT(repository.changed_files("", repository.snapshot()), ElementsAre(FieldsAre("shown/a", 1, 1)));
+}
+
+TEST_F(Snapshot, NeedsAWorkTree) {
+  library.commit({{"a", "1"}});
+  EXPECT_THAT([&] { return open(url()).resolve("WORKTREE"); }, fails_with("has none", "--repo"));
+}
+
+}  // namespace
+}  // namespace culprit::git
