@@ -1,6 +1,7 @@
 #include "formats/collector.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/parse.hpp"
+#include "formats/words.hpp"
 
 namespace culprit::formats {
 namespace {
@@ -21,13 +23,23 @@ Error too_many(std::string_view what, std::size_t limit) {
                "give a name to what is measured, not to each sample, or split the workload");
 }
 
-void check_length(std::string_view name) {
+}  // namespace
+
+void check_name(std::string_view name) {
   if (name.size() <= max_name_bytes) return;
   throw Error(fmt::format("the name \"{}\" is longer than {} bytes", shorten(name.substr(0, 200), 40),
                           max_name_bytes));
 }
 
-}  // namespace
+Metric counter_metric(std::string_view name) {
+  if (const Unit unit = parse_unit(name); unit.quantity == Quantity::rate) return {std::string(name), unit};
+  constexpr std::array signs = {"throughput", "bandwidth", "flops", "_rate", "speed"};
+  const bool rate =
+      std::ranges::any_of(signs, [&](const char* sign) { return contains_in_any_case(name, sign); });
+  return {std::string(name), Unit{}, Role::extra, rate ? Better::higher : Better::lower};
+}
+
+Metric allocations_metric() { return {"allocations", Unit{"count"}}; }
 
 Metric metric_of(const Unit& unit) {
   return {unit.metric(), unit, unit.quantity == Quantity::time ? Role::main : Role::fallback};
@@ -45,7 +57,7 @@ void Collector::add(std::string_view case_name, const Metric& metric, double val
 
 void Collector::note(std::string_view case_name, std::string_view what, std::string_view reason) {
   claim();
-  check_length(case_name);
+  check_name(case_name);
   if (parsed_.notes.size() == max_notes) return;
   std::string text = fmt::format("{} {}", case_name, what);
   if (!trim(reason).empty()) text += ": " + shorten(trim(reason).substr(0, max_name_bytes), max_note_width);
@@ -55,7 +67,7 @@ void Collector::note(std::string_view case_name, std::string_view what, std::str
 
 Reading& Collector::reading_for(std::string_view case_name, const Metric& metric) {
   if (last_case_ == nullptr || last_case_->first != case_name) {
-    check_length(case_name);
+    check_name(case_name);
     last_case_ = &*cases_.try_emplace(std::string(case_name)).first;
   }
   Case& known = last_case_->second;
@@ -67,7 +79,7 @@ Reading& Collector::reading_for(std::string_view case_name, const Metric& metric
     name = fmt::format("{} ({})", name, metric.unit.name);  // two rates, say
   }
 
-  check_length(name);
+  check_name(name);
   if (readings.size() == max_readings) throw too_many("readings", max_readings);
   if (known.readings.size() == max_metrics_per_case)
     throw too_many("metrics of one case", max_metrics_per_case);

@@ -23,6 +23,14 @@ struct Metric {
 // A metric that is named after its unit. A time decides if the case has one, else the first of them.
 [[nodiscard]] Metric metric_of(const Unit& unit);
 
+// A user's own number, of which only the name is known. Higher is better if the name suggests a rate.
+[[nodiscard]] Metric counter_metric(std::string_view name);
+
+[[nodiscard]] Metric allocations_metric();
+
+// Throws for a name that is longer than the limit.
+void check_name(std::string_view name);
+
 // Gathers what a format reads, and keeps Reading's promises for it.
 class Collector {
  public:

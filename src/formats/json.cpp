@@ -2,13 +2,13 @@
 
 #include <cstring>
 #include <deque>
-#include <limits>
 
 #include <fmt/core.h>
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
 
 #include "base/text.hpp"
+#include "formats/words.hpp"
 
 namespace culprit::formats {
 namespace {
@@ -89,7 +89,7 @@ std::string Json::text() const {
 
 double Json::numeric() const {
   if (const auto value = number()) return *value;
-  return parse_number(string()).value_or(std::numeric_limits<double>::quiet_NaN());
+  return parse_number(string()).value_or(no_number);
 }
 
 struct JsonDocuments::Storage {

@@ -1,8 +1,5 @@
 // The plainest format: NAME VALUE UNIT, one sample a line.
 
-#include <algorithm>
-#include <array>
-
 #include <fmt/core.h>
 #include <re2/re2.h>
 
@@ -31,22 +28,23 @@ std::optional<Fields> split_fields(std::string_view line) {
   return Fields{words[0], number, unit};
 }
 
-// "Compiled 3 files" and "allocs 12 count" have the same shape. A time or a rate is always a reading;
-// with any other unit, the line must not read like a sentence.
+// "Compiled 3 files" and "allocs 12 count" have the same shape. The less we know of the unit, the more
+// the name must look like a name rather than the start of a sentence.
 bool reads_like_a_log(const Fields& fields, const Unit& unit) {
-  if (unit.quantity == Quantity::time || unit.quantity == Quantity::rate) return false;
-  static const RE2 verb(
-      R"((?i)[a-z]+[^e]ed|[a-z]{2,}ing|built|found|got|ran|sent|took|wrote|freed|.*:|\[.*\]|\PL+)");
-  static const RE2 capitalised(R"([A-Z][a-z]+)");
-  static const RE2 unit_shape(R"([\pL%°][\pL\pN%/_^*-]*)");
   static const RE2 counted(
-      R"((?i)counts?|allocs?|allocations?|calls|cycles|instructions|launches|ops|.*/op|%|[mk]?[jw])");
-  const std::string name(fields.name);
-  const std::string written(fields.unit);
-  if (RE2::FullMatch(written, counted) && written != "%") return false;
-  if (RE2::FullMatch(name, verb) || !RE2::FullMatch(written, unit_shape)) return true;
-  return unit.quantity == Quantity::other && RE2::FullMatch(name, capitalised) &&
-         !contains(fields.value, ".");
+      R"((?i)counts?|allocs?|allocations?|calls|cycles|instructions|launches|ops|.*/op|[mk]?[jw])");
+  static const RE2 unit_shape(R"([\pL%°][\pL\pN%/_^*-]*)");
+  static const RE2 no_name(R"((?i)built|found|got|ran|sent|took|wrote|\[.*\]|\PL+)");
+  static const RE2 participle(R"([A-Za-z]+[a-df-z]ed|[A-Za-z]{2,}ing)");
+  static const RE2 capitalised(R"([A-Z][a-z]+)");
+  if (fields.name.ends_with(':')) return true;
+  if (unit.quantity == Quantity::time || unit.quantity == Quantity::rate) return false;
+  if (RE2::FullMatch(fields.unit, counted)) return false;
+  if (!RE2::FullMatch(fields.unit, unit_shape) || RE2::FullMatch(fields.name, no_name)) return true;
+  const bool verb = RE2::FullMatch(fields.name, participle);
+  const bool opens_sentence = RE2::FullMatch(fields.name, capitalised);
+  if (unit.quantity == Quantity::size) return verb && opens_sentence;
+  return verb || (opens_sentence && !contains(fields.value, "."));
 }
 
 void read_line(std::string_view line, bool named, Collector& found) {

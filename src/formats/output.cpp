@@ -54,6 +54,11 @@ void Output::refuse_broken_json(std::string_view tool, std::initializer_list<std
   }
 }
 
+std::size_t Output::indent_of(std::string_view line) const {
+  const std::string_view before(text_.data(), line.data());
+  return before.size() - (before.find_last_not_of(' ') + 1);
+}
+
 std::size_t Output::line_of(std::string_view part) const {
   return 1 + static_cast<std::size_t>(std::count(text_.data(), part.data(), '\n'));
 }

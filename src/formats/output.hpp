@@ -30,6 +30,9 @@ class Output {
   // Throws if a JSON document that holds all of `marks` is cut short or interrupted.
   void refuse_broken_json(std::string_view tool, std::initializer_list<std::string_view> marks) const;
 
+  // How many spaces stood before one of lines().
+  [[nodiscard]] std::size_t indent_of(std::string_view line) const;
+
   // The number of the line, from 1, on which a part of text() starts. It counts them: for errors only.
   [[nodiscard]] std::size_t line_of(std::string_view part) const;
 

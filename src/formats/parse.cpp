@@ -19,6 +19,18 @@ struct Tool {
 
 constexpr std::array tools = {
     Tool{"google-benchmark", read_google_benchmark},
+    Tool{"nvbench", read_nvbench},
+    Tool{"pytest-benchmark", read_pytest_benchmark},
+    Tool{"hyperfine", read_hyperfine},
+    Tool{"julia-json", read_julia_json},
+    Tool{"julia-text", read_julia_text},
+    Tool{"torch-compare", read_torch_compare},
+    Tool{"llama-bench", read_llama_bench},
+    Tool{"cutlass-csv", read_cutlass_csv},
+    Tool{"catch2-xml", read_catch2_xml},
+    Tool{"go-bench", read_go_bench},
+    Tool{"gha-data-js", read_gha_data_js},
+    Tool{"gha-custom-json", read_gha_custom_json},
 };
 
 // What each tool's reader that claims the output makes of it.
@@ -43,11 +55,13 @@ Parsed read_plain_lines(const Output& output, bool named) {
 void mention_plain_lines(const Output& output, Parsed& parsed) {
   try {
     const Parsed lines = read_plain_lines(output, false);
-    if (lines.readings.empty()) return;
+    const auto named = std::ranges::find_if(
+        lines.readings, [](const Reading& reading) { return !parse_number(reading.case_name); });
+    if (named == lines.readings.end()) return;
     parsed.notes.push_back(
         {"", fmt::format("The output was read as {}. It also has lines of the form NAME VALUE UNIT, "
                          "such as for {}, which --format lines would read.",
-                         parsed.format, lines.readings.front().case_name)});
+                         parsed.format, named->case_name)});
   } catch (const Error&) {
     // What cannot be read as lines is only a log.
   }

@@ -9,7 +9,19 @@ namespace culprit::formats {
 // Each reader adds what it finds of its own format to `found`, and leaves other text alone. It throws
 // if the output is in its format but cannot be read. The tools' readers are in tools/.
 
+void read_catch2_xml(const Output& output, Collector& found);
+void read_cutlass_csv(const Output& output, Collector& found);
+void read_gha_custom_json(const Output& output, Collector& found);
+void read_gha_data_js(const Output& output, Collector& found);
+void read_go_bench(const Output& output, Collector& found);
 void read_google_benchmark(const Output& output, Collector& found);
+void read_hyperfine(const Output& output, Collector& found);
+void read_julia_json(const Output& output, Collector& found);
+void read_julia_text(const Output& output, Collector& found);
+void read_llama_bench(const Output& output, Collector& found);
+void read_nvbench(const Output& output, Collector& found);
+void read_pytest_benchmark(const Output& output, Collector& found);
+void read_torch_compare(const Output& output, Collector& found);
 
 // `named` says that the user chose this format, so that no line needs to be doubted.
 void read_lines(const Output& output, bool named, Collector& found);

@@ -1,7 +1,6 @@
 #include "formats/words.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include <fmt/core.h>
 #include <re2/re2.h>
@@ -11,6 +10,8 @@
 
 namespace culprit::formats {
 namespace {
+
+char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
@@ -31,11 +32,18 @@ std::optional<double> read_with_comma(std::string text) {
 
 }  // namespace
 
+bool same_word(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lower_letter, lower_letter);
+}
+
+bool contains_in_any_case(std::string_view text, std::string_view part) {
+  const auto same_letter = [](char a, char b) { return lower_letter(a) == lower_letter(b); };
+  return !std::ranges::search(text, part, same_letter).empty();
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  for (char& c : lower) c = lower_letter(c);
   return lower;
 }
 
@@ -72,7 +80,7 @@ std::optional<double> read_number(std::string_view text) {
   if (contains(text, ",")) return read_with_comma(std::string(text));
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
   const std::string word = lower_case(text);
-  if (word == "nan" || word == "inf" || word == "infinity") return std::numeric_limits<double>::quiet_NaN();
+  if (word == "nan" || word == "inf" || word == "infinity") return no_number;
   return std::nullopt;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,12 @@ namespace culprit::formats {
 [[nodiscard]] inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+
+inline constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
+
+// These ignore the case of ASCII letters.
+[[nodiscard]] bool same_word(std::string_view a, std::string_view b);
+[[nodiscard]] bool contains_in_any_case(std::string_view text, std::string_view part);
 
 // Changes ASCII letters only.
 [[nodiscard]] std::string lower_case(std::string_view text);

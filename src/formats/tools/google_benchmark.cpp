@@ -1,16 +1,194 @@
+// Google Benchmark: its JSON, its CSV and its console table. The real time decides.
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include <re2/re2.h>
+
 #include "formats/readers.hpp"
+#include "formats/table.hpp"
+#include "formats/words.hpp"
+
 namespace culprit::formats {
-void read_google_benchmark(const Output& output, Collector& found) {
+namespace {
+
+struct Row {
+  std::string name;                      // of the case, once an aggregate's suffix is cut off
+  std::optional<std::string> aggregate;  // "mean" and the like, empty for a repetition, unset if untold
+  double iterations = 0;
+  Unit unit;
+  double real_time = no_number;
+  double cpu_time = no_number;
+  std::vector<std::pair<std::string, double>> counters;
+};
+
+// The fields of a JSON or CSV row that may hold a number and are no counters.
+bool is_bookkeeping(std::string_view field) {
+  static const std::unordered_set<std::string_view> fields = {
+      "name",        "family_index",     "per_family_instance_index",
+      "repetitions", "repetition_index", "threads",
+      "iterations",  "real_time",        "cpu_time",
+      "label",       "error_message"};
+  return fields.contains(field);
+}
+
+void read_json_row(Json json, std::vector<Row>& rows, Collector& found) {
+  const std::string_view name = json["name"].string();
+  if (json["error_occurred"].is_true()) return found.note(name, "failed", json["error_message"].string());
+  if (json["skipped"].is_true()) return found.note(name, "was skipped", json["skip_message"].string());
+  if (!json.has("real_time")) return;  // a fit of the complexity
+  Row& row =
+      rows.emplace_back(Row{.name = std::string(name),
+                            .iterations = json["iterations"].numeric(),
+                            .unit = parse_unit(json.has("time_unit") ? json["time_unit"].string() : "ns"),
+                            .real_time = json["real_time"].numeric(),
+                            .cpu_time = json["cpu_time"].numeric()});
+  if (json["run_type"].string() == "iteration") {
+    row.aggregate = "";
+  } else if (json.has("aggregate_name") && json.has("run_name")) {
+    row.aggregate = json["aggregate_name"].string();
+    row.name = json["run_name"].string();
+  }
+  for (const auto& [field, value] : json.members()) {
+    if (value.number() && !is_bookkeeping(field)) row.counters.emplace_back(field, value.numeric());
+  }
+}
+
+void read_json(const Output& output, std::vector<Row>& rows, Collector& found) {
   output.refuse_broken_json("Google Benchmark", {"\"context\"", "\"num_cpus\""});
   for (const Json document : output.documents()) {
-    if (!document.has("context")) continue;
-    for (const Json row : document["benchmarks"].items()) {
-      if (row["run_type"].string() == "aggregate" || row["error_occurred"].is_true() ||
-          row["skipped"].is_true())
-        continue;
-      found.add(row["name"].string(), metric_of(parse_unit(row["time_unit"].string())),
-                row["real_time"].numeric());
+    const Json list = document["benchmarks"];
+    if (!list.is_array() ||
+        !(document["context"].has("num_cpus") || list.at(0).has("cpu_time") || list.at(0).has("real_time")))
+      continue;
+    found.claim();
+    for (const Json json : list.items()) read_json_row(json, rows, found);
+  }
+}
+
+void read_csv_table(const Output& output, std::vector<Row>& rows, Collector& found) {
+  const auto read_row = [&](const TableRow& cells) {
+    const std::string_view name = cells["name"];
+    if (!cells["error_occurred"].empty() && cells["real_time"].empty()) {
+      return found.note(name, same_word(cells["error_occurred"], "true") ? "failed" : "was skipped",
+                        cells["error_message"]);
+    }
+    if (std::isnan(cells.number("iterations"))) return;  // a fit of the complexity
+    Row& row = rows.emplace_back(Row{.name = std::string(name),
+                                     .iterations = cells.number("iterations"),
+                                     .unit = parse_unit(cells["time_unit"]),
+                                     .real_time = cells.number("real_time"),
+                                     .cpu_time = cells.number("cpu_time")});
+    for (const std::string& column : cells.columns) {
+      if (!is_bookkeeping(lower_case(column))) row.counters.emplace_back(column, cells.number(column));
+    }
+  };
+  if (for_each_table_row(output, {"real_time", "cpu_time", "time_unit", "name", "iterations"}, read_row))
+    found.claim();
+}
+
+// A counter on the console: "12.5k", "3.2Gi/s", "40us".
+double console_counter(std::string_view name, std::string_view text) {
+  constexpr std::string_view prefixes = "afpnum kMGTPE";
+  const auto [number, suffix] = split_amount(text);
+  const auto prefix = suffix.empty() ? std::string_view::npos : prefixes.find(suffix.front());
+  const double power = prefix == std::string_view::npos
+                           ? 0
+                           : static_cast<double>(prefix) - static_cast<double>(prefixes.find(' '));
+  // Old versions count bytes in powers of 1024 without writing the "i".
+  const bool binary = contains(suffix, "i") || name == "bytes_per_second";
+  return read_number(number).value_or(no_number) * std::pow(binary && power > 0 ? 1024 : 1000, power);
+}
+
+void read_console_row(std::string_view line, std::span<const std::string_view> columns,
+                      std::vector<Row>& rows, Collector& found) {
+  static const RE2 timed(R"((.+?) +([-+.\de]+) (ns|us|ms|s|%) +([-+.\de]+) (?:ns|us|ms|s|%) +(\d+)(.*))",
+                         RE2::Latin1);
+  static const RE2 untimed(R"((.+?) +(ERROR OCCURRED|SKIPPED): '(.*)')", RE2::Latin1);
+  Row row;
+  std::string word;
+  std::string rest;
+  if (RE2::FullMatch(line, untimed, &row.name, &word, &rest)) {
+    return found.note(row.name, word == "SKIPPED" ? "was skipped" : "failed", rest);
+  }
+  if (!RE2::FullMatch(line, timed, &row.name, &row.real_time, &word, &row.cpu_time, &row.iterations, &rest))
+    return;
+  row.unit = parse_unit(word);
+  const auto cells = split_words(rest);
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    const auto equals = cells[index].rfind('=');
+    if (equals == std::string_view::npos && index >= columns.size()) continue;  // the label
+    const std::string_view name =
+        equals == std::string_view::npos ? columns[index] : cells[index].substr(0, equals);
+    row.counters.emplace_back(name, console_counter(name, cells[index].substr(equals + 1)));
+  }
+  rows.push_back(std::move(row));
+}
+
+void read_console(const Output& output, std::vector<Row>& rows, Collector& found) {
+  static const RE2 header(R"(Benchmark +Time +CPU +Iterations(?: UserCounters\.\.\.)?(.*))", RE2::Latin1);
+  std::vector<std::string_view> columns;  // of counters, with --benchmark_counters_tabular
+  for (const std::string_view line : output.lines()) {
+    re2::StringPiece rest;
+    if (line.starts_with("Benchmark ") && RE2::FullMatch(line, header, &rest)) {
+      found.claim();
+      columns = split_words({rest.data(), rest.size()});
+    } else if (found.claimed()) {
+      read_console_row(line, columns, rows, found);
     }
   }
 }
+
+// Where only a suffix marks aggregates, "reduce_mean" may be a benchmark of its own. Aggregates come as a
+// block that starts with the mean, holds the deviation, and has one count of iterations.
+void mark_aggregates(std::vector<Row>& rows) {
+  for (auto first = rows.begin(); first != rows.end();) {
+    if (first->aggregate || !first->name.ends_with("_mean")) {
+      ++first;
+      continue;
+    }
+    const std::string stem = first->name.substr(0, first->name.size() - std::string_view("mean").size());
+    const auto end = std::find_if(first + 1, rows.end(), [&](const Row& row) {
+      return !row.name.starts_with(stem) || row.name.ends_with("_mean") ||
+             (row.iterations != first->iterations && row.iterations != 0);
+    });
+    if (std::any_of(first, end, [&](const Row& row) { return row.name == stem + "stddev"; })) {
+      for (Row& row : std::span(first, end)) {
+        row.aggregate = row.name.substr(stem.size());
+        row.name.resize(stem.size() - 1);
+      }
+    }
+    first = end;
+  }
+}
+
+void add_row(const Row& row, Collector& found) {
+  if (row.unit.quantity != Quantity::time) return found.note(row.name, "has no unit of time");
+  found.add(row.name, {"time", row.unit, Role::main}, row.real_time);
+  found.add(row.name, {"cpu_time", row.unit}, row.cpu_time);
+  for (const auto& [name, value] : row.counters) found.add(row.name, counter_metric(name), value);
+}
+
+}  // namespace
+
+void read_google_benchmark(const Output& output, Collector& found) {
+  std::vector<Row> rows;
+  for (const auto read : {read_json, read_csv_table, read_console}) {
+    if (!found.claimed()) read(output, rows, found);
+  }
+  mark_aggregates(rows);
+  // A case's repetitions are its samples. Without them its median stands in, or else its mean.
+  std::unordered_set<std::string_view> done;
+  for (const std::string_view wanted : {"", "median", "mean"}) {
+    std::vector<std::string_view> added;
+    for (const Row& row : rows) {
+      if (row.aggregate.value_or("") != wanted || done.contains(row.name)) continue;
+      add_row(row, found);
+      added.emplace_back(row.name);
+    }
+    done.insert(added.begin(), added.end());
+  }
+}
+
 }  // namespace culprit::formats

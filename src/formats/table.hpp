@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "formats/output.hpp"
+
+namespace culprit::formats {
+
+// A row of a table, read by its header.
+struct TableRow {
+  std::span<const std::string> columns;
+  std::vector<std::string> cells;
+  std::string_view line;
+
+  // Empty if there is no such column, or the row ends before it.
+  [[nodiscard]] std::string_view operator[](std::string_view column) const;
+
+  // NaN if the cell holds no number.
+  [[nodiscard]] double number(std::string_view column) const;
+
+  // Throws unless the row has a cell for each column.
+  void require_whole(const Output& output) const;
+};
+
+// Visits the rows of each CSV or Markdown table whose header has all the `required` columns, in any
+// letter case. Log lines between the rows are passed over. Returns whether there was such a header.
+bool for_each_table_row(const Output& output, std::initializer_list<std::string_view> required,
+                        const std::function<void(const TableRow&)>& visit);
+
+// What identifies a row that has no name of its own.
+struct RowKey {
+  std::string label;
+  std::vector<std::pair<std::string, std::string>> settings;
+};
+
+// Each row's label, followed by those settings that differ between the rows of that label. A setting
+// that is the same for all stays out, so that a new column or a new default renames no case.
+[[nodiscard]] std::vector<std::string> case_names(const std::vector<RowKey>& keys);
+
+}  // namespace culprit::formats

@@ -1,0 +1,77 @@
+// The CSV of CUTLASS's profiler, in a file or at the end of its log. The runtime decides.
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "formats/readers.hpp"
+#include "formats/table.hpp"
+#include "formats/words.hpp"
+
+namespace culprit::formats {
+namespace {
+
+struct Result {
+  std::string fault;  // why the row is no measurement
+  double milliseconds = 0;
+  double gibibytes_a_second = 0;
+  double gigaflops = 0;
+};
+
+// The label holds the problem's shape. Tags and other arguments join it where they differ.
+RowKey key_of(const TableRow& row) {
+  constexpr std::array shape = {"m", "n", "k", "d", "h", "w", "c", "t", "r", "s"};
+  constexpr std::array results = {"problem", "disposition", "status", "bytes",
+                                  "flops",   "flops/byte",  "gb/s",   "gflops"};
+  RowKey key{std::string(row["Operation"])};
+  if (row["Provider"] != "CUTLASS") key.label = fmt::format("{} {}", row["Provider"], key.label);
+  for (std::size_t index = 0; index < row.columns.size(); ++index) {
+    const std::string& column = row.columns[index];
+    const std::string& cell = row.cells[index];
+    const std::string lower = lower_case(column);
+    if (std::ranges::count(results, lower) > 0 || lower.starts_with("runtime")) continue;
+    // "C" and "D" are operands, where "c" and "d" are extents.
+    if (std::ranges::count(shape, lower) > 0 && read_number(cell))
+      key.label += fmt::format(" {}={}", lower, cell);
+    else
+      key.settings.emplace_back(column, cell);
+  }
+  return key;
+}
+
+std::string fault_of(const TableRow& row) {
+  const std::string_view disposition = row["Disposition"];
+  if (!same_word(disposition, "passed") && !same_word(disposition, "not_verified"))
+    return std::string(disposition);
+  if (!same_word(row["Status"], "success")) return std::string(row["Status"]);
+  return row.number("Runtime") > 0 ? "" : "it was not profiled";
+}
+
+}  // namespace
+
+void read_cutlass_csv(const Output& output, Collector& found) {
+  std::vector<RowKey> keys;
+  std::vector<Result> results;
+  const auto read_row = [&](const TableRow& row) {
+    row.require_whole(output);
+    keys.push_back(key_of(row));
+    results.push_back({fault_of(row), row.number("Runtime"), row.number("GB/s"), row.number("GFLOPs")});
+  };
+  if (!for_each_table_row(output, {"Disposition", "Provider", "Operation", "Status", "Runtime"}, read_row))
+    return;
+  found.claim();
+  const auto names = case_names(keys);
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    const Result& result = results[index];
+    if (!result.fault.empty()) {
+      found.note(names[index], "has no time", result.fault);
+      continue;
+    }
+    found.add(names[index], {"time", parse_unit("ms"), Role::main}, result.milliseconds);
+    found.add(names[index], {"bandwidth", parse_unit("GiB/s")}, result.gibibytes_a_second);  // headed GB/s
+    found.add(names[index], {"flops", parse_unit("GFLOP/s")}, result.gigaflops);
+  }
+}
+
+}  // namespace culprit::formats
