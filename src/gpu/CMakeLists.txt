@@ -1,1 +1,2 @@
-culprit_layer(gpu PUBLIC culprit::base PRIVATE ${CMAKE_DL_LIBS})
+culprit_layer(gpu PUBLIC culprit::base PRIVATE culprit::process PkgConfig::re2 ${CMAKE_DL_LIBS} EXCLUDE ^tracer/)
+add_subdirectory(tracer)

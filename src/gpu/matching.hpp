@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "gpu/loop.hpp"
+
+namespace culprit::gpu {
+
+// The kernels that do one job in two revisions. Each side is their sum, under the name and shape of the one
+// that takes longest. A side that has none has a count of 0.
+struct Match {
+  Work before;
+  Work after;
+  bool related = true;  // False for the kernels that were left over, with nothing in common
+};
+
+// Matches every kernel of the two: by name and shape, then by name, then across a change of template
+// arguments, then by shape across a rename.
+[[nodiscard]] std::vector<Match> match_kernels(const Loop& before, const Loop& after);
+
+[[nodiscard]] double blocks_of(const Shape& shape);
+[[nodiscard]] double threads_of(const Shape& shape);
+
+}  // namespace culprit::gpu

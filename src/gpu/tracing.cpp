@@ -1,0 +1,63 @@
+#include "gpu/tracing.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace culprit::gpu {
+namespace {
+
+namespace fs = std::filesystem;
+
+void append(Trace& whole, Trace part) {
+  for (Phase& phase : part.phases) {
+    for (Tally& tally : phase) tally.operation += whole.operations.size();
+    whole.phases.push_back(std::move(phase));
+  }
+  std::ranges::move(part.operations, std::back_inserter(whole.operations));
+  whole.dropped_records += part.dropped_records;
+  for (const std::string& problem : part.problems) {
+    if (std::ranges::count(whole.problems, problem) == 0) whole.problems.push_back(problem);
+  }
+}
+
+}  // namespace
+
+std::optional<fs::path> find_tracer(const fs::path& program) {
+  std::vector<fs::path> places{program.parent_path() / "libculprit_tracer.so",
+                               program.parent_path() / "../lib/culprit/libculprit_tracer.so"};
+  if (const char* chosen = std::getenv("CULPRIT_TRACER")) places = {chosen};
+  for (const fs::path& place : places) {
+    std::error_code missing;
+    if (auto found = fs::canonical(place, missing); !missing) return found;
+  }
+  return std::nullopt;
+}
+
+std::map<std::string, std::string> tracing_environment(const fs::path& tracer, const fs::path& folder) {
+  return {{"CUDA_INJECTION64_PATH", tracer}, {"CULPRIT_TRACE", fs::absolute(folder)}};
+}
+
+Trace collect_trace(const fs::path& folder) {
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".json") files.insert(entry.path());
+  }
+  Trace whole;
+  for (const fs::path& file : files) {
+    append(whole,
+           parse_trace(read_file(file)).value_or(Trace{.problems = {"A process's trace cannot be read."}}));
+  }
+  if (whole.dropped_records > 0) {
+    whole.problems.push_back(fmt::format("The tracer dropped {}, so counts and times may be too low.",
+                                         count_of(whole.dropped_records, "record")));
+  }
+  return whole;
+}
+
+}  // namespace culprit::gpu
