@@ -1,0 +1,15 @@
+# Times this repository's kernels/ with its suite, on a GPU: culprit compare main WORKTREE
+suite: workloads
+threshold: 2%
+cases:
+  # The host's clock times these two, and their processes differ the most.
+  chain: {threshold: 4%}
+  download: {threshold: 25%}
+build:
+  # make cannot name a file in a folder with spaces, but it can through a link.
+  command: ln -sfn "$CULPRIT_SUITE" suite && make -j$(nproc) -f suite/Makefile
+  paths: [kernels]
+workloads:
+  - name: kernels
+    run: build/cuda/suite
+    timeout: 1m
