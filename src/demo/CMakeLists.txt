@@ -1,0 +1,8 @@
+culprit_layer(demo PUBLIC culprit::base culprit::report PRIVATE culprit::git)
+
+file(GLOB_RECURSE library CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/kernels/Makefile ${PROJECT_SOURCE_DIR}/kernels/*.[ch]pp
+     ${PROJECT_SOURCE_DIR}/kernels/*.cu ${PROJECT_SOURCE_DIR}/kernels/*.cuh)
+culprit_embed(culprit_demo culprit::demo::library_sources ${PROJECT_SOURCE_DIR} ${library})
+culprit_embed(culprit_demo culprit::demo::suite_sources ${PROJECT_SOURCE_DIR}
+              workloads/Makefile workloads/culprit_timing.hpp workloads/suite.cpp)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+#include "base/file_lock.hpp"
+#include "demo/history.hpp"
+#include "report/demo.hpp"
+
+namespace culprit::demo {
+
+// Takes a folder for one demo at a time, and clears it of the last one. The folder must be new, empty or an
+// earlier demo's: any other is refused untouched.
+[[nodiscard]] FileLock claim_folder(const std::filesystem::path& folder);
+
+// Writes the library's repository, its suite and a config.yaml for the two into a claimed folder.
+[[nodiscard]] report::DemoSample write_sample(const std::filesystem::path& folder, Backend backend,
+                                              const std::set<std::string>& kinds);
+
+// Notes which planted commits the bisection named, and whom else it blamed.
+[[nodiscard]] report::DemoResult judge(report::DemoSample sample, report::BisectResult bisection);
+
+}  // namespace culprit::demo

@@ -1,0 +1,62 @@
+#include "report/demo.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "report/terminal.hpp"
+
+namespace culprit::report {
+namespace {
+
+std::string bisect_command(const DemoSample& sample) {
+  return fmt::format("culprit bisect {} {} --config {}", sample.good, sample.bad, shell_quote(sample.config));
+}
+
+std::string listed(std::vector<std::string> commits) {
+  for (std::string& commit : commits) commit = short_hash(commit);
+  return join(commits, ", ");
+}
+
+std::string success(std::size_t planted) {
+  if (planted == 0) return "Right: nothing was planted, and no commit was blamed.";
+  if (planted == 1) return "Right: that is the planted commit.";
+  return fmt::format("Right: those are the {} planted commits.", planted);
+}
+
+}  // namespace
+
+void draw_planted(Page& page, const DemoSample& sample) {
+  page.paragraph(fmt::format("Made a {} library with {} since {}, and planted{}",
+                             sample.backend == "cuda" ? "CUDA" : "host", count_of(sample.commits, "commit"),
+                             sample.good, sample.planted.empty() ? " nothing." : ":"));
+  for (const PlantedCommit& planted : sample.planted) {
+    page.line(fmt::format("{}  {}", short_hash(planted.commit), planted.subject), Tone::plain, 2);
+    page.paragraph(fmt::format("{}: {}", planted.case_name, planted.effect), Tone::faint, 11);
+  }
+}
+
+void draw(Page& page, const DemoSample& sample) {
+  draw_planted(page, sample);
+  page.gap();
+  page.line("To bisect it:");
+  page.line(bisect_command(sample), Tone::plain, 2);
+}
+
+void draw(Page& page, const DemoResult& result) {
+  draw(page, result.bisection);
+  page.gap();
+  if (result.matches) page.paragraph(success(result.sample.planted.size()), Tone::good);
+  if (!result.missed.empty()) {
+    page.paragraph(fmt::format("Missed: the planted {}.", listed(result.missed)), Tone::doubtful);
+  }
+  if (!result.blamed_falsely.empty()) {
+    page.paragraph(fmt::format("Wrong: nothing was planted in {}.", listed(result.blamed_falsely)),
+                   Tone::bad);
+  }
+  page.line("To see its evidence:");
+  page.line(
+      fmt::format("culprit show {} --config {}", result.bisection.job, shell_quote(result.sample.config)),
+      Tone::plain, 2);
+}
+
+}  // namespace culprit::report
