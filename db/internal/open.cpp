@@ -33,11 +33,6 @@ std::size_t checked_version(Connection& connection, Migrations migrations) {
   });
 }
 
-bool has_log(const fs::path& file) {
-  std::error_code ignored;
-  return fs::exists(file.string() + "-wal", ignored);
-}
-
 // Closing a connection moves a write-ahead log that was left behind into the file. A file that we refuse
 // must not change even so.
 std::size_t inspect(Connection& connection, Migrations migrations) {
@@ -109,6 +104,11 @@ std::unique_ptr<Connection> migrated_copy(const fs::path& file, Connection* orig
 }
 
 }  // namespace
+
+bool has_log(const fs::path& file) {
+  std::error_code ignored;
+  return fs::exists(file.string() + "-wal", ignored);
+}
 
 std::unique_ptr<Connection> open_for_writing(const fs::path& file, Migrations migrations) {
   const fs::path path = fs::absolute(file);

@@ -135,4 +135,24 @@ Run read_run(Connection& connection, Id id) {
   return run;
 }
 
+void for_each_reading(Connection& connection, Id series,
+                      const std::function<void(Id run, std::span<double> samples)>& visit) {
+  auto rows = connection.query(
+      "SELECT run_id, samples FROM readings WHERE series_id = ? ORDER BY run_id, part", series);
+  Id run = 0;
+  std::vector<double> samples;
+  while (rows.next()) {
+    Id next_run = 0;
+    std::span<const std::byte> part;
+    rows.read(next_run, part);
+    if (next_run != run && !samples.empty()) {
+      visit(run, samples);
+      samples.clear();
+    }
+    run = next_run;
+    append_samples(part, samples);
+  }
+  if (!samples.empty()) visit(run, samples);
+}
+
 }  // namespace culprit::db

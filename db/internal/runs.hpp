@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,9 @@ inline constexpr std::array<std::string_view, 2> stored_names<Better>{"lower", "
 template <>
 inline constexpr std::array<std::string_view, 3> stored_names<RunStatus>{"ok", "crashed", "timed_out"};
 
+// The condition under which a row of the runs table is part of the history.
+inline const std::string in_history = "(status = 'ok' AND NOT private AND NOT dropped)";
+
 // Each finds its row, or adds it.
 [[nodiscard]] Id testbed_id(Connection& connection, const Testbed& testbed);
 [[nodiscard]] Id commit_id(Connection& connection, const std::string& hash);
@@ -25,5 +30,9 @@ inline constexpr std::array<std::string_view, 3> stored_names<RunStatus>{"ok", "
 void insert_run(Connection& connection, Id step, Id testbed, const Run& run);
 
 [[nodiscard]] Run read_run(Connection& connection, Id id);
+
+// Every run's samples of one stored series, oldest run first. `visit` may reorder them.
+void for_each_reading(Connection& connection, Id series,
+                      const std::function<void(Id run, std::span<double> samples)>& visit);
 
 }  // namespace culprit::db

@@ -1,0 +1,142 @@
+#include "db/history.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "db/internal/commit_order.hpp"
+#include "db/internal/runs.hpp"
+#include "db/internal/samples.hpp"
+
+namespace culprit::db {
+namespace {
+
+// Runs are looked up this many at a time. A series that is in every run then needs few queries, and one
+// that is in few of them reads little that it does not need.
+constexpr Id runs_per_lookup = 16;
+
+struct RunValue {
+  std::int32_t commit;
+  std::int32_t setup;
+  Id run;
+  double value;
+};
+
+auto identity(const Series& series) {
+  return std::tie(series.testbed, series.workload, series.case_name, series.metric, series.unit);
+}
+
+// Reorders `runs`, which are all of one commit.
+void add_points(std::span<RunValue> runs, std::vector<Point>& points) {
+  std::vector<double> values;
+  while (!runs.empty()) {
+    const RunValue first = *std::ranges::min_element(runs, {}, &RunValue::run);
+    const auto others =
+        std::ranges::partition(runs, [&](const auto& run) { return run.setup == first.setup; });
+    values.clear();
+    for (const RunValue& run : runs.first(runs.size() - others.size())) values.push_back(run.value);
+    const auto [low, high] = std::ranges::minmax(values);
+    points.push_back({static_cast<std::size_t>(first.commit), static_cast<std::size_t>(first.setup),
+                      median(values), low, high, static_cast<int>(values.size())});
+    runs = runs.last(others.size());
+  }
+}
+
+std::vector<Point> to_points(std::span<RunValue> runs) {
+  std::ranges::sort(runs, {}, &RunValue::commit);
+  std::vector<Point> points;
+  for (auto first = runs.begin(); first != runs.end();) {
+    const auto last =
+        std::find_if(first, runs.end(), [&](const auto& run) { return run.commit != first->commit; });
+    add_points({first, last}, points);
+    first = last;
+  }
+  return points;
+}
+
+}  // namespace
+
+std::vector<Series> list_series(const Database& database) {
+  Connection& connection = database.connection();
+  return connection.read([&] {
+    auto rows = connection.query(R"(
+      SELECT s.id, t.gpu, t.cpu, s.workload, coalesce(n.new_name, s.case_name) AS name, s.metric, s.unit,
+             s.better, s.decides
+      FROM series s JOIN testbeds t ON t.id = s.testbed_id LEFT JOIN renames n ON n.old_name = s.case_name
+      ORDER BY name, s.metric, s.workload, s.unit, t.id, s.id DESC)");
+    std::vector<Series> all;
+    while (rows.next()) {
+      Id id = 0;
+      Series series;
+      rows.read(id, series.testbed.gpu, series.testbed.cpu, series.workload, series.case_name, series.metric,
+                series.unit, series.better, series.decides);
+      if (all.empty() || identity(all.back()) != identity(series)) all.push_back(std::move(series));
+      all.back().ids.push_back(id);
+    }
+    return all;
+  });
+}
+
+History::History(const Database& database) : connection_(database.connection()) {
+  connection_.read([&] {
+    auto rows = connection_.query("SELECT id, hash, subject, author, time, depth FROM (" + ordered_commits +
+                                  ") ORDER BY position");
+    while (rows.next()) {
+      Id id = 0;
+      Commit commit;
+      rows.read(id, commit.hash, commit.subject, commit.author, commit.time, commit.depth);
+      commit_indexes_[id] = static_cast<std::int32_t>(commits_.size());
+      commits_.push_back(std::move(commit));
+    }
+    places_.resize(connection_.find<std::size_t>("SELECT coalesce(max(id), 0) + 1 FROM runs").value());
+  });
+}
+
+std::vector<Point> History::points(const Series& series) {
+  std::vector<RunValue> runs;
+  connection_.read([&] {
+    for (const Id id : series.ids) {
+      for_each_reading(connection_, id, [&](Id run, std::span<double> samples) {
+        const Place place = place_of(run);
+        if (place.commit >= 0) runs.push_back({place.commit, place.setup, run, median(samples)});
+      });
+    }
+  });
+  return to_points(runs);
+}
+
+History::Place History::place_of(Id run) {
+  const auto index = static_cast<std::size_t>(run);
+  if (index >= places_.size()) return {Place::left_out};
+  if (places_[index].commit != Place::unread) return places_[index];
+
+  const Id end = std::min(run + runs_per_lookup, std::ssize(places_));
+  std::fill(places_.begin() + run, places_.begin() + end, Place{Place::left_out});
+  auto rows = connection_.query(
+      "SELECT id, commit_id, environment_id, workload_id FROM runs WHERE id >= ? AND id < ? AND " +
+          in_history,
+      run, end);
+  while (rows.next()) {
+    std::size_t id = 0;
+    Id commit = 0, environment = 0, workload = 0;
+    rows.read(id, commit, environment, workload);
+    places_[id] = {commit_indexes_.at(commit), setup_of(environment, workload)};
+  }
+  return places_[index];
+}
+
+std::int32_t History::setup_of(Id environment, Id workload) {
+  const auto [known, is_new] = setup_indexes_.try_emplace({environment, workload});
+  if (!is_new) return known->second;
+  auto row = connection_.query(R"(
+    SELECT e.toolchain, e.compilers, e.driver, w.hash FROM environments e, workloads w
+    WHERE (e.id, w.id) = (?, ?))",
+                               environment, workload);
+  row.next();
+  Setup setup;
+  row.read(setup.toolchain, setup.compilers, setup.driver, setup.workload_hash);
+  known->second = static_cast<std::int32_t>(std::ranges::find(setups_, setup) - setups_.begin());
+  if (known->second == std::ssize(setups_)) setups_.push_back(std::move(setup));
+  return known->second;
+}
+
+}  // namespace culprit::db
