@@ -23,6 +23,11 @@ class ShallowDocument : public rapidjson::Document {
   bool EndObject(rapidjson::SizeType size) { return --depth_ >= 0 && rapidjson::Document::EndObject(size); }
   bool EndArray(rapidjson::SizeType size) { return --depth_ >= 0 && rapidjson::Document::EndArray(size); }
 
+  // RapidJSON 1.1's own conversion is inexact, and reads out of bounds for an exponent near INT_MIN.
+  bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    return Double(parse_number({text, size}).value_or(no_number));
+  }
+
  private:
   static constexpr int max_depth = 100;
   int depth_ = 0;
@@ -98,7 +103,8 @@ struct JsonDocuments::Storage {
 };
 
 JsonDocuments::JsonDocuments(const std::string& text) : storage_(std::make_unique<Storage>()) {
-  constexpr unsigned flags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNanAndInfFlag;
+  constexpr unsigned flags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNanAndInfFlag |
+                             rapidjson::kParseNumbersAsStringsFlag;
   rapidjson::Reader reader;
   std::size_t rest_start = 0;
   // Each attempt starts where the last one stopped, so the text is read once.

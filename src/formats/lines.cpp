@@ -20,7 +20,11 @@ struct Fields {
 std::optional<Fields> split_fields(std::string_view line) {
   if (line.starts_with('#') || line.size() > 2 * max_name_bytes) return std::nullopt;
   auto words = split_words(line);
-  if (words.size() > 3 && contains(line, "\t")) words = split_cells(line, '\t');
+  // Between tabs, a name may hold spaces.
+  if (const auto tab = line.find('\t'); words.size() > 3 && tab != std::string_view::npos) {
+    words = split_words(line.substr(tab));
+    words.insert(words.begin(), trim(line.substr(0, tab)));
+  }
   if (words.size() == 3) return Fields{words[0], words[1], words[2]};
   if (words.size() != 2) return std::nullopt;
   const auto [number, unit] = split_amount(words[1]);

@@ -14,6 +14,7 @@ namespace culprit::formats {
 namespace {
 
 constexpr std::size_t max_columns = 500;
+constexpr std::size_t max_header_bytes = 16384;
 
 struct Header {
   char separator = ',';
@@ -36,7 +37,7 @@ std::vector<std::string> split_row(std::string_view line, char separator) {
 
 std::optional<Header> read_header(std::string_view line, std::initializer_list<std::string_view> required) {
   const auto mentioned = [&](std::string_view name) { return contains_in_any_case(line, name); };
-  if (!std::ranges::all_of(required, mentioned)) return std::nullopt;
+  if (line.size() > max_header_bytes || !std::ranges::all_of(required, mentioned)) return std::nullopt;
   for (const char separator : {',', ';', '\t', '|'}) {
     Header header{separator, split_row(line, separator)};
     const auto present = [&](std::string_view name) {

@@ -63,6 +63,11 @@ TEST(GoogleBenchmark, BrokenJsonNamesItsLine) {
               fails_with("line 3: the JSON of Google Benchmark is broken at \"hello\"", "CULPRIT_OUTPUT"));
 }
 
+TEST(GoogleBenchmark, AFilterThatMatchesNothingIsAnError) {
+  EXPECT_THAT([] { (void)parse("Failed to match any benchmarks against regex: Typo\n"); },
+              fails_with("filter matches nothing: Typo"));
+}
+
 TEST(Nvbench, TheColdGpuMeanDecidesAndStatesWithoutOneAreNotes) {
   const Parsed parsed = parse(R"({"benchmarks": [{"name": "scan", "states": [
     {"name": "N=1", "summaries": [

@@ -34,6 +34,11 @@ TEST(Lines, NamingTheFormatTakesLinesThatLookLikeALog) {
               ElementsAre("Spills | registers* | 3 registers", "latency | time* | 0.002 s"));
 }
 
+TEST(Lines, BetweenTabsANameMayHoldSpaces) {
+  EXPECT_THAT(shown(parse("big copy\t2\tms\nrow\t500\t325 ns/op\n")),
+              ElementsAre("big copy | time* | 0.002 s"));
+}
+
 TEST(Lines, ACommaIsReadOnlyWhereItHasOneMeaning) {
   EXPECT_THAT(shown(parse("a 1,5 s\na 1,234.5 s\na 1.234,5 s")),
               ElementsAre("a | time* | 1.5 1234.5 1234.5 s"));
@@ -106,6 +111,13 @@ TEST(Parse, OutputBeyondALimitIsRefused) {
   EXPECT_THAT([] { (void)parse(std::string(max_name_bytes + 1, 'x') + " 1 ms"); },
               fails_with("longer than 4096"));
   EXPECT_FALSE(parse(std::string(100'000, '[')).recognised());
+}
+
+TEST(Parse, JsonNumbersAreExactAndAnAbsurdOneIsNoReading) {
+  const Parsed parsed = parse(R"([{"name": "a", "unit": "s", "value": 0.10652535172000001},
+                                  {"name": "b", "unit": "s", "value": 0.00000000000000000001e-2147483639}])");
+  EXPECT_THAT(parsed.readings,
+              ElementsAre(testing::Field(&Reading::values, ElementsAre(0.10652535172000001))));
 }
 
 TEST(Parse, Utf16IsNamedAsTheCause) {

@@ -73,6 +73,7 @@ std::size_t read_report(const Output& output, std::string_view text, const std::
                     result.description()),
         "if the benchmark prints in between, add --out \"$CULPRIT_OUTPUT\"");
   }
+  found.claim();
   Report report(found);
   report.read(document.first_child(), "");
   for (const pugi::xml_node group : document.first_child().children("Group"))

@@ -31,9 +31,10 @@ void read_gha_data_js(const Output& output, Collector& found) {
     const auto suites = document["entries"].members();
     for (const auto& [suite, runs] : suites) {
       for (const Json run : runs.items()) {
+        const bool bigger_is_better = run["tool"].string() == "customBiggerIsBetter";
         for (const Json entry : run["benches"].items()) {
           Metric metric = metric_for(entry);
-          if (run["tool"].string() == "customBiggerIsBetter") metric.better = Better::higher;
+          if (bigger_is_better) metric.better = Better::higher;
           const std::string name = entry["name"].text();
           found.add(suites.size() == 1 ? name : fmt::format("{} / {}", suite, name), metric,
                     entry["value"].numeric());

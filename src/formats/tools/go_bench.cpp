@@ -1,6 +1,5 @@
 // Go's benchmark lines: a name, a count of iterations, then pairs of value and unit. ns/op decides.
 
-#include <algorithm>
 #include <span>
 
 #include <fmt/core.h>
@@ -29,7 +28,7 @@ bool is_result(Words words) {
     if (!parse_number(words[index]) && !same_word(words[index], "NaN") && !words[index].ends_with("Inf"))
       return false;
   }
-  return std::ranges::any_of(words, [](std::string_view word) { return contains(word, "/"); });
+  return true;
 }
 
 Metric metric_for(std::string_view unit) {
@@ -64,7 +63,9 @@ void read_go_bench(const Output& output, Collector& found) {
       waiting = words.front();
       words = words.subspan(1);
     }
-    if (waiting.empty() || !is_result(words)) continue;
+    // Without a name on its line, only the usual unit tells a result from a log.
+    const bool named = words.size() < all_words.size() && waiting != "Benchmark";
+    if (waiting.empty() || !is_result(words) || !(named || contains(line, "/op"))) continue;
     const std::string name = case_name(std::exchange(waiting, {}));
     for (std::size_t index = 1; index < words.size(); index += 2) {
       found.add(name, metric_for(words[index + 1]), parse_number(words[index]).value_or(no_number));

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <unordered_set>
 
+#include <fmt/core.h>
 #include <re2/re2.h>
 
+#include "base/error.hpp"
 #include "formats/readers.hpp"
 #include "formats/table.hpp"
 #include "formats/words.hpp"
@@ -134,6 +136,10 @@ void read_console(const Output& output, std::vector<Row>& rows, Collector& found
     if (line.starts_with("Benchmark ") && RE2::FullMatch(line, header, &rest)) {
       found.claim();
       columns = split_words({rest.data(), rest.size()});
+    } else if (line.starts_with("Failed to match any benchmarks against regex")) {
+      throw Error(
+          fmt::format("Google Benchmark's filter matches nothing:{}", line.substr(line.find(':') + 1)),
+          "--benchmark_list_tests lists the names");
     } else if (found.claimed()) {
       read_console_row(line, columns, rows, found);
     }

@@ -83,8 +83,9 @@ bool read_csv_table(const Output& output, Tests& tests) {
 
 bool read_markdown(const Output& output, Tests& tests) {
   return for_each_table_row(output, {"t/s", "model", "test"}, [&](const TableRow& row) {
-    // With -v, and for a model that fails to load, logs break into the table.
-    if (row.cells.size() != row.columns.size()) return;
+    // Where a test fails, its log breaks into the table, and the row has no result.
+    if (!contains(row.line, "±") && row.cells.size() != row.columns.size()) return;
+    row.require_whole(output);
     std::string test(row["test"]);
     if (test.starts_with("pp ") || test.starts_with("tg ")) test.erase(2, 1);  // before May 2024
     const double rate = read_number(split_amount(row["t/s"]).number).value_or(no_number);

@@ -102,8 +102,9 @@ void read_json(const Output& output, Collector& found) {
     for (const Json benchmark : document["benchmarks"].items()) {
       if (!benchmark.has("states")) continue;
       found.claim();
+      const std::string_view name = benchmark["name"].string();
       for (const auto& [state_name, state] : by_name(benchmark["states"])) {
-        read_state(fmt::format("{} [{}]", benchmark["name"].string(), state_name), state, found);
+        read_state(fmt::format("{} [{}]", name, state_name), state, found);
       }
     }
   }

@@ -1,0 +1,84 @@
+#include "formats/filter.hpp"
+
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/words.hpp"
+
+namespace culprit::formats {
+namespace {
+
+// The values come quoted, so quotes that the user put round a placeholder go.
+const RE2& placeholder() {
+  static const RE2 pattern(
+      R"((?s)(.*?)('\{(?:names?|list|regex)\}'|"\{(?:names?|list|regex)\}"|\{(?:names?|list|regex)\}))");
+  return pattern;
+}
+
+std::string with_backslashes(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+// The part of a case's name that its tool filters by.
+std::string selector(std::string_view format, const std::string& case_name) {
+  static const std::map<std::string_view, const char*> parts = {
+      {"go-bench", R"((?:\S+ )?(\w+).*)"},                    // the function: no package, sub-benchmark or -8
+      {"nvbench", R"((.*?) \[(?:Device=.*|[^\[]*)\])"},       // the benchmark, without its axes
+      {"catch2-xml", R"((.*?) / .*)"},                        // the test case
+      {"cutlass-csv", R"((?:\S+ )??([^ =]+)(?: \S+=.*)?)"}};  // the operation
+  std::string name = case_name;
+  if (const auto part = parts.find(format); part != parts.end())
+    RE2::FullMatch(case_name, part->second, &name);
+  return format == "catch2-xml" ? with_backslashes(name, R"(\,[]*~")") : name;
+}
+
+std::string value_of(std::string_view mark, std::vector<std::string> names) {
+  if (contains(mark, "list")) return shell_quote(join(names, ","));
+  const bool regex = contains(mark, "regex");
+  // Only what POSIX, ECMAScript and RE2 all agree is special: they differ on a needless backslash.
+  for (std::string& name : names)
+    name = regex ? with_backslashes(name, R"([]\^$.|?*+(){})") : shell_quote(name);
+  return regex ? shell_quote("^(" + join(names, "|") + ")$") : join(names, " ");
+}
+
+std::string fill(const std::string& pattern, const std::vector<std::string>& names) {
+  re2::StringPiece rest(pattern);
+  std::string arguments;
+  std::string text;
+  std::string mark;
+  while (RE2::Consume(&rest, placeholder(), &text, &mark)) arguments += text + value_of(mark, names);
+  return arguments.append(rest.data(), rest.size());
+}
+
+}  // namespace
+
+std::string filter_arguments(const std::string& pattern, std::string_view format,
+                             const std::vector<std::string>& cases) {
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  for (const std::string& case_name : cases) {
+    if (std::string name = selector(format, case_name); seen.insert(name).second)
+      names.push_back(std::move(name));
+  }
+  if (!contains(pattern, "{name}")) return fill(pattern, names);
+  for (std::string& name : names) name = fill(pattern, {name});
+  return join(names, " ");
+}
+
+void check_filter(const std::string& pattern) {
+  if (RE2::PartialMatch(pattern, placeholder())) return;
+  throw Error(fmt::format("the filter \"{}\" does not say where the cases go", pattern),
+              "use {regex}, {names}, {name} or {list}, as in --benchmark_filter={regex}");
+}
+
+}  // namespace culprit::formats

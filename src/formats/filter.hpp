@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace culprit::formats {
+
+// The arguments that make a tool run only `cases`, which it reported in `format`. In `pattern`, {names},
+// {list} and {regex} stand for them all, and a pattern with {name} is repeated for each. All are quoted
+// for sh. Where a tool filters by less than a case's name, such as by a Go function, it is given that.
+[[nodiscard]] std::string filter_arguments(const std::string& pattern, std::string_view format,
+                                           const std::vector<std::string>& cases);
+
+// Throws for a pattern that holds no placeholder.
+void check_filter(const std::string& pattern);
+
+}  // namespace culprit::formats
