@@ -33,7 +33,7 @@ TEST_F(Checkout, MovingWritesOnlyWhatDiffersAndCanKeepBuildProducts) {
   const auto repository = open(library.path());
   repository.check_out(first, folder / "out");
   const auto same = fingerprint("out/same");
-  shell("cd out; printf 9 >spoilt; touch a.o .git/index.lock; git init -q build/_deps/other");
+  shell("cd out; printf 9 >spoilt; touch a.o gone/b.o .git/index.lock; git init -q build/_deps/other");
 
   repository.check_out(second, folder / "out", Untracked::keep);
   EXPECT_EQ(shell("cd out; cat edited spoilt gone"), "21a file now");
@@ -42,6 +42,28 @@ TEST_F(Checkout, MovingWritesOnlyWhatDiffersAndCanKeepBuildProducts) {
   repository.check_out(first, folder / "out", Untracked::remove);
   EXPECT_EQ(shell("cd out; echo * gone/*; git status --short"), "edited gone same spoilt gone/file");
   EXPECT_EQ(fingerprint("out/same"), same);
+}
+
+TEST_F(Checkout, NothingBehindALinkThatABuildMadeIsTouched) {
+  const auto first = library.commit({{"data/a", "1"}, {"data/b", "1"}});
+  library.git("rm -q data/b");
+  const auto second = library.commit({{"data/a", "2"}});
+  const auto repository = open(library.path());
+  repository.check_out(first, folder / "out");
+  shell("mv out/data mine; ln -s ../mine out/data");
+
+  repository.check_out(second, folder / "out");
+  EXPECT_EQ(shell("cat mine/a mine/b out/data/*"), "112");
+}
+
+TEST_F(Checkout, AttributesConvertFilesAsInGit) {
+  const auto commit = library.commit({{"sub/.gitattributes", "*.bat eol=crlf\n*.c ident\n"},
+                                      {"sub/a.bat", "a\n"},
+                                      {"sub/b.c", "$Id$\n"},
+                                      {"c", "c\n"}});
+  open(library.path()).check_out(commit, folder / "out");
+  EXPECT_EQ(shell("git clone -q library clone; diff -r -x .git clone out; git -C out status --short"), "");
+  EXPECT_EQ(text_of("out/sub/a.bat"), "a\r\n");
 }
 
 TEST_F(Checkout, SeveralAtOnceFromOneStore) {

@@ -1,0 +1,46 @@
+#pragma once
+
+// Writes a commit's files into a checkout. Private to this layer.
+//
+// libgit2's own checkout looks up attributes for every file, fails where a build left something in a file's
+// place, and when cleaning spares the repositories that a build cloned.
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "git/handles.hpp"
+
+namespace culprit::git {
+
+class TrackedFiles {
+ public:
+  explicit TrackedFiles(git_repository& checkout);
+
+  // Makes the files and the index those of the commit. A file that is right already keeps its time of change.
+  // A submodule becomes a folder, whose content is left alone.
+  void move_to(const git_oid& commit);
+
+  void remove_untracked(const std::string& prefix = {}) const;
+
+  // Whether a line of some .gitattributes holds the word.
+  [[nodiscard]] bool has_attribute(std::string_view word) const;
+
+  // The commit of each submodule, by path.
+  [[nodiscard]] std::map<std::string, git_oid> submodules() const;
+
+ private:
+  void remove(const std::string& path) const;
+  void make_folder(const std::string& path);
+  void update(git_index_entry entry);
+  [[nodiscard]] std::string content_of(const git_index_entry& entry) const;
+
+  git_repository& checkout_;
+  std::string root_;  // Ends in a slash.
+  IndexHandle index_;
+  std::chrono::nanoseconds index_written_at_{};
+  std::optional<git_oid> attributes_from_;  // Set if attributes convert some file's content.
+  std::string last_folder_;
+};
+
+}  // namespace culprit::git
