@@ -8,7 +8,7 @@ build_packages=(
   libre2-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
   rapidjson-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev git-lfs)
 lint_packages=(clang-format-16 clang-tidy-16 shellcheck)
 
 # Installs those of the named packages that are missing.
