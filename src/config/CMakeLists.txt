@@ -1,0 +1,1 @@
+culprit_layer(config PUBLIC culprit::base culprit::formats PRIVATE culprit::git yaml-cpp)

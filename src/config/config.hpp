@@ -1,0 +1,103 @@
+// The settings of a job, from config.yaml and the flags. docs/config.md describes each.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/duration.hpp"
+#include "formats/parse.hpp"
+
+namespace culprit::config {
+
+using Variables = std::map<std::string, std::string>;
+
+inline constexpr const char* default_workload_name = "bench";
+
+struct Workload {
+  std::string name;
+  std::string run;
+  std::optional<Seconds> timeout;
+  Variables env;
+  bool needs_gpu = false;
+  formats::Options parsing;
+  std::string output;  // "stdout", "stderr", a file in the checkout, or empty for wherever results turn up
+  std::string filter;  // arguments that make the tool run only some cases
+  std::string before;  // these three run outside the timing
+  std::string ready;
+  std::string after;
+  Seconds ready_timeout{600};
+};
+
+struct Build {
+  std::string command;  // empty if there is nothing to build
+  Seconds timeout = std::chrono::hours(12);
+  std::vector<std::string> paths;
+  bool incremental = false;
+  std::uintmax_t cache_limit_bytes = std::uintmax_t{20} << 30;
+};
+
+struct Toolchain {
+  std::string name;
+  Variables env;
+};
+
+// Settings for the cases whose name matches `glob`. Of several rules that match, the later one wins.
+struct CaseRule {
+  std::string glob;
+  std::optional<double> threshold;
+  std::optional<bool> mute;
+  std::vector<std::string> metrics;
+  std::optional<formats::Better> better;
+};
+
+struct Nightly {
+  std::string schedule;
+  std::optional<Seconds> budget;
+};
+
+struct Notify {
+  std::string command;
+};
+
+struct Config {
+  std::filesystem::path file;  // empty without one
+  std::string repo = ".";      // a folder or a URL
+  std::string branch;
+  std::filesystem::path state;  // empty for the default
+  std::filesystem::path suite;  // empty without one
+
+  double threshold = 0.02;  // as a fraction
+  double confidence = 0.99;
+  std::size_t jobs = 1;
+  std::optional<std::uint64_t> seed;        // of the order of runs; random by default
+  Seconds timeout = std::chrono::hours(1);  // of a run whose workload sets none
+  std::optional<Seconds> budget;
+  std::vector<std::string> only_cases;  // globs
+  std::vector<std::string> metrics;     // globs; empty for each format's default
+  std::optional<formats::Better> better;
+  std::vector<CaseRule> cases;
+
+  Variables env;
+  Build build;
+  std::vector<Workload> workloads;
+  std::vector<Toolchain> toolchains;  // oldest first
+  Nightly nightly;
+  Notify notify;
+};
+
+// Reads a config file. Its relative paths start at its own folder. An error names the line.
+[[nodiscard]] Config load(const std::filesystem::path& file);
+
+[[nodiscard]] std::filesystem::path home_folder();
+
+// The state folder that the config names, or else the repository's own under $XDG_STATE_HOME.
+[[nodiscard]] std::filesystem::path state_folder(const Config& config);
+
+// Throws for an unknown name.
+[[nodiscard]] const Toolchain& find_toolchain(const Config& config, const std::string& name);
+
+}  // namespace culprit::config

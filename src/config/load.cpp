@@ -1,0 +1,160 @@
+// The keys of config.yaml.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "config/config.hpp"
+#include "config/node.hpp"
+#include "config/values.hpp"
+#include "git/location.hpp"
+
+namespace culprit::config {
+namespace {
+
+Node::Reader variables(Variables& target) {
+  return [&target](const Node& node) {
+    for (const auto& entry : node.entries()) {
+      if (entry.key().empty() || entry.key().find('=') != std::string::npos) {
+        throw entry.error(fmt::format("\"{}\" cannot name a variable", entry.key()), "write NAME: value");
+      }
+      target[entry.key()] = entry.text();
+    }
+  };
+}
+
+// A list of things that each have a name of their own.
+template <typename Item>
+Node::Reader named_list(std::vector<Item>& target, Item (*read)(const Node&)) {
+  return [&target, read](const Node& node) {
+    for (const auto& item_node : node.items()) {
+      auto item = read(item_node);
+      if (item.name.empty()) throw item_node.error(fmt::format("each of the {} needs a name", node.key()));
+      if (std::ranges::count(target, item.name, &Item::name) > 0) {
+        throw item_node.error(fmt::format("two {} are named \"{}\"", node.key(), item.name), "rename one");
+      }
+      target.push_back(std::move(item));
+    }
+  };
+}
+
+formats::RegexRule read_regex(const Node& node) {
+  formats::RegexRule rule{.case_name = ""};
+  if (node.is_text()) {
+    rule.pattern = node.text();
+    return rule;
+  }
+  node.read_keys({
+      {"pattern", into(rule.pattern)},
+      {"unit", into(rule.unit)},
+      {"better", into(rule.better, read_better)},
+      {"warmup", into(rule.warmup, read_count)},
+      {"case", into(rule.case_name)},
+  });
+  return rule;
+}
+
+Workload read_workload(const Node& node) {
+  Workload workload{.name = default_workload_name};
+  node.read_keys({
+      {"name", into(workload.name)},
+      {"run", into(workload.run)},
+      {"timeout", into(workload.timeout, read_duration)},
+      {"env", variables(workload.env)},
+      {"needs_gpu", into(workload.needs_gpu, read_flag)},
+      {"format", into(workload.parsing.format)},
+      {"regex", [&](const Node& regex) { workload.parsing.regex = read_regex(regex); }},
+      {"output", into(workload.output)},
+      {"filter", into(workload.filter)},
+      {"before", into(workload.before)},
+      {"ready", into(workload.ready)},
+      {"ready_timeout", into(workload.ready_timeout, read_duration)},
+      {"after", into(workload.after)},
+  });
+  if (workload.run.empty()) {
+    throw node.error(fmt::format("the workload \"{}\" has no command", workload.name), "add run: COMMAND");
+  }
+  if (auto& regex = workload.parsing.regex; regex && regex->case_name.empty())
+    regex->case_name = workload.name;
+  node.check([&] { formats::check(workload.parsing); });
+  return workload;
+}
+
+Toolchain read_toolchain(const Node& node) {
+  Toolchain toolchain;
+  node.read_keys({
+      {"name", into(toolchain.name)},
+      {"env", variables(toolchain.env)},
+  });
+  return toolchain;
+}
+
+void read_build(const Node& node, Build& build) {
+  if (node.is_text()) {
+    build.command = node.text();
+    return;
+  }
+  node.read_keys({
+      {"command", into(build.command)},
+      {"timeout", into(build.timeout, read_duration)},
+      {"paths", into(build.paths)},
+      {"incremental", into(build.incremental, read_flag)},
+      {"cache_limit", into(build.cache_limit_bytes, read_bytes)},
+  });
+}
+
+void read_cases(const Node& node, std::vector<CaseRule>& rules) {
+  for (const auto& entry : node.entries()) {
+    auto& rule = rules.emplace_back(CaseRule{.glob = entry.key()});
+    entry.read_keys({
+        {"threshold", into(rule.threshold, read_percent)},
+        {"mute", into(rule.mute, read_flag)},
+        {"metric", into(rule.metrics)},
+        {"better", into(rule.better, read_better)},
+    });
+  }
+}
+
+void read_nightly(const Node& node, Nightly& nightly) {
+  node.read_keys({
+      {"schedule", into(nightly.schedule)},
+      {"budget", into(nightly.budget, read_duration)},
+  });
+}
+
+void read_notify(const Node& node, Notify& notify) {
+  node.read_keys({
+      {"command", into(notify.command)},
+  });
+}
+
+}  // namespace
+
+Config load(const std::filesystem::path& file) {
+  const auto root = Node::load(file);
+  Config config{.file = std::filesystem::absolute(file)};
+  root.read_keys({
+      {"repo",
+       [&](const Node& node) {
+         config.repo = git::is_url(node.text()) ? node.text() : node.path().string();
+       }},
+      {"branch", into(config.branch)},
+      {"state", into(config.state)},
+      {"suite", into(config.suite)},
+      {"threshold", into(config.threshold, read_percent)},
+      {"confidence", into(config.confidence, read_confidence)},
+      {"jobs", into(config.jobs, read_jobs)},
+      {"timeout", into(config.timeout, read_duration)},
+      {"budget", into(config.budget, read_duration)},
+      {"metric", into(config.metrics)},
+      {"cases", [&](const Node& node) { read_cases(node, config.cases); }},
+      {"env", variables(config.env)},
+      {"build", [&](const Node& node) { read_build(node, config.build); }},
+      {"workloads", named_list(config.workloads, read_workload)},
+      {"toolchains", named_list(config.toolchains, read_toolchain)},
+      {"nightly", [&](const Node& node) { read_nightly(node, config.nightly); }},
+      {"notify", [&](const Node& node) { read_notify(node, config.notify); }},
+  });
+  return config;
+}
+
+}  // namespace culprit::config

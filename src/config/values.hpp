@@ -1,0 +1,37 @@
+// The values that flags and config keys share. Each throws an Error that quotes the text and shows a good
+// one.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/duration.hpp"
+#include "formats/units.hpp"
+
+namespace culprit::config {
+
+// "2%" or "2", as a fraction.
+[[nodiscard]] double read_percent(const std::string& text);
+
+// "0.99" or "99%".
+[[nodiscard]] double read_confidence(const std::string& text);
+
+[[nodiscard]] Seconds read_duration(const std::string& text);
+
+// "20 GB" or "500MiB".
+[[nodiscard]] std::uintmax_t read_bytes(const std::string& text);
+
+// From 0 to a million.
+[[nodiscard]] std::size_t read_count(const std::string& text);
+
+// From 1 to a million.
+[[nodiscard]] std::size_t read_positive_count(const std::string& text);
+
+// From 1 to 1024.
+[[nodiscard]] std::size_t read_jobs(const std::string& text);
+
+[[nodiscard]] bool read_flag(const std::string& text);
+
+[[nodiscard]] formats::Better read_better(const std::string& text);
+
+}  // namespace culprit::config
