@@ -9,6 +9,7 @@ namespace culprit {
 namespace {
 
 std::atomic<int> caught_signal{0};
+thread_local int shields = 0;
 
 }  // namespace
 
@@ -24,8 +25,12 @@ void catch_interrupts() {
 }
 
 void throw_if_interrupted() {
-  if (const int signal = caught_signal) throw Interrupted(signal);
+  if (const int signal = caught_signal; signal != 0 && shields == 0) throw Interrupted(signal);
 }
+
+InterruptShield::InterruptShield() { ++shields; }
+
+InterruptShield::~InterruptShield() { --shields; }
 
 void sleep_for(Seconds duration) {
   const Stopwatch slept;

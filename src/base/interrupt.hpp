@@ -25,6 +25,15 @@ void catch_interrupts();
 
 void throw_if_interrupted();
 
+// While it lives, this thread's waits are not interrupted, so that a clean-up can run to its end.
+class InterruptShield {
+ public:
+  InterruptShield();
+  InterruptShield(const InterruptShield&) = delete;
+  InterruptShield& operator=(const InterruptShield&) = delete;
+  ~InterruptShield();
+};
+
 // How long a wait may go without calling throw_if_interrupted().
 inline constexpr std::chrono::milliseconds interrupt_latency{100};
 

@@ -15,10 +15,11 @@ namespace culprit::test {
 ShellResult try_shell(const std::filesystem::path& folder, const std::string& script) {
   const TempFolder scratch;
   write_file(scratch / "script",
-             fmt::format("export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_AUTHOR_NAME=Test "
+             fmt::format("export CULPRIT_LOCK_DIR=${{CULPRIT_LOCK_DIR:-{2}}} "
+                         "GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_AUTHOR_NAME=Test "
                          "GIT_AUTHOR_EMAIL=test@example.invalid GIT_COMMITTER_NAME=Test "
-                         "GIT_COMMITTER_EMAIL=test@example.invalid\ncd {} || exit 125\n{}\n",
-                         shell_quote(folder.string()), script));
+                         "GIT_COMMITTER_EMAIL=test@example.invalid\ncd {0} || exit 125\n{1}\n",
+                         shell_quote(folder.string()), script, shell_quote(scratch.path().string())));
   const auto command =
       fmt::format("sh {0}/script </dev/null >{0}/out 2>{0}/err", shell_quote(scratch.path().string()));
   const int status = std::system(command.c_str());

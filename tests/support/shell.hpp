@@ -12,6 +12,7 @@ struct ShellResult {
 };
 
 // Runs `script` with sh in `folder`, with a git identity and without the user's git settings.
+// Culprit's machine-wide lock is the script's own, so that tests do not wait for each other.
 ShellResult try_shell(const std::filesystem::path& folder, const std::string& script);
 
 // The same, but throws on failure. Returns the trimmed standard output.

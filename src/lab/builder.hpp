@@ -1,0 +1,91 @@
+#pragma once
+
+#include <compare>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "config/config.hpp"
+#include "git/repository.hpp"
+#include "lab/cache.hpp"
+#include "lab/executor.hpp"
+#include "lab/logs.hpp"
+#include "lab/suite.hpp"
+
+namespace culprit::lab {
+
+// A commit, together with the toolchain that builds it.
+struct Revision {
+  std::string commit;
+  std::string toolchain;  // its name in the config, or empty for the machine's own
+
+  friend auto operator<=>(const Revision&, const Revision&) = default;
+};
+
+// Copy 0 is a revision's ordinary build. Every other copy is a clean build in a folder of its own.
+struct BuildRequest {
+  Revision revision;
+  std::size_t copy = 0;
+
+  friend auto operator<=>(const BuildRequest&, const BuildRequest&) = default;
+};
+
+// Its files stay for as long as any copy of this lives.
+struct Build {
+  BuildRequest request;
+  bool cached = false;
+  Seconds elapsed{};
+  std::string failure;  // empty if it built: "exited with code 2"
+  std::string compilers;
+  std::filesystem::path log;
+  Cache::Entry entry;
+
+  [[nodiscard]] bool ok() const { return failure.empty(); }
+  [[nodiscard]] std::filesystem::path checkout() const { return entry.folder / "src"; }
+  [[nodiscard]] std::filesystem::path prefix() const { return entry.folder / "prefix"; }
+  [[nodiscard]] std::filesystem::path output_folder() const { return entry.folder / "output"; }
+};
+
+// Turns revisions into builds, through the cache. Threads may share it.
+class Builder {
+ public:
+  Builder(const config::Config& config, git::Repository repository, const std::filesystem::path& state,
+          Executor& executor);
+
+  // A commit that does not build is a result. A fault of the machine, such as a full disk, is an Error.
+  [[nodiscard]] Build build(const BuildRequest& request, const std::stop_token& cancel);
+
+  // For each revision, whether its ordinary build is in the cache.
+  [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions);
+
+  // All the variables of a command in this build's checkout.
+  [[nodiscard]] process::Environment environment_of(const Build& build) const;
+
+  // A hash of all that makes a build besides its sources.
+  [[nodiscard]] std::string recipe_of(const std::string& toolchain);
+
+  [[nodiscard]] const Suite& suite() const { return suite_; }
+  [[nodiscard]] const Cache& cache() const { return cache_; }
+  [[nodiscard]] const Logs& logs() const { return logs_; }
+
+ private:
+  [[nodiscard]] std::string compilers(const std::string& toolchain);
+  [[nodiscard]] std::vector<std::string> keys_of(const std::vector<Revision>& revisions, std::size_t copy);
+  [[nodiscard]] process::Environment configured(process::Environment environment,
+                                                const std::string& toolchain) const;
+  void make(Build& build, const std::stop_token& cancel);
+
+  const config::Config& config_;
+  git::Repository repository_;
+  Executor& executor_;
+  Cache cache_;
+  Logs logs_;
+  Suite suite_;
+  std::mutex mutex_;
+  std::map<std::string, std::string> compilers_;  // by toolchain
+};
+
+}  // namespace culprit::lab

@@ -1,0 +1,56 @@
+#include "lab/environment.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/text.hpp"
+
+namespace culprit::lab {
+namespace {
+
+std::string expand(const std::string& value, const process::Environment& environment) {
+  static const RE2 reference(R"((?s)(.*?)(\$\{(\w+)\}|\$(\w+)))");
+  re2::StringPiece rest(value);
+  std::string expanded, text, whole, braced, bare;
+  while (RE2::Consume(&rest, reference, &text, &whole, &braced, &bare)) {
+    const auto found = environment.find(braced + bare);
+    expanded += text + (found != environment.end() ? found->second : whole);
+  }
+  return expanded.append(rest.data(), rest.size());
+}
+
+}  // namespace
+
+process::Environment inherited_environment(const config::Config&) {
+  auto environment = process::current_environment();
+  // Under a git hook these would point a build's git commands at the user's repository.
+  for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"})
+    environment.erase(name);
+  return environment;
+}
+
+void set_variables(process::Environment& environment, const config::Variables& variables) {
+  const auto before = environment;
+  for (const auto& [name, value] : variables) environment[name] = expand(value, before);
+}
+
+std::string compiler_versions(const process::Environment& environment, const std::string& build_command) {
+  std::vector<std::string> compilers{"${CC:-cc}", "${CXX:-c++}", "${CUDACXX:-nvcc}"};
+  // These are slow to start, so they are asked only if the command names them.
+  static const RE2 others(R"((?:^|[\s;&|(=])(gcc|g\+\+|clang\+\+|clang|python3?|pip3?|julia|cargo)(?:\s|$))");
+  re2::StringPiece rest(build_command);
+  for (std::string name; RE2::FindAndConsume(&rest, others, &name);) compilers.push_back(name);
+
+  std::string script;
+  for (const auto& compiler : compilers) script += fmt::format("{} --version; ", compiler);
+  const auto said =
+      process::run({.arguments = process::shell(script), .environment = environment, .timeout = Seconds(60)});
+  static const RE2 version(R"(\d+\.\d+\.\d+)");
+  std::vector<std::string> lines;
+  for (const auto line : split_lines(said.out)) {
+    if (RE2::PartialMatch(std::string(line), version)) lines.emplace_back(line);
+  }
+  return join(lines, "\n");
+}
+
+}  // namespace culprit::lab

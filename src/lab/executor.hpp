@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "config/config.hpp"
+#include "lab/machine.hpp"
+#include "lab/run_task.hpp"
+#include "process/process.hpp"
+
+namespace culprit::lab {
+
+// Takes a sentence for the user, from any thread.
+using Tell = std::function<void(const std::string&)>;
+
+struct RoundOutput {
+  Machine machine;
+  std::vector<RunOutput> runs;
+};
+
+// Where commands run. A command's own failure is a result; the machine's is an Error.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  // Several threads may build at once.
+  [[nodiscard]] virtual process::Result build(const process::Command& command,
+                                              const std::stop_token& cancel) = 0;
+
+  // Makes the runs in this order, on one device, with nothing else between or beside them.
+  [[nodiscard]] virtual RoundOutput measure(const std::vector<RunTask>& tasks) = 0;
+
+  // The machine that runs will use, as far as is known before the first.
+  [[nodiscard]] virtual Machine machine() = 0;
+};
+
+// Runs everything on this machine.
+[[nodiscard]] std::unique_ptr<Executor> local_executor(const config::Config& config, Tell tell);
+
+}  // namespace culprit::lab

@@ -1,0 +1,96 @@
+#include "lab/lab.hpp"
+
+#include <future>
+#include <list>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "lab/environment.hpp"
+
+namespace culprit::lab {
+
+namespace fs = std::filesystem;
+
+Lab::Lab(const config::Config& config, const git::Repository& repository, const fs::path& state,
+         std::unique_ptr<Executor> executor)
+    : config_(config), executor_(std::move(executor)), builder_(config, repository, state, *executor_) {}
+
+void Lab::build(const std::vector<BuildRequest>& requests,
+                const std::function<void(const Build&)>& on_built) {
+  constexpr std::chrono::milliseconds glance{2};
+  std::stop_source stop;
+  std::list<std::future<Build>> under_way;
+  try {
+    for (const auto& request : requests) {
+      under_way.push_back(
+          std::async(std::launch::async, &Builder::build, &builder_, request, stop.get_token()));
+    }
+    while (!under_way.empty()) {
+      under_way.remove_if([&](std::future<Build>& build) {
+        const bool ended = build.wait_for(glance) == std::future_status::ready;
+        if (ended) on_built(build.get());
+        return ended;
+      });
+    }
+  } catch (...) {
+    stop.request_stop();
+    throw;
+  }
+}
+
+Round Lab::measure(const std::vector<RunRequest>& requests) {
+  std::vector<RunTask> tasks;
+  for (const auto& request : requests) tasks.push_back(task_for(request));
+  const auto outputs = executor_->measure(tasks);
+  Round round{outputs.machine};
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    auto& run =
+        round.runs.emplace_back(read_run(config_.workloads.at(requests[i].workload), outputs.runs.at(i)));
+    if (run.status == RunStatus::ok && !run.readings.empty()) continue;
+    run.log = keep_log(requests[i], tasks[i], outputs.runs[i]);
+    throw_if_disk_full(run.log);
+  }
+  return round;
+}
+
+std::string Lab::workload_hash(std::size_t workload) const {
+  return lab::workload_hash(config_, config_.workloads.at(workload), builder_.suite().hash);
+}
+
+RunTask Lab::task_for(const RunRequest& request) const {
+  const auto& build = request.build;
+  const auto& workload = config_.workloads.at(request.workload);
+  auto environment = builder_.environment_of(build);
+  set_variables(environment, workload.env);
+  for (const auto& [name, value] : request.env) environment[name] = value;
+  const bool names_file =
+      !workload.output.empty() && workload.output != "stdout" && workload.output != "stderr";
+  return {.command = {.arguments = process::shell(command_for(workload, request.cases)),
+                      .folder = build.checkout(),
+                      .environment = std::move(environment),
+                      .timeout = workload.timeout.value_or(config_.timeout),
+                      .output_limit = formats::max_output_bytes},
+          .before = workload.before,
+          .ready = workload.ready,
+          .after = workload.after,
+          .ready_timeout = workload.ready_timeout,
+          .steps_log = build.entry.folder / "steps.log",
+          .output_folder = build.output_folder(),
+          .output_file = names_file ? build.checkout() / workload.output : fs::path()};
+}
+
+fs::path Lab::keep_log(const RunRequest& request, const RunTask& task, const RunOutput& output) const {
+  const auto end_of = [](const std::string& text) {
+    return text.substr(text.size() - std::min(text.size(), mebibyte));
+  };
+  const auto& [commit, toolchain] = request.build.request.revision;
+  auto log = builder_.logs().path(
+      fmt::format("run-{}-{:.8}", short_hash(commit), hash_of({toolchain, workload_hash(request.workload)})));
+  const auto steps = last_lines(task.steps_log, 200);
+  write_file(log,
+             steps + (steps.empty() ? "" : "\n") + end_of(output.result.out) + end_of(output.result.err));
+  return log;
+}
+
+}  // namespace culprit::lab

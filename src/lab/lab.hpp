@@ -1,0 +1,58 @@
+// "Measure this revision": checkouts, builds and runs, with no opinion on what the numbers mean.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "config/config.hpp"
+#include "git/repository.hpp"
+#include "lab/builder.hpp"
+#include "lab/executor.hpp"
+#include "lab/workload.hpp"
+
+namespace culprit::lab {
+
+struct RunRequest {
+  Build build;
+  std::size_t workload = 0;        // its place in the config
+  std::vector<std::string> cases;  // the only ones that are needed; empty for all
+  config::Variables env;           // set last, as they are
+};
+
+struct Round {
+  Machine machine;
+  std::vector<Run> runs;
+};
+
+class Lab {
+ public:
+  // `config` must outlive the lab.
+  Lab(const config::Config& config, const git::Repository& repository, const std::filesystem::path& state,
+      std::unique_ptr<Executor> executor);
+
+  [[nodiscard]] Build build(const BuildRequest& request) { return builder_.build(request, {}); }
+
+  // Builds side by side, and hands each over as it ends, on the caller's thread.
+  void build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built);
+
+  // Makes the runs in this order, with nothing between them.
+  [[nodiscard]] Round measure(const std::vector<RunRequest>& requests);
+
+  [[nodiscard]] std::string workload_hash(std::size_t workload) const;
+  [[nodiscard]] Machine machine() { return executor_->machine(); }
+  [[nodiscard]] Builder& builder() { return builder_; }
+
+ private:
+  [[nodiscard]] RunTask task_for(const RunRequest& request) const;
+  [[nodiscard]] std::filesystem::path keep_log(const RunRequest& request, const RunTask& task,
+                                               const RunOutput& output) const;
+
+  const config::Config& config_;
+  std::unique_ptr<Executor> executor_;
+  Builder builder_;
+};
+
+}  // namespace culprit::lab

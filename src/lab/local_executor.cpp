@@ -1,0 +1,55 @@
+#include <mutex>
+
+#include "lab/executor.hpp"
+
+namespace culprit::lab {
+namespace {
+
+std::optional<std::string> device_selection(const config::Config& config) {
+  const auto chosen = config.env.find("CUDA_VISIBLE_DEVICES");
+  return chosen != config.env.end() ? chosen->second : gpu::device_selection();
+}
+
+class LocalExecutor : public Executor {
+ public:
+  LocalExecutor(const config::Config& config, Tell tell)
+      : tell_(std::move(tell)),
+        devices_(nvml_.visible_devices(device_selection(config))),
+        machine_(this_machine(devices_)) {}
+
+  process::Result build(const process::Command& command, const std::stop_token& cancel) override {
+    const auto reservation = reserve(Use::building);
+    return process::run(command, cancel);
+  }
+
+  RoundOutput measure(const std::vector<RunTask>& tasks) override {
+    const auto reservation = reserve(Use::timing);
+    RoundOutput round{machine_};
+    for (const auto& task : tasks) round.runs.push_back(perform(task));
+    return round;
+  }
+
+  Machine machine() override { return machine_; }
+
+ private:
+  FileLock reserve(Use use) {
+    return reserve_machine(use, [this] {
+      std::call_once(told_of_waiting_, tell_,
+                     "Another Culprit job is using this machine, so the two take turns.");
+    });
+  }
+
+  Tell tell_;
+  std::once_flag told_of_waiting_;
+  gpu::Nvml nvml_;
+  std::vector<gpu::Device> devices_;
+  Machine machine_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> local_executor(const config::Config& config, Tell tell) {
+  return std::make_unique<LocalExecutor>(config, std::move(tell));
+}
+
+}  // namespace culprit::lab

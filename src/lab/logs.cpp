@@ -1,0 +1,44 @@
+#include "lab/logs.hpp"
+
+#include <cerrno>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+
+namespace culprit::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_logs = 200;
+constexpr std::uintmax_t most_bytes = 1024 * mebibyte;
+
+}  // namespace
+
+Logs::Logs(fs::path folder) : folder_(std::move(folder)) { make_folders(folder_); }
+
+void Logs::trim() const {
+  std::error_code vanished;  // another job may be trimming too
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
+  for (const auto& log : fs::directory_iterator(folder_))
+    newest_first.emplace(log.last_write_time(vanished), log);
+  std::size_t count = 0;
+  std::uintmax_t bytes = 0;
+  for (const auto& [time, log] : newest_first) {
+    const auto size = fs::file_size(log, vanished);
+    if (!vanished) bytes += size;
+    if (++count > most_logs || bytes > most_bytes) fs::remove(log, vanished);
+  }
+}
+
+void throw_if_disk_full(const fs::path& log) {
+  const auto said = last_lines(log, 200);
+  const bool says_so = said.find("No space left on device") != std::string::npos ||
+                       said.find("Disk quota exceeded") != std::string::npos;
+  if (says_so || fs::space(log.parent_path()).available < mebibyte) {
+    throw system_error("a command failed (its log is " + log.string() + ")", ENOSPC);
+  }
+}
+
+}  // namespace culprit::lab

@@ -1,0 +1,79 @@
+#include "lab/suite.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace culprit::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A larger file, such as a model, is linked instead of copied, and known by its size and date.
+constexpr std::uintmax_t largest_copied = 16 * mebibyte;
+
+std::vector<fs::directory_entry> list(const fs::path& folder, const fs::path& state) {
+  std::vector<fs::directory_entry> files;
+  for (fs::recursive_directory_iterator walk(folder), end; walk != end; ++walk) {
+    const auto name = walk->path().filename();
+    if (name == ".git" || name == "__pycache__" || name == ".pytest_cache" || walk->path() == state) {
+      walk.disable_recursion_pending();
+    } else if (walk->is_regular_file() || walk->is_directory()) {
+      files.push_back(*walk);
+    }
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+bool is_linked(const fs::directory_entry& file) {
+  return file.is_directory() ? file.is_symlink() : file.file_size() > largest_copied;
+}
+
+std::string fingerprint(const fs::directory_entry& file) {
+  if (file.is_directory()) return file.is_symlink() ? fs::canonical(file).string() : "";
+  if (is_linked(file)) {
+    return fmt::format("{} {} {}", fs::canonical(file).string(), file.file_size(),
+                       file.last_write_time().time_since_epoch().count());
+  }
+  const bool runnable = (file.status().permissions() & fs::perms::owner_exec) != fs::perms::none;
+  return hash_of({read_file(file), runnable ? "x" : ""});
+}
+
+void copy_to(const fs::directory_entry& file, const fs::path& target) {
+  if (is_linked(file)) {
+    fs::create_symlink(fs::canonical(file), target);
+  } else if (file.is_directory()) {
+    make_folders(target);
+  } else {
+    fs::copy_file(file, target);
+  }
+}
+
+}  // namespace
+
+Suite hold_still(const fs::path& folder, const fs::path& state, const Cache& cache) {
+  if (folder.empty()) return {};
+  if (!fs::is_directory(folder)) {
+    throw Error("the suite " + folder.string() + " is not a folder",
+                "check --suite, or suite: in the config");
+  }
+  const auto root = fs::canonical(folder);
+  const auto files = list(root, state);
+  std::vector<std::string> parts{"suite"};
+  for (const auto& file : files)
+    parts.insert(parts.end(), {file.path().lexically_relative(root), fingerprint(file)});
+  const auto hash = hash_of(parts);
+  const auto copy = cache.obtain(hash, [&](const fs::path& target) {
+    for (const auto& file : files) copy_to(file, target / file.path().lexically_relative(root));
+    return true;
+  });
+  return {hash, copy.value()};
+}
+
+}  // namespace culprit::lab
