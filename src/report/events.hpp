@@ -32,7 +32,7 @@ struct SearchState {
   struct Row {
     Point point;
     long runs = 0;
-    std::string standing;  // "good", "slow", "fast", "unsure", "no build" or "no run"
+    std::string standing;  // "good", "changed", "unsure", "no build" or "no run"
 
     static void fields(auto& self, auto&& field) {
       Point::fields(self.point, field);

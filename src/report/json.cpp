@@ -1,6 +1,7 @@
 #include "report/json.hpp"
 
 #include "report/events.hpp"
+#include "report/job_record.hpp"
 #include "report/json_codec.hpp"
 #include "report/results.hpp"
 
@@ -27,7 +28,13 @@ Result from_json(std::string_view text) {
 }
 
 std::string error_json(const std::string& message, const std::string& hint) {
-  return document({{"error", {{"message", message}, {"hint", hint}}}});
+  return to_json(Failure{{message, hint}});
+}
+
+std::string to_json(const JobRecord& record) {
+  auto whole = record.result.empty() ? Json::object() : Json::parse(record.result);
+  whole.update(encode(record));
+  return document(whole);
 }
 
 template std::string to_json(const BisectResult&);
@@ -37,6 +44,7 @@ template std::string to_json(const SearchState&);
 
 template BisectResult from_json(std::string_view);
 template CompareResult from_json(std::string_view);
+template Failure from_json(std::string_view);
 template RunResult from_json(std::string_view);
 template SearchState from_json(std::string_view);
 

@@ -12,6 +12,9 @@ template <typename Result>
 template <typename Result>
 [[nodiscard]] Result from_json(std::string_view text);
 
+struct JobRecord;
+[[nodiscard]] std::string to_json(const JobRecord& record);
+
 [[nodiscard]] std::string error_json(const std::string& message, const std::string& hint);
 
 }  // namespace culprit::report

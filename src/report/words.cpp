@@ -173,6 +173,13 @@ std::string headline(const CompareResult& result) {
   return fmt::format("Same: {} performs like {}", after, before);
 }
 
+std::string listing(std::vector<std::string> items, std::size_t most) {
+  if (items.size() <= 1) return join(items, "");
+  const auto last = items.size() > most + 1 ? fmt::format("{} more", items.size() - most) : items.back();
+  items.resize(std::min(most, items.size() - 1));
+  return join(items, ", ") + " and " + last;
+}
+
 std::string cost_text(const Cost& cost) {
   return fmt::format("{}, {}, {}", count_of(cost.builds, "build"), count_of(cost.runs, "run"),
                      format_duration(Seconds(cost.seconds)));

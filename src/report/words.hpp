@@ -40,6 +40,9 @@ namespace culprit::report {
 [[nodiscard]] std::string headline(const BisectResult& result);
 [[nodiscard]] std::string headline(const CompareResult& result);
 
+// "a, b and c", or "a, b and 7 more" past `most` of them.
+[[nodiscard]] std::string listing(std::vector<std::string> items, std::size_t most = 5);
+
 // "9 builds, 38 runs, 7 min 42 s".
 [[nodiscard]] std::string cost_text(const Cost& cost);
 

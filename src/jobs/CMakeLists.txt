@@ -1,0 +1,2 @@
+culprit_layer(jobs
+  PUBLIC culprit::base culprit::bisect culprit::config culprit::db culprit::lab culprit::report)

@@ -1,0 +1,80 @@
+#include "jobs/caveats.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "report/words.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+using Kind = bisect::Caveat::Kind;
+
+// {0} is the caveat's cases, {1} its revisions, {2} its workloads, {3} and {4} the ends.
+std::string_view wording(Kind kind) {
+  switch (kind) {
+    case Kind::only_before:
+      return "Only {3} reports {0}, so {4} cannot be compared with it there.";
+    case Kind::only_after:
+      return "Only {4} reports {0}, so {3} cannot be compared with it there.";
+    case Kind::too_noisy:
+      return "The runs of {0} are too noisy to tell a change from none. A larger --threshold or a quieter "
+             "machine would help.";
+    case Kind::unconfirmed:
+      return "The search for what moved {0} led to {1}, but fresh runs did not prove it, so no commit is "
+             "blamed.";
+    case Kind::build_offset:
+      return "The difference in {0} at {1} is no larger than that between two builds of one revision, so no "
+             "commit is blamed.";
+    case Kind::stale_build:
+      return "Clean builds of {1} did not perform like the incremental ones: the build misses a dependency.";
+    case Kind::before_good_end:
+      return "The branch of {3} has itself moved {0} since it parted from {4}.";
+    case Kind::unusable:
+      return "Stepped around {1}, which did not build or run.";
+    case Kind::crashes:
+      return "Some runs of {1} crashed, and were repeated.";
+    case Kind::workloads_broken:
+      return "Left out the workload {2}, which fails at {1}.";
+    case Kind::budget_spent:
+      break;
+  }
+  return "The budget ran out before the job was done.";
+}
+
+std::string listed(const std::vector<std::size_t>& ids,
+                   const std::function<std::string(std::size_t)>& label) {
+  std::vector<std::string> labels;
+  for (const auto id : ids) labels.push_back(label(id));
+  return report::listing(std::move(labels));
+}
+
+}  // namespace
+
+std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats, const Experiment& experiment,
+                                  bisect::NodeId before, bisect::NodeId after) {
+  const auto case_label = [&](bisect::CaseId id) { return experiment.cases().label(id); };
+  const auto node_label = [&](bisect::NodeId node) {
+    return report::revision_label(experiment.revision(node));
+  };
+  const auto workload_label = [&](std::size_t id) {
+    return experiment.job().workspace().config.workloads.at(id).name;
+  };
+  std::vector<std::string> sentences;
+  for (const auto& caveat : caveats) {
+    sentences.push_back(fmt::format(fmt::runtime(wording(caveat.kind)), listed(caveat.cases, case_label),
+                                    listed(caveat.nodes, node_label),
+                                    listed(caveat.workloads, workload_label), node_label(before),
+                                    node_label(after)));
+  }
+  return sentences;
+}
+
+bool note_budget(std::vector<bisect::Caveat>& caveats, bool done) {
+  if (std::ranges::count(caveats, Kind::budget_spent, &bisect::Caveat::kind) > 0) return false;
+  if (!done) caveats.push_back({Kind::budget_spent});
+  return done;
+}
+
+}  // namespace culprit::jobs

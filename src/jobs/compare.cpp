@@ -1,0 +1,70 @@
+#include "jobs/compare.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "bisect/comparison.hpp"
+#include "jobs/caveats.hpp"
+#include "jobs/experiment.hpp"
+#include "report/words.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+report::Verdict verdict_of(const bisect::Compared& compared, bool finished) {
+  const auto any = [&](bisect::Verdict verdict) {
+    return std::ranges::count(compared.cases, verdict, &bisect::Change::verdict) > 0;
+  };
+  if (any(bisect::Verdict::slower)) return report::Verdict::slower;
+  // A gate must not pass for lack of time.
+  const bool cut_short = !finished && (compared.cases.empty() || any(bisect::Verdict::unsure));
+  if (!compared.suspicious.empty() || cut_short) return report::Verdict::unsure;
+  return any(bisect::Verdict::faster) ? report::Verdict::faster : report::Verdict::same;
+}
+
+}  // namespace
+
+Comparisons compare_revisions(Job& job, const std::string& stage,
+                              const std::vector<report::Revision>& revisions) {
+  Experiment experiment(job, stage, revisions);
+  bisect::Comparison comparison(revisions.size(), experiment.policy(),
+                                job.workspace().config.workloads.size());
+  const bool done = experiment.drive(comparison);
+
+  Comparisons all;
+  for (bisect::NodeId node = 1; node < revisions.size(); ++node) {
+    auto compared = comparison.result(node);
+    experiment.check(compared.broken_end);
+    const bool finished = note_budget(compared.caveats, done);
+    all.finished = all.finished && finished;
+    all.results.push_back({.verdict = verdict_of(compared, finished),
+                           .cases = experiment.cases().describe(compared.cases),
+                           .caveats = describe(compared.caveats, experiment, 0, node),
+                           .before = revisions.front(),
+                           .after = revisions[node]});
+  }
+  return all;
+}
+
+report::CompareResult run_compare(Workspace& workspace, const CompareRequest& request) {
+  auto before = workspace.resolve(request.before);
+  const auto after = workspace.resolve(request.after);
+  if (request.from_merge_base) {
+    const auto base = workspace.repository.merge_base(before.commit, after.commit);
+    if (!base) {
+      throw Error(fmt::format("{} and {} share no history", request.before, request.after),
+                  "leave out --merge-base");
+    }
+    if (*base != before.commit) before = {*base, *base, before.toolchain};
+  }
+
+  Job job(workspace, "compare", {before.commit, before.toolchain, after.commit, after.toolchain});
+  workspace.events(report::Note{fmt::format("Comparing {} with {}, on {}", report::revision_label(after),
+                                            report::revision_label(before), workspace.lab.machine().name())});
+  auto [results, finished] = compare_revisions(job, "", {before, after});
+  job.conclude(results.front(), finished);
+  return std::move(results.front());
+}
+
+}  // namespace culprit::jobs

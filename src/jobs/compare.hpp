@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "jobs/job.hpp"
+
+namespace culprit::jobs {
+
+struct CompareRequest {
+  std::string before;
+  std::string after;
+  bool from_merge_base = false;  // compare with where `after` parted from `before`
+};
+
+// Whether `after` is slower than `before`.
+[[nodiscard]] report::CompareResult run_compare(Workspace& workspace, const CompareRequest& request);
+
+struct Comparisons {
+  std::vector<report::CompareResult> results;  // one for each revision after the first
+  bool finished = true;                        // false if the budget ended it
+};
+
+// One stage of a job: measures revisions side by side, and compares each with the first.
+// A broken one fails the job.
+[[nodiscard]] Comparisons compare_revisions(Job& job, const std::string& stage,
+                                            const std::vector<report::Revision>& revisions);
+
+}  // namespace culprit::jobs

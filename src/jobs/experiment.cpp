@@ -1,0 +1,139 @@
+#include "jobs/experiment.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "base/interrupt.hpp"
+#include "base/text.hpp"
+#include "jobs/stored_run.hpp"
+#include "report/words.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+constexpr std::array phase_names{"reproduce", "locate", "confirm", "account"};
+
+bisect::Phase phase_named(const std::string& name) {
+  return static_cast<bisect::Phase>(std::ranges::find(phase_names, name) - phase_names.begin());
+}
+
+bisect::RunStatus status_of(const db::Run& run) {
+  if (run.status == db::RunStatus::ok) return bisect::RunStatus::ok;
+  return run.status == db::RunStatus::crashed ? bisect::RunStatus::crashed : bisect::RunStatus::timed_out;
+}
+
+double seconds_of(const db::Step& step) {
+  if (const auto* build = std::get_if<db::Build>(&step)) return build->seconds;
+  double seconds = 0;
+  for (const auto& run : std::get<db::Round>(step).runs) seconds += run.seconds;
+  return seconds;
+}
+
+}  // namespace
+
+std::string name_of(bisect::Phase phase) { return phase_names.at(static_cast<std::size_t>(phase)); }
+
+Experiment::Experiment(Job& job, std::string stage, std::vector<report::Revision> revisions)
+    : job_(job), stage_(std::move(stage)), revisions_(std::move(revisions)), cases_(job.workspace().config) {
+  for (bisect::NodeId node = 0; node < revisions_.size(); ++node)
+    nodes_[to_lab(revisions_[node])].push_back(node);
+}
+
+bisect::Policy Experiment::policy() const {
+  const auto& config = job_.workspace().config;
+  bisect::Policy policy{.confidence = config.confidence,
+                        .seed = job_.seed() ^ std::stoull(hash_of({stage_}).substr(0, 16), nullptr, 16),
+                        .parallel_builds = config.jobs,
+                        .incremental_builds = config.build.incremental};
+  if (const auto left = job_.budget_left()) {
+    policy.budget_seconds = std::max(left->count(), 0.0);
+    for (const auto& step : job_.earlier_steps(stage_)) *policy.budget_seconds += seconds_of(step);
+  }
+  return policy;
+}
+
+bool Experiment::drive(const Seat& seat, const Observer& observe) {
+  for (const auto& step : job_.earlier_steps(stage_))
+    std::visit([&](const auto& one) { tell(seat, one); }, step);
+  while (true) {
+    throw_if_interrupted();
+    const auto step = seat.next();
+    const bool done = std::holds_alternative<bisect::Done>(step);
+    if (done || job_.out_of_budget()) {
+      if (observe) observe(bisect::Done{});
+      return done;
+    }
+    if (observe) observe(step);
+    job_.checkpoint();
+    if (const auto* builds = std::get_if<bisect::Builds>(&step)) take(seat, *builds);
+    if (const auto* round = std::get_if<bisect::Round>(&step)) take(seat, *round);
+  }
+}
+
+void Experiment::take(const Seat& seat, const bisect::Builds& step) {
+  std::vector<lab::BuildRequest> requests;
+  for (const auto& build : step.builds) requests.push_back(request_for(build));
+  job_.build(stage_, requests, [&](const db::Build& build) { tell(seat, build); });
+}
+
+void Experiment::take(const Seat& seat, const bisect::Round& step) {
+  std::map<bisect::Build, lab::Build> builds;
+  std::vector<lab::RunRequest> requests;
+  std::set<std::string> labels;
+  for (const auto& [build, workload] : step.runs) {
+    if (!builds.contains(build)) builds[build] = job_.rebuilt(stage_, request_for(build));
+    requests.push_back({builds[build], workload, cases_.filter(workload, step.cases)});
+    labels.insert(report::revision_label(revision(build.node)));
+  }
+  const std::string purpose = step.phase == bisect::Phase::confirm ? "confirming on " : "running ";
+  job_.workspace().events(report::Activity{purpose + report::listing({labels.begin(), labels.end()}, 2)});
+  tell(seat, job_.measure(stage_, name_of(step.phase), requests));
+}
+
+void Experiment::tell(const Seat& seat, const db::Build& build) {
+  const auto made = build_for({build.commit, build.toolchain}, build.copy);
+  // The journal also holds builds that were made again because the cache had lost them.
+  if (told_builds_.insert(made).second) seat.record_build({made, build.ok, build.seconds, build.cached});
+}
+
+void Experiment::tell(const Seat& seat, const db::Round& round) {
+  bisect::RoundRecord record{phase_named(round.runs.at(0).phase)};
+  for (const auto& run : round.runs) {
+    const auto workload = workload_named(job_.workspace().config, run.workload);
+    const auto build = build_for({run.commit, run.environment.toolchain}, run.copy);
+    auto& told = record.runs.emplace_back(bisect::RunRecord{{build, workload}, status_of(run), run.seconds});
+    for (const auto& reading : run.readings) {
+      if (const auto id = cases_.number(workload, reading, seat.add_case))
+        told.readings.push_back({*id, reading.samples});
+    }
+  }
+  seat.record_round(record);
+}
+
+// Nodes of one revision deal its copies out among themselves, so that a stored run tells which node made it.
+lab::BuildRequest Experiment::request_for(const bisect::Build& build) const {
+  auto source = to_lab(revision(build.node));
+  const auto& twins = nodes_.at(source);
+  const std::size_t turn = std::ranges::find(twins, build.node) - twins.begin();
+  return {std::move(source), build.copy * twins.size() + turn};
+}
+
+bisect::Build Experiment::build_for(const lab::Revision& revision, int copy) const {
+  const auto& twins = nodes_.at(revision);
+  return {twins[copy % twins.size()], copy / twins.size()};
+}
+
+void Experiment::check(const std::optional<bisect::BrokenEnd>& broken_end) const {
+  using Kind = bisect::BrokenEnd::Kind;
+  const auto unmatched = cases_.unmatched_selection();
+  if (unmatched && (broken_end ? broken_end->kind == Kind::reports_nothing : !job_.out_of_budget()))
+    job_.fail(*unmatched);
+  if (!broken_end) return;
+  const auto& end = revision(broken_end->node);
+  job_.fail(broken_end->kind == Kind::does_not_build ? job_.build_error(end)
+                                                     : job_.run_error(end, broken_end->workload));
+}
+
+}  // namespace culprit::jobs

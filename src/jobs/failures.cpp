@@ -1,0 +1,68 @@
+#include "jobs/failures.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "report/words.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+constexpr std::size_t quoted_lines = 15;
+constexpr std::size_t longest_quoted_line = 300;
+constexpr const char* gpu_hint =
+    "run it on a machine with an NVIDIA GPU; if this is one, check nvidia-smi and CUDA_VISIBLE_DEVICES";
+
+std::string quote(const std::filesystem::path& log) {
+  if (log.empty()) return "";
+  const auto end = last_lines(log, quoted_lines);
+  std::string text;
+  for (const auto line : split_lines(end)) text += "\n| " + shorten(line, longest_quoted_line);
+  return text + "\nThe whole log: " + log.string();
+}
+
+std::string with_commit(const report::Revision& revision) {
+  const auto label = report::revision_label(revision), hash = short_hash(revision.commit);
+  return label.starts_with(hash) ? label : fmt::format("{} ({})", label, hash);
+}
+
+bool speaks_of_a_gpu(const std::string& text) {
+  return std::ranges::any_of(std::array{"CUDA", "cuda", "NVIDIA", "GPU"},
+                             [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
+}  // namespace
+
+Error describe_failure(const report::Revision& revision, const lab::Build& build) {
+  return Error(fmt::format("{} does not build: the command {}{}", with_commit(revision), build.failure,
+                           quote(build.log)),
+               "mend the build command, which runs in a fresh checkout, or name a revision that builds");
+}
+
+Error describe_failure(const report::Revision& revision, const config::Workload& workload,
+                       const lab::Run& run, const lab::Machine& machine) {
+  auto cause = run.failure;
+  if (cause.empty()) cause = "it gave no result" + (run.notes.empty() ? "" : ". " + run.notes.front().text);
+  auto hint =
+      run.hint.empty() ? "mend the run command, which starts in the root of the built checkout" : run.hint;
+  if (run.status == lab::RunStatus::timed_out) {
+    hint = "give it longer with --timeout";
+  } else if (machine.gpu.empty() && speaks_of_a_gpu(last_lines(run.log, quoted_lines))) {
+    cause += ", and no GPU is visible";
+    hint = gpu_hint;
+  }
+  return Error(fmt::format("the workload \"{}\" fails at {}: {}{}", workload.name, with_commit(revision),
+                           cause, quote(run.log)),
+               hint);
+}
+
+void require_gpu(const config::Config& config, const lab::Machine& machine) {
+  const auto needy = std::ranges::find(config.workloads, true, &config::Workload::needs_gpu);
+  if (needy == config.workloads.end() || !machine.gpu.empty()) return;
+  throw Error(fmt::format("the workload \"{}\" needs a GPU, and none is visible", needy->name), gpu_hint);
+}
+
+}  // namespace culprit::jobs

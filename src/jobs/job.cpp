@@ -1,0 +1,219 @@
+#include "jobs/job.hpp"
+
+#include <random>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "jobs/failures.hpp"
+#include "jobs/stored_run.hpp"
+#include "report/json.hpp"
+#include "report/json_codec.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+FileLock take_lock(const Workspace& workspace, const std::string& key) {
+  make_folders(workspace.state / "locks");
+  if (auto lock = FileLock::try_lock(job_lock_file(workspace.state, key), FileLock::Mode::exclusive)) {
+    return std::move(*lock);
+  }
+  throw Error("another process is working on the same job",
+              "wait for it; `culprit jobs` shows how far it is");
+}
+
+db::Job take_up(Workspace& workspace, const std::string& kind, const std::string& key) {
+  require_gpu(workspace.config, workspace.lab.machine());
+  auto job = db::find_or_add_job(workspace.database,
+                                 {.kind = kind,
+                                  .key = key,
+                                  .request = report::dump(report::encode(workspace.invocation)),
+                                  .command = workspace.invocation.command(),
+                                  .seed = workspace.config.seed.value_or(std::random_device()())});
+  db::set_job_state(workspace.database, job.id, db::JobState::running);
+  return job;
+}
+
+std::string settings_of(const config::Config& config) {
+  const auto direction = [](const auto& better) { return better ? formats::name_of(*better) : ""; };
+  std::vector<std::string> parts{
+      fmt::format("{} {} {} {} {} {}", config.threshold, config.confidence, config.timeout.count(),
+                  config.build.incremental, direction(config.better), config.seed.value_or(0)),
+      join(config.only_cases, "\n"), join(config.metrics, "\n")};
+  for (const auto& rule : config.cases) {
+    parts.push_back(fmt::format("{} {} {} {} {}", rule.glob, rule.threshold.value_or(-1),
+                                rule.mute.value_or(false), direction(rule.better), join(rule.metrics, "\n")));
+  }
+  for (const auto& workload : config.workloads) {
+    parts.push_back(fmt::format("{} {}", workload.name, workload.timeout.value_or(Seconds(0)).count()));
+  }
+  return hash_of(parts);
+}
+
+}  // namespace
+
+std::filesystem::path job_lock_file(const std::filesystem::path& state, const std::string& key) {
+  return state / "locks" / key;
+}
+
+std::string job_key(Workspace& workspace, const std::string& kind, std::vector<std::string> question) {
+  auto& lab = workspace.lab;
+  const auto machine = lab.machine();
+  question.insert(question.end(), {kind, settings_of(workspace.config), machine.gpu, machine.cpu,
+                                   machine.driver, lab.builder().recipe_of("")});
+  for (std::size_t i = 0; i < workspace.config.workloads.size(); ++i)
+    question.push_back(lab.workload_hash(i));
+  for (const auto& toolchain : workspace.config.toolchains)
+    question.push_back(lab.builder().recipe_of(toolchain.name));
+  return hash_of(question);
+}
+
+Job::Job(Workspace& workspace, const std::string& kind, const std::vector<std::string>& question)
+    : workspace_(workspace),
+      key_(job_key(workspace, kind, question)),
+      lock_(take_lock(workspace, key_)),
+      stored_(take_up(workspace, kind, key_)),
+      earlier_(db::read_journal(workspace.database, stored_.id)) {
+  for (const auto& step : earlier_) count(step);
+  if (earlier_.empty()) return;
+  workspace.events(report::Note{fmt::format("Resuming job {} after {} and {}", id(),
+                                            count_of(cost_.builds, "build"), count_of(cost_.runs, "run"))});
+}
+
+Job::~Job() {
+  if (ended_) return;
+  try {
+    db::set_job_progress(workspace_.database, id(), stored_.progress, cost().seconds);
+    db::set_job_state(workspace_.database, id(), db::JobState::interrupted);
+  } catch (const db::Error&) {
+    // A job that is left marked as running resumes just the same.
+  }
+}
+
+std::vector<db::Step> Job::earlier_steps(const std::string& stage) const {
+  std::vector<db::Step> steps;
+  std::ranges::copy_if(earlier_, std::back_inserter(steps), [&](const db::Step& step) {
+    return std::visit([&](const auto& one) { return one.stage == stage; }, step);
+  });
+  return steps;
+}
+
+void Job::build(const std::string& stage, const std::vector<lab::BuildRequest>& requests,
+                const std::function<void(const db::Build&)>& on_built) {
+  std::vector<std::string> labels;
+  for (const auto& [revision, copy] : requests)
+    labels.push_back(label_of(revision) + (copy > 0 ? " afresh" : ""));
+  workspace_.events(report::Activity{"building " + join(labels, ", "), true});
+  workspace_.lab.build(requests, [&](const lab::Build& build) { on_built(store(stage, build)); });
+}
+
+lab::Build Job::rebuilt(const std::string& stage, const lab::BuildRequest& request) {
+  auto build = workspace_.lab.build(request);
+  if (!build.ok()) throw describe_failure({.commit = request.revision.commit}, build);
+  if (!build.cached) store(stage, build);
+  return build;
+}
+
+db::Build Job::store(const std::string& stage, const lab::Build& build) {
+  const auto& revision = build.request.revision;
+  db::Build record{stage,      revision.commit, revision.toolchain,    static_cast<int>(build.request.copy),
+                   build.ok(), build.cached,    build.elapsed.count(), build.log};
+  workspace_.remember(revision.commit);
+  db::add_build(workspace_.database, id(), record);
+  count(record);
+  newest_builds_.push_back(build);
+  if (!build.ok()) failed_builds_[revision] = build;
+  return record;
+}
+
+db::Round Job::measure(const std::string& stage, const std::string& phase,
+                       const std::vector<lab::RunRequest>& requests) {
+  auto measured = workspace_.lab.measure(requests);
+  newest_builds_.clear();
+  db::Round round{stage, {measured.machine.gpu, measured.machine.cpu}};
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    const auto& run = measured.runs[i];
+    round.runs.push_back(stored_run(workspace_, requests[i], run, measured.machine, phase));
+    for (const auto& note : run.notes) {
+      if (note.case_name.empty() || selected_by(workspace_.config.only_cases, note.case_name))
+        notes_.insert(note.text);
+    }
+    if (!run.log.empty()) failed_runs_[{requests[i].build.request.revision, requests[i].workload}] = run;
+  }
+  db::add_round(workspace_.database, id(), round);
+  count(round);
+  return round;
+}
+
+void Job::count(const db::Step& step) {
+  if (const auto* build = std::get_if<db::Build>(&step)) {
+    cost_.builds += build->cached ? 0 : 1;
+    cost_.build_seconds += build->seconds;
+    return;
+  }
+  for (const auto& run : std::get<db::Round>(step).runs) {
+    cost_.runs += 1;
+    cost_.run_seconds += run.seconds;
+    if (!run.timed_whole ||
+        workspace_.config.workloads.at(workload_named(workspace_.config, run.workload)).parsing.format ==
+            "wall")
+      continue;
+    notes_.insert(fmt::format(
+        "The workload \"{}\" reported no timings, so its whole command was timed, start-up included.",
+        run.workload));
+  }
+}
+
+Error Job::build_error(const report::Revision& revision) const {
+  const auto found = failed_builds_.find(to_lab(revision));
+  return describe_failure(revision,
+                          found != failed_builds_.end() ? found->second : lab::Build{.failure = "failed"});
+}
+
+Error Job::run_error(const report::Revision& revision, std::size_t workload) const {
+  const auto found = failed_runs_.find({to_lab(revision), workload});
+  return describe_failure(revision, workspace_.config.workloads.at(workload),
+                          found != failed_runs_.end() ? found->second : lab::Run{}, workspace_.lab.machine());
+}
+
+std::optional<Seconds> Job::budget_left() const {
+  if (!workspace_.config.budget) return {};
+  return *workspace_.config.budget - workspace_.age.elapsed();
+}
+
+report::Cost Job::cost() const {
+  auto cost = cost_;
+  cost.seconds = stored_.seconds + clock_.elapsed().count();
+  return cost;
+}
+
+std::vector<std::string> Job::caveats() const {
+  constexpr long most_notes = 10;
+  std::vector<std::string> sentences(notes_.begin(), notes_.end());
+  if (const long more = std::ssize(sentences) - most_notes; more > 0) {
+    sentences.resize(most_notes);
+    sentences.push_back(fmt::format("The output gave {} like these.", count_of(more, "more note")));
+  }
+  return sentences;
+}
+
+void Job::checkpoint() {
+  db::set_job_progress(workspace_.database, id(), stored_.progress, cost().seconds);
+  const auto now = db::find_job(workspace_.database, id());
+  if (now && now->state == db::JobState::cancelled) throw Error(fmt::format("job {} was cancelled", id()));
+}
+
+void Job::fail(const Error& error) {
+  end(db::JobState::failed, report::error_json(error.what(), error.hint()));
+  throw error;
+}
+
+void Job::end(db::JobState state, const std::string& result_json) {
+  db::set_job_progress(workspace_.database, id(), stored_.progress, cost().seconds);
+  db::finish_job(workspace_.database, id(), state, result_json);
+  ended_ = true;
+  std::error_code ignored;
+  std::filesystem::remove(job_lock_file(workspace_.state, key_), ignored);
+}
+
+}  // namespace culprit::jobs

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/file_lock.hpp"
+#include "db/jobs.hpp"
+#include "db/journal.hpp"
+#include "jobs/workspace.hpp"
+#include "report/json.hpp"
+
+namespace culprit::jobs {
+
+// The key of a job: what it is asked, and every setting that its evidence depends on.
+[[nodiscard]] std::string job_key(Workspace& workspace, const std::string& kind,
+                                  std::vector<std::string> question);
+
+// Whoever works on a job holds this lock, so a running job whose lock is free has died.
+[[nodiscard]] std::filesystem::path job_lock_file(const std::filesystem::path& state, const std::string& key);
+
+// A stored job that this process is working on. All that it builds and runs goes into its journal at once.
+// Unless it finishes or fails, it is left interrupted, and the same question takes it up again.
+class Job {
+ public:
+  // Throws if another process is working on it.
+  Job(Workspace& workspace, const std::string& kind, const std::vector<std::string>& question);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
+
+  [[nodiscard]] Workspace& workspace() const { return workspace_; }
+  [[nodiscard]] db::Id id() const { return stored_.id; }
+  [[nodiscard]] std::uint64_t seed() const { return stored_.seed; }
+
+  // What one stage did before this process took the job up.
+  [[nodiscard]] std::vector<db::Step> earlier_steps(const std::string& stage) const;
+
+  // Builds side by side, and hands each over as it ends.
+  void build(const std::string& stage, const std::vector<lab::BuildRequest>& requests,
+             const std::function<void(const db::Build&)>& on_built);
+
+  // A build that worked before. If the cache has lost it, it is made again.
+  [[nodiscard]] lab::Build rebuilt(const std::string& stage, const lab::BuildRequest& request);
+
+  [[nodiscard]] db::Round measure(const std::string& stage, const std::string& phase,
+                                  const std::vector<lab::RunRequest>& requests);
+
+  // Why a revision's build, or a run of one of its workloads, failed: with the end of the log, and its path.
+  [[nodiscard]] Error build_error(const report::Revision& revision) const;
+  [[nodiscard]] Error run_error(const report::Revision& revision, std::size_t workload) const;
+
+  // The budget is for each time that the job is taken up. Negative once it is spent.
+  [[nodiscard]] std::optional<Seconds> budget_left() const;
+  [[nodiscard]] bool out_of_budget() const { return budget_left() && budget_left()->count() <= 0; }
+
+  [[nodiscard]] report::Cost cost() const;
+
+  // What the runs' output gave reason to say, such as a skipped case.
+  [[nodiscard]] std::vector<std::string> caveats() const;
+
+  void set_progress(std::string json) { stored_.progress = std::move(json); }
+
+  // Stores the progress and the time spent. Throws if somebody has cancelled the job.
+  void checkpoint();
+
+  // Completes a result with the job's number, testbed, caveats and cost, and stores it.
+  // A job that is not `finished`, as when its budget ran out, can be taken up again.
+  template <typename Result>
+  void conclude(Result& result, bool finished) {
+    result.job = id();
+    result.testbed = workspace_.lab.machine().name();
+    for (auto& caveat : caveats()) result.caveats.push_back(std::move(caveat));
+    result.cost = cost();
+    end(finished ? db::JobState::done : db::JobState::interrupted, report::to_json(result));
+  }
+
+  // Stores the error and throws it. A failed job is not resumed.
+  [[noreturn]] void fail(const Error& error);
+
+ private:
+  db::Build store(const std::string& stage, const lab::Build& build);
+  void count(const db::Step& step);
+  void end(db::JobState state, const std::string& result_json);
+
+  Workspace& workspace_;
+  std::string key_;
+  FileLock lock_;
+  db::Job stored_;
+  Stopwatch clock_;
+  std::vector<db::Step> earlier_;
+  report::Cost cost_;
+  std::set<std::string> notes_;
+  std::map<lab::Revision, lab::Build> failed_builds_;
+  std::map<std::pair<lab::Revision, std::size_t>, lab::Run> failed_runs_;  // by revision and workload
+  std::vector<lab::Build> newest_builds_;  // held until they have run, however small the cache
+  bool ended_ = false;
+};
+
+}  // namespace culprit::jobs

@@ -1,0 +1,83 @@
+#include "jobs/job_record.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "bisect/records.hpp"
+#include "db/commits.hpp"
+#include "db/jobs.hpp"
+#include "db/journal.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+db::Job find(const db::Database& database, const std::string& text) {
+  const auto latest = db::list_jobs(database, {.limit = 1});
+  if (latest.empty()) {
+    throw Error("there is no job in this state folder", "pass the --repo or --state that the job had");
+  }
+  if (text.empty()) return latest.front();
+  const auto number = parse_number(text);
+  if (number >= 1 && number <= latest.front().id &&
+      *number == static_cast<double>(static_cast<db::Id>(*number))) {
+    if (auto job = db::find_job(database, static_cast<db::Id>(*number))) return *job;
+  }
+  throw Error(fmt::format("there is no job \"{}\"", text),
+              fmt::format("the latest is {}", latest.front().id));
+}
+
+void add_run(report::RevisionEvidence& evidence, const db::Run& run) {
+  evidence.runs += 1;
+  evidence.failed_runs += run.status == db::RunStatus::ok ? 0 : 1;
+  for (const auto& reading : run.readings) {
+    const auto value = bisect::summarise(reading.samples);
+    if (!reading.decides || !value) continue;
+    auto runs = std::ranges::find_if(evidence.cases, [&](const auto& one) {
+      return std::tie(one.name, one.metric, one.workload, one.unit) ==
+             std::tie(reading.case_name, reading.metric, run.workload, reading.unit);
+    });
+    if (runs == evidence.cases.end()) {
+      runs = evidence.cases.insert(runs, {run.workload, reading.case_name, reading.metric, reading.unit});
+    }
+    runs->values.push_back(*value);
+  }
+}
+
+std::vector<report::RevisionEvidence> evidence_of(const db::Database& database, db::Id job) {
+  std::map<std::pair<std::string, std::string>, report::RevisionEvidence> by_revision;
+  for (const auto& step : db::read_journal(database, job)) {
+    if (const auto* build = std::get_if<db::Build>(&step)) {
+      by_revision.try_emplace(
+          {build->commit, build->toolchain},
+          report::RevisionEvidence{build->commit, build->toolchain, "", build->ok, build->log});
+      continue;
+    }
+    for (const auto& run : std::get<db::Round>(step).runs)
+      add_run(by_revision[{run.commit, run.environment.toolchain}], run);
+  }
+  std::multimap<std::pair<db::Time, std::int64_t>, report::RevisionEvidence> in_order;
+  for (auto& [revision, evidence] : by_revision) {
+    const auto commit = db::find_commit(database, revision.first).value_or(db::Commit{});
+    evidence.subject = commit.subject;
+    in_order.emplace(std::pair(commit.time.value_or(db::Time::max()), commit.depth), std::move(evidence));
+  }
+  std::vector<report::RevisionEvidence> all;
+  for (auto& [place, evidence] : in_order) all.push_back(std::move(evidence));
+  return all;
+}
+
+}  // namespace
+
+report::JobRecord job_record(const db::Database& database, const std::string& number) {
+  const auto job = find(database, number);
+  return {
+      job.id,    job.kind, std::string(db::name_of(job.state)), job.command, evidence_of(database, job.id),
+      job.result};
+}
+
+}  // namespace culprit::jobs

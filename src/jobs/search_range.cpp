@@ -1,0 +1,133 @@
+#include "jobs/search_range.hpp"
+
+#include <algorithm>
+
+#include "bisect/search.hpp"
+#include "jobs/caveats.hpp"
+#include "jobs/experiment.hpp"
+#include "report/json.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+constexpr std::size_t most_described_suspects = 10;
+
+report::Point point_of(const Range& range, bisect::NodeId node, std::optional<double> ratio) {
+  return {range.revisions[node].commit, range.positions[node], ratio};
+}
+
+std::string word_for(bisect::Progress::Standing standing) {
+  constexpr std::array words{"good", "changed", "unsure", "no build", "no run"};
+  return words.at(static_cast<std::size_t>(standing));
+}
+
+report::SearchState state_of(const Range& range, const bisect::Progress& progress, bool settled) {
+  report::SearchState state{.phase = name_of(progress.phase),
+                            .commits = range.commits,
+                            .suspects = std::ssize(progress.suspects),
+                            .builds_left = static_cast<long>(progress.builds_left),
+                            .seconds_left = progress.seconds_left,
+                            .settled = settled};
+  if (!progress.suspects.empty()) {
+    state.first_suspect = range.positions[progress.suspects.front()];
+    state.last_suspect = range.positions[progress.suspects.back()];
+  }
+  for (const auto& [node, runs, ratio, standing] : progress.measured) {
+    if (node == range.graph.good || node == range.graph.bad()) continue;
+    state.rows.push_back({point_of(range, node, ratio), static_cast<long>(runs), word_for(standing)});
+  }
+  return state;
+}
+
+report::Outcome to_report(bisect::Outcome outcome) {
+  switch (outcome) {
+    case bisect::Outcome::found:
+      return report::Outcome::found;
+    case bisect::Outcome::narrowed:
+      return report::Outcome::narrowed;
+    case bisect::Outcome::no_change:
+      return report::Outcome::no_change;
+    case bisect::Outcome::inconclusive:
+      break;
+  }
+  return report::Outcome::inconclusive;
+}
+
+report::Finding describe(const Experiment& experiment, const bisect::Finding& found) {
+  report::Finding finding{
+      .direction = found.regression ? report::Direction::regression : report::Direction::improvement,
+      .confidence = found.confidence,
+      .cases = experiment.cases().describe(found.cases)};
+  const bool alone = found.suspects.size() == 1;
+  for (const auto node : found.suspects) {
+    const auto& commit = finding.suspects.emplace_back(experiment.revision(node).commit);
+    if (finding.details.size() < most_described_suspects) {
+      finding.details.push_back(experiment.job().workspace().summarise(commit, alone));
+    }
+  }
+  if (alone) finding.commit = finding.suspects.front();
+  return finding;
+}
+
+report::BisectResult describe(const Experiment& experiment, const Range& range,
+                              const bisect::Conclusion& conclusion) {
+  const auto& cases = experiment.cases();
+  report::BisectResult result{
+      .outcome = to_report(conclusion.outcome),
+      .unexplained = cases.describe(conclusion.unexplained),
+      .caveats = describe(conclusion.caveats, experiment, range.graph.good, range.graph.bad()),
+      .commits = range.commits,
+      .ends = cases.describe(conclusion.ends)};
+  for (const auto& finding : conclusion.findings) result.findings.push_back(describe(experiment, finding));
+  for (const auto& creep : conclusion.creeps) {
+    auto& profile = result.creeps.emplace_back(report::Creep{cases.describe(creep.change)}).profile;
+    for (const auto& [node, ratio] : creep.profile) profile.push_back(point_of(range, node, ratio));
+  }
+  return result;
+}
+
+void mark_cached(bisect::Search& search, lab::Builder& builder, const Range& range) {
+  std::vector<lab::Revision> revisions;
+  std::ranges::transform(range.revisions, std::back_inserter(revisions), to_lab);
+  const auto cached = builder.are_cached(revisions);
+  for (bisect::NodeId node = 0; node < cached.size(); ++node) {
+    if (cached[node]) search.mark_cached(node);
+  }
+}
+
+}  // namespace
+
+Searched search_range(Job& job, const std::string& stage, const Range& range) {
+  if (range.ends_alike) {
+    return {{.outcome = report::Outcome::no_change,
+             .caveats = {"Nothing was measured: both ends have the same files under build.paths."},
+             .commits = range.commits}};
+  }
+  auto& workspace = job.workspace();
+  Experiment experiment(job, stage, range.revisions);
+  bisect::Search search(range.graph, experiment.policy(), workspace.config.workloads.size());
+  mark_cached(search, workspace.lab.builder(), range);
+
+  bool reproduced = false;
+  const bool done = experiment.drive(search, [&](const bisect::Step& step) {
+    const auto progress = search.progress();
+    if (progress.phase != bisect::Phase::reproduce && !std::exchange(reproduced, true)) {
+      workspace.events(report::Reproduced{experiment.cases().describe(search.conclusion().ends)});
+    }
+    const auto state = state_of(range, progress, !std::holds_alternative<bisect::Round>(step));
+    workspace.events(state);
+    job.set_progress(report::to_json(state));
+  });
+
+  auto conclusion = search.conclusion();
+  experiment.check(conclusion.broken_end);
+  const bool finished = note_budget(conclusion.caveats, done);
+  auto result = describe(experiment, range, conclusion);
+  for (const auto& measured : search.progress().measured) {
+    result.measured.push_back(point_of(range, measured.node, measured.ratio));
+  }
+  std::ranges::stable_sort(result.measured, {}, &report::Point::position);
+  return {std::move(result), std::move(conclusion), finished};
+}
+
+}  // namespace culprit::jobs

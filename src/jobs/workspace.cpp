@@ -1,0 +1,133 @@
+#include "jobs/workspace.hpp"
+
+#include <algorithm>
+
+#include <fmt/chrono.h>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "db/commits.hpp"
+#include "git/location.hpp"
+#include "report/words.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+config::Config checked(config::Config config) {
+  if (config.workloads.empty()) {
+    throw Error("there is nothing to run",
+                "pass --run COMMAND, or list workloads in config.yaml (`culprit init` writes one)");
+  }
+  std::ignore = git::identify(config.repo);
+  return config;
+}
+
+fs::path prepare_state(const config::Config& config) {
+  auto state = config::state_folder(config);
+  // A state folder may lie inside the work tree, where git should not see it.
+  if (!fs::exists(state) || fs::is_empty(state)) write_file(state / ".gitignore", "*\n");
+  return state;
+}
+
+lab::Tell as_notes(const report::Events& events) {
+  return [events](const std::string& text) {
+    if (events) events(report::Note{text});
+  };
+}
+
+// The history orders commits by time. Those of one second are ordered by how many such ancestors they have.
+std::int64_t depth_of(const git::Repository& repository, const git::Commit& commit) {
+  std::set<std::string> peers;
+  for (auto open = commit.parents; !open.empty();) {
+    const auto hash = std::move(open.back());
+    open.pop_back();
+    if (peers.contains(hash) || !repository.contains(hash)) continue;
+    const auto ancestor = repository.commit(hash);
+    if (ancestor.time != commit.time) continue;
+    peers.insert(hash);
+    open.insert(open.end(), ancestor.parents.begin(), ancestor.parents.end());
+  }
+  return std::ssize(peers);
+}
+
+}  // namespace
+
+std::string Invocation::command() const {
+  std::string line = "culprit";
+  for (const auto& argument : arguments) line += " " + shell_quote(argument);
+  return line;
+}
+
+fs::path database_file(const config::Config& config) { return config::state_folder(config) / "culprit.db"; }
+
+git::Repository open_repository(const config::Config& config, const report::Events& events) {
+  return {config.repo, prepare_state(config) / "git", {as_notes(events), as_notes(events)}};
+}
+
+Workspace::Workspace(config::Config settings, Invocation call, report::Events listener)
+    : config(checked(std::move(settings))),
+      invocation(std::move(call)),
+      events(std::move(listener)),
+      state(prepare_state(config)),
+      repository(open_repository(config, events)),
+      database(db::Database::open(database_file(config))),
+      lab(config, repository, state, lab::local_executor(config, as_notes(events))) {}
+
+report::Revision Workspace::resolve(const std::string& text) {
+  const auto at = text.rfind('@');
+  report::Revision revision{.name = text};
+  const bool has_suffix = at != std::string::npos && at > 0 && at + 1 < text.size() && text[at + 1] != '{';
+  if (has_suffix &&
+      std::ranges::count(config.toolchains, text.substr(at + 1), &config::Toolchain::name) > 0) {
+    revision = {.name = text.substr(0, at), .toolchain = text.substr(at + 1)};
+  }
+  try {
+    revision.commit = repository.resolve(revision.name);
+  } catch (const Error&) {
+    if (has_suffix) std::ignore = config::find_toolchain(config, text.substr(at + 1));
+    throw;
+  }
+  if (revision.name == git::worktree_revision && revision.commit != repository.resolve("HEAD")) {
+    mark_private(revision.commit);
+  }
+  return revision;
+}
+
+std::vector<report::Revision> Workspace::resolve_range(const std::string& text, git::Follow follow) {
+  const auto dots = text.find("..");
+  if (dots == std::string::npos) return {resolve(text)};
+  const auto end = [&](const std::string& name) { return resolve(name.empty() ? "HEAD" : name); };
+  const auto first = end(text.substr(0, dots)), last = end(text.substr(dots + 2));
+  std::vector<report::Revision> revisions;
+  for (const auto& node : repository.range(first.commit, last.commit, follow)) {
+    revisions.push_back({node.hash, node.hash, last.toolchain});
+  }
+  return revisions;
+}
+
+report::CommitSummary Workspace::summarise(const std::string& commit, bool with_files) const {
+  const auto found = repository.commit(commit);
+  const auto date = fmt::format("{:%F}", fmt::gmtime(std::chrono::system_clock::to_time_t(found.time)));
+  report::CommitSummary summary{commit, found.subject, found.author, date};
+  if (!with_files) return summary;
+  for (const auto& file : repository.changed_files("", commit)) {
+    summary.files.push_back({file.path, file.added, file.removed});
+  }
+  return summary;
+}
+
+void Workspace::remember(const std::string& commit) {
+  if (is_private(commit)) return;
+  const auto found = repository.commit(commit);
+  const db::Commit stored{commit, found.subject, found.author, found.time, depth_of(repository, found)};
+  db::describe_commits(database, {&stored, 1});
+}
+
+std::string label_of(const lab::Revision& revision) {
+  return report::revision_label({.commit = revision.commit, .toolchain = revision.toolchain});
+}
+
+}  // namespace culprit::jobs
