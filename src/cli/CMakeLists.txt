@@ -1,0 +1,7 @@
+culprit_layer(cli EXCLUDE "^main\\.cpp$" PRIVATE culprit::jobs CLI11::CLI11)
+target_compile_definitions(culprit_cli PRIVATE CULPRIT_VERSION="${PROJECT_VERSION}")
+
+add_executable(culprit main.cpp)
+target_compile_options(culprit PRIVATE ${CULPRIT_WARNINGS})
+target_link_libraries(culprit PRIVATE culprit::cli culprit::jobs)
+set_target_properties(culprit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

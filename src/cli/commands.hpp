@@ -1,0 +1,17 @@
+// Each function adds one command to the program, and lives in the file of that name.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace culprit::jobs {
+struct Invocation;
+}
+
+namespace culprit::cli {
+
+void add_bisect(const Command& program, const jobs::Invocation& invocation);
+void add_compare(const Command& program, const jobs::Invocation& invocation);
+void add_run(const Command& program, const jobs::Invocation& invocation);
+void add_show(const Command& program);
+
+}  // namespace culprit::cli

@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+#include "cli/commands.hpp"
+#include "db/error.hpp"
+#include "git/location.hpp"
+#include "jobs/workspace.hpp"
+#include "report/json.hpp"
+#include "report/terminal.hpp"
+
+namespace culprit::cli {
+namespace {
+
+void add_commands(const Command& program, const jobs::Invocation& invocation) {
+  add_bisect(program, invocation);
+  add_compare(program, invocation);
+  add_run(program, invocation);
+  add_show(program);
+}
+
+// It is stored and shown, so a token in a URL is left out.
+jobs::Invocation invocation_of(std::vector<std::string> arguments) {
+  for (auto& argument : arguments) {
+    const auto start = argument.starts_with("--repo=") ? argument.find('=') + 1 : 0;
+    const auto value = argument.substr(start);
+    if (value.starts_with("http") && git::is_url(value))
+      argument.replace(start, value.size(), git::without_credentials(value));
+  }
+  return {std::move(arguments), std::filesystem::current_path()};
+}
+
+int complain(const std::string& message, const std::string& hint, bool as_json) {
+  report::Page page(report::wants_colour(stderr));
+  report::draw_error(page, message, hint);
+  std::fputs(page.text().c_str(), stderr);
+  if (as_json) std::fputs(report::error_json(message, hint).c_str(), stdout);
+  return exit_code::error;
+}
+
+int run(const std::vector<std::string>& arguments) {
+  const bool as_json = std::ranges::count(arguments, "--json") > 0;
+  try {
+    const auto invocation = invocation_of(arguments);
+    return Command::run_program(arguments,
+                                [&](const Command& program) { add_commands(program, invocation); });
+  } catch (const Interrupted& interrupt) {
+    complain("interrupted", "the same command goes on from here", as_json);
+    std::fflush(stdout);
+    // Dying of the signal tells a shell to stop its script too.
+    std::signal(interrupt.signal(), SIG_DFL);
+    std::raise(interrupt.signal());
+    return exit_code::error;
+  } catch (const Error& error) {
+    return complain(error.what(), error.hint(), as_json);
+  } catch (const db::Error& error) {
+    return complain(error.what(), error.hint(), as_json);
+  } catch (const std::filesystem::filesystem_error& failure) {
+    const auto error = system_error("cannot use " + failure.path1().string(), failure.code().value());
+    return complain(error.what(), error.hint(), as_json);
+  } catch (const std::exception& error) {
+    return complain(error.what(), "", as_json);
+  }
+}
+
+}  // namespace
+}  // namespace culprit::cli
+
+int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past the file size limit then fails like any other
+  return culprit::cli::run({argv + 1, argv + argc});
+}

@@ -1,0 +1,146 @@
+#include "cli/settings.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "config/values.hpp"
+
+namespace culprit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using config::Config;
+using config::Workload;
+
+constexpr const char* default_config_file = "config.yaml";
+
+std::string as_text(const std::string& text) { return text; }
+
+fs::path as_path(const std::string& text) {
+  if (text.empty()) throw Error("the path is empty");
+  return fs::absolute(text);
+}
+
+template <typename Member>
+auto to(Member Config::*member) {
+  return [member](Config& config, const auto& value) { config.*member = value; };
+}
+
+auto to_each_workload(auto apply) {
+  return [apply](Config& config, const auto& value) {
+    for (auto& workload : config.workloads) apply(workload, value);
+  };
+}
+
+auto to_each_regex(auto formats::RegexRule::*member) {
+  return to_each_workload([member](Workload& workload, const auto& value) {
+    if (!workload.parsing.regex) throw Error("--unit and --warmup need a pattern", "add --regex PATTERN");
+    *workload.parsing.regex.*member = value;
+  });
+}
+
+void read_with_regex(Workload& workload, const std::string& pattern) {
+  workload.parsing = {.regex = formats::RegexRule{.pattern = pattern, .case_name = workload.name}};
+}
+
+}  // namespace
+
+// A flag's value is read at once, and applied, in the order of the help, once the config is there.
+template <typename Read, typename Apply>
+Command::Setter Settings::overriding(Read read, Apply apply) {
+  return [this, read, apply](const std::string& text) {
+    overrides_.emplace_back([apply, value = read(text)](Config& config) { apply(config, value); });
+  };
+}
+
+void Settings::add_place_flags(const Command& command) {
+  command.flag("--json", json_, "Print the result as one JSON object");
+  command.option("--config", "FILE", config_file_, "The config (default: ./config.yaml, if any)");
+  command.option("--repo", "PATH", overriding(as_text, to(&Config::repo)),
+                 "The repository or its URL (default: .)");
+  command.option("--state", "DIR", overriding(as_path, to(&Config::state)),
+                 "The folder for the database, builds and logs");
+}
+
+void Settings::add_measuring_flags(const Command& command) {
+  add_place_flags(command);
+  add_workload_flags(command.under("Building and running"));
+  add_reading_flags(command.under("Reading the output"));
+  add_judging_flags(command.under("Judging"));
+}
+
+void Settings::add_workload_flags(const Command& command) {
+  command.option("--build", "COMMAND",
+                 overriding(as_text, [](Config& config, const auto& text) { config.build.command = text; }),
+                 "Builds a revision, in its checkout");
+  command.option("--run", "COMMAND", runs_, "Runs a workload; repeat it for several");
+  command.option("--suite", "DIR", overriding(as_path, to(&Config::suite)),
+                 "A fixed folder, given as $CULPRIT_SUITE");
+  command.option("--jobs", "N", overriding(config::read_jobs, to(&Config::jobs)),
+                 "How many revisions may build at once");
+  command.option("--timeout", "DURATION",
+                 overriding(config::read_duration,
+                            [](Config& config, Seconds limit) {
+                              config.timeout = limit;
+                              for (auto& workload : config.workloads) workload.timeout.reset();
+                            }),
+                 "The limit of one run (default: 1h)");
+  command.option("--budget", "DURATION", overriding(config::read_duration, to(&Config::budget)),
+                 "Stop after this long, with the answer so far");
+}
+
+void Settings::add_reading_flags(const Command& command) {
+  command.option("--format", "NAME",
+                 overriding(as_text, to_each_workload([](Workload& workload, const auto& name) {
+                              workload.parsing = {.format = name};
+                            })),
+                 "The output's format (default: recognise it)");
+  command.option("--regex", "PATTERN", overriding(as_text, to_each_workload(read_with_regex)),
+                 "Reads (?P<value>...) from any log");
+  command.option("--unit", "UNIT", overriding(as_text, to_each_regex(&formats::RegexRule::unit)),
+                 "The unit of what --regex reads");
+  command.option("--warmup", "N", overriding(config::read_count, to_each_regex(&formats::RegexRule::warmup)),
+                 "Drop the first N matches of --regex");
+  command.option("--output", "SOURCE",
+                 overriding(as_text, to_each_workload([](Workload& workload, const auto& source) {
+                              workload.output = source;
+                            })),
+                 "Read stdout, stderr or a file in the checkout");
+}
+
+void Settings::add_judging_flags(const Command& command) {
+  command.option("--threshold", "PERCENT", overriding(config::read_percent, to(&Config::threshold)),
+                 "The smallest change that matters (default: 2)");
+  command.option("--confidence", "P", overriding(config::read_confidence, to(&Config::confidence)),
+                 "How sure an answer must be (default: 0.99)");
+  command.option(
+      "--case", "GLOB",
+      overriding(as_text, [](Config& config, const auto& glob) { config.only_cases.push_back(glob); }),
+      "Only these cases count");
+  command.option("--metric", "GLOB", metrics_, "These metrics count, not the format's default");
+  command.option("--better", "WAY", overriding(config::read_better, to(&Config::better)),
+                 "lower or higher, where the unit does not tell");
+  command.option("--seed", "N", overriding(config::read_count, to(&Config::seed)),
+                 "Fixes the random order of runs");
+}
+
+config::Config Settings::config() const {
+  Config config;
+  if (!config_file_.empty() || fs::exists(default_config_file)) {
+    config = config::load(config_file_.empty() ? default_config_file : config_file_);
+  }
+  if (!runs_.empty()) config.workloads.clear();
+  for (const auto& run : runs_) {
+    const auto number = config.workloads.empty() ? "" : fmt::format("-{}", config.workloads.size() + 1);
+    config.workloads.push_back({.name = config::default_workload_name + number, .run = run});
+  }
+  if (!metrics_.empty()) {
+    config.metrics = metrics_;
+    for (auto& rule : config.cases) rule.metrics.clear();
+  }
+  for (const auto& apply : overrides_) apply(config);
+  for (const auto& workload : config.workloads) formats::check(workload.parsing);
+  return config;
+}
+
+}  // namespace culprit::cli
