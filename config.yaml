@@ -12,4 +12,5 @@ build:
 workloads:
   - name: kernels
     run: build/cuda/suite
+    needs_gpu: true
     timeout: 1m

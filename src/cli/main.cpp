@@ -15,6 +15,7 @@ namespace culprit::cli {
 namespace {
 
 void add_commands(const Command& program, const jobs::Invocation& invocation) {
+  add_demo(program, invocation);
   add_bisect(program, invocation);
   add_compare(program, invocation);
   add_run(program, invocation);

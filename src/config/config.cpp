@@ -12,22 +12,19 @@
 #include "git/location.hpp"
 
 namespace culprit::config {
-namespace {
 
 namespace fs = std::filesystem;
-
-fs::path state_home() {
-  const char* chosen = std::getenv("XDG_STATE_HOME");
-  if (chosen != nullptr && fs::path(chosen).is_absolute()) return chosen;
-  return home_folder() / ".local/state";
-}
-
-}  // namespace
 
 fs::path home_folder() {
   if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;
   if (const passwd* user = ::getpwuid(::geteuid())) return user->pw_dir;
   throw Error("this user has no home folder", "set HOME, or name a state folder with --state");
+}
+
+fs::path state_home() {
+  const char* chosen = std::getenv("XDG_STATE_HOME");
+  if (chosen != nullptr && fs::path(chosen).is_absolute()) return chosen;
+  return home_folder() / ".local/state";
 }
 
 fs::path state_folder(const Config& config) {

@@ -94,6 +94,9 @@ struct Config {
 
 [[nodiscard]] std::filesystem::path home_folder();
 
+// $XDG_STATE_HOME, or its default.
+[[nodiscard]] std::filesystem::path state_home();
+
 // The state folder that the config names, or else the repository's own under $XDG_STATE_HOME.
 [[nodiscard]] std::filesystem::path state_folder(const Config& config);
 

@@ -1,6 +1,7 @@
 #include "demo/sample.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
@@ -8,6 +9,8 @@
 #include "base/files.hpp"
 #include "demo/changes.hpp"
 #include "git/history_writer.hpp"
+#include "gpu/device.hpp"
+#include "process/process.hpp"
 
 namespace culprit::demo {
 namespace {
@@ -33,12 +36,13 @@ build:
 workloads:
   - name: kernels
     run: build/{backend}/suite
+    needs_gpu: {needs_gpu}
     timeout: 1m
 )";
 
 std::string config_for(Backend backend) {
   const bool on_gpu = backend == Backend::cuda;
-  return fmt::format(config_text, fmt::arg("backend", name_of(backend)),
+  return fmt::format(config_text, fmt::arg("backend", name_of(backend)), fmt::arg("needs_gpu", on_gpu),
                      fmt::arg("threshold", on_gpu ? "2%" : "15%"),
                      fmt::arg("chain_threshold", on_gpu ? "4%" : "15%"));
 }
@@ -63,6 +67,12 @@ std::vector<git::NewCommit> commits_of(const std::vector<Step>& steps) {
 }
 
 }  // namespace
+
+std::optional<std::string> obstacle_to_cuda() {
+  if (gpu::Nvml().visible_devices().empty()) return "No NVIDIA GPU is visible";
+  if (std::getenv("CUDACXX") == nullptr && !process::find_program("nvcc")) return "nvcc is not on the PATH";
+  return std::nullopt;
+}
 
 FileLock claim_folder(const fs::path& folder) {
   std::error_code unreadable;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -9,6 +10,9 @@
 #include "report/demo.hpp"
 
 namespace culprit::demo {
+
+// Why the CUDA library cannot be built and run here, as the start of a sentence. Nothing if it can.
+[[nodiscard]] std::optional<std::string> obstacle_to_cuda();
 
 // Takes a folder for one demo at a time, and clears it of the last one. The folder must be new, empty or an
 // earlier demo's: any other is refused untouched.

@@ -1,5 +1,7 @@
 #include "report/demo.hpp"
 
+#include <filesystem>
+
 #include <fmt/core.h>
 
 #include "base/text.hpp"
@@ -53,10 +55,8 @@ void draw(Page& page, const DemoResult& result) {
     page.paragraph(fmt::format("Wrong: nothing was planted in {}.", listed(result.blamed_falsely)),
                    Tone::bad);
   }
-  page.line("To see its evidence:");
-  page.line(
-      fmt::format("culprit show {} --config {}", result.bisection.job, shell_quote(result.sample.config)),
-      Tone::plain, 2);
+  const auto folder = std::filesystem::path(result.sample.config).parent_path();
+  page.line("Before show and the other commands: cd " + shell_quote(folder.string()), Tone::faint);
 }
 
 }  // namespace culprit::report

@@ -1,5 +1,6 @@
 #include "report/json.hpp"
 
+#include "report/demo.hpp"
 #include "report/events.hpp"
 #include "report/job_record.hpp"
 #include "report/json_codec.hpp"
@@ -39,6 +40,8 @@ std::string to_json(const JobRecord& record) {
 
 template std::string to_json(const BisectResult&);
 template std::string to_json(const CompareResult&);
+template std::string to_json(const DemoResult&);
+template std::string to_json(const DemoSample&);
 template std::string to_json(const RunResult&);
 template std::string to_json(const SearchState&);
 

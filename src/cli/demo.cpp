@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "cli/commands.hpp"
+#include "cli/in_workspace.hpp"
+#include "cli/output.hpp"
+#include "config/values.hpp"
+#include "demo/sample.hpp"
+#include "jobs/bisect.hpp"
+
+namespace culprit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Options {
+  bool cpu = false;
+  bool no_bisect = false;
+  bool json = false;
+  fs::path folder;
+  std::vector<std::string> plant;
+  std::size_t jobs = 1;
+};
+
+void say(const auto& draw_it) {
+  report::Page page(report::wants_colour(stderr));
+  draw_it(page);
+  std::fputs((page.text() + "\n").c_str(), stderr);
+}
+
+demo::Backend choose_backend(const Options& options) {
+  if (options.cpu) return demo::Backend::host;
+  const std::optional<std::string> obstacle = demo::obstacle_to_cuda();
+  if (!obstacle) return demo::Backend::cuda;
+  say([&](report::Page& page) {
+    page.paragraph(*obstacle + ", so this is demo --cpu.", report::Tone::doubtful);
+  });
+  return demo::Backend::host;
+}
+
+int run_demo(const Options& options, const jobs::Invocation& invocation) {
+  const auto kinds =
+      demo::parse_kinds(options.plant.empty() ? std::vector<std::string>{"attention"} : options.plant);
+  const fs::path folder = options.folder.empty() ? config::state_home() / "culprit/demo" : options.folder;
+  const FileLock lock = demo::claim_folder(folder);
+  const report::DemoSample sample = demo::write_sample(folder, choose_backend(options), kinds);
+  if (options.no_bisect) {
+    print_result(sample, options.json);
+    return exit_code::ok;
+  }
+
+  say([&](report::Page& page) { report::draw_planted(page, sample); });
+  config::Config config = config::load(sample.config);
+  config.jobs = options.jobs;
+  const report::DemoResult result =
+      demo::judge(sample, in_workspace(config, invocation, [&](auto& workspace) {
+                    return jobs::run_bisect(workspace, {.good = sample.good, .bad = sample.bad});
+                  }));
+  print_result(result, options.json);
+  return result.matches ? exit_code::ok : exit_code::unsure;
+}
+
+}  // namespace
+
+void add_demo(const Command& program, const jobs::Invocation& invocation) {
+  const auto options = std::make_shared<Options>();
+  const auto command = program.subcommand("demo", "Make a sample library with a slowdown, and bisect it");
+  command.flag("--cpu", options->cpu, "Use the library's host code: needs no GPU");
+  command.option(
+      "--dir", "DIR",
+      [options](const std::string& text) {
+        if (text.empty()) throw Error("the path is empty");
+        options->folder = fs::weakly_canonical(fs::absolute(text));
+      },
+      "A new or empty folder, or an earlier demo's");
+  command.option("--plant", "KIND", options->plant,
+                 "attention (default), matmul, copy, chain,\ndownload, all or none; repeat it for several");
+  command.flag("--no-bisect", options->no_bisect, "Only make the repository and its config.yaml");
+  command.option(
+      "--jobs", "N", [options](const std::string& text) { options->jobs = config::read_jobs(text); },
+      "How many revisions may build at once");
+  command.flag("--json", options->json, "Print the result as one JSON object");
+  command.examples({"culprit demo", "culprit demo --cpu --plant all --dir sample"});
+  command.on_run([options, &invocation] { return run_demo(*options, invocation); });
+}
+
+}  // namespace culprit::cli
