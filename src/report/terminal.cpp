@@ -15,16 +15,6 @@ namespace {
 constexpr std::size_t most_rows = 20;  // --json has them all
 constexpr std::size_t subject_column = 11;
 
-std::string files_text(const std::vector<ChangedFile>& files) {
-  long added = 0, removed = 0;
-  for (const auto& file : files) {
-    added += file.added;
-    removed += file.removed;
-  }
-  const auto what = files.size() == 1 ? files.front().path : count_of(std::ssize(files), "file");
-  return fmt::format("{} (+{} -{})", what, added, removed);
-}
-
 void draw_commit(Page& page, const CommitSummary& commit, bool in_full) {
   page.line(
       short_hash(commit.commit) + "  " + shorten(printable(commit.subject), page_width - subject_column),
@@ -148,10 +138,7 @@ void draw(Page& page, const CompareResult& result) {
 }
 
 void draw(Page& page, const RunResult& result) {
-  const auto measured =
-      std::ranges::count_if(result.revisions, [](const auto& one) { return !one.cases.empty(); });
-  page.paragraph(fmt::format("Measured {} on {}", count_of(measured, "revision"), result.testbed),
-                 Tone::strong);
+  page.paragraph(headline(result), Tone::strong);
   for (const auto& revision : result.revisions) draw_levels(page, revision);
   draw_caveats(page, result.caveats);
   draw_cost(page, result.cost, result.job);

@@ -173,6 +173,22 @@ std::string headline(const CompareResult& result) {
   return fmt::format("Same: {} performs like {}", after, before);
 }
 
+std::string headline(const RunResult& result) {
+  const auto measured =
+      std::ranges::count_if(result.revisions, [](const auto& one) { return !one.cases.empty(); });
+  return fmt::format("Measured {} on {}", count_of(measured, "revision"), result.testbed);
+}
+
+std::string files_text(const std::vector<ChangedFile>& files) {
+  long added = 0, removed = 0;
+  for (const auto& file : files) {
+    added += file.added;
+    removed += file.removed;
+  }
+  const auto what = files.size() == 1 ? files.front().path : count_of(std::ssize(files), "file");
+  return fmt::format("{} (+{} -{})", what, added, removed);
+}
+
 std::string listing(std::vector<std::string> items, std::size_t most) {
   if (items.size() <= 1) return join(items, "");
   const auto last = items.size() > most + 1 ? fmt::format("{} more", items.size() - most) : items.back();

@@ -39,6 +39,10 @@ namespace culprit::report {
 [[nodiscard]] std::string headline(const Finding& finding);
 [[nodiscard]] std::string headline(const BisectResult& result);
 [[nodiscard]] std::string headline(const CompareResult& result);
+[[nodiscard]] std::string headline(const RunResult& result);
+
+// "kernels/reduce.cu (+12 -7)", or "3 files (+40 -9)".
+[[nodiscard]] std::string files_text(const std::vector<ChangedFile>& files);
 
 // "a, b and c", or "a, b and 7 more" past `most` of them.
 [[nodiscard]] std::string listing(std::vector<std::string> items, std::size_t most = 5);

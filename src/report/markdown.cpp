@@ -1,0 +1,148 @@
+#include "report/markdown.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "report/words.hpp"
+
+namespace culprit::report {
+namespace markdown {
+namespace {
+
+// GitHub refuses a comment of over 65,536 characters.
+constexpr std::size_t most_rows = 50;
+constexpr std::size_t most_caveats = 20;
+constexpr std::size_t widest_name = 160;
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string name_cell(const std::string& name) { return code(shorten(printable(name), widest_name)); }
+
+std::string rest(std::size_t shown, std::size_t all, const char* noun) {
+  return all > shown ? paragraph("And " + count_of(static_cast<long>(all - shown), noun) + ".") : "";
+}
+
+bool has_moved(const CaseChange& change) { return change.verdict != Verdict::same; }
+
+// `among` is what the cases' names must be told apart from.
+std::string table_of(const std::vector<CaseChange>& cases, const std::vector<CaseChange>& among,
+                     const std::string& before, const std::string& after) {
+  if (cases.empty()) return "";
+  Rows rows{{"Case", escape(before), escape(after), "Change", "Interval", "Verdict"}};
+  for (const auto& change : cases) {
+    if (rows.size() > most_rows) break;
+    const std::string stress = change.verdict == Verdict::slower ? "**" : "";
+    rows.push_back({name_cell(case_label(change, among)), escape(level_text(change.before, change.unit)),
+                    escape(level_text(change.after, change.unit)),
+                    change.ratio ? stress + change_text(change) + stress : "", interval_text(change),
+                    stress + std::string(name_of(change.verdict)) + stress});
+  }
+  return table(rows, "lrrrll") + rest(rows.size() - 1, cases.size(), "more case");
+}
+
+// The cases that did not change are folded away.
+std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
+                              const Revision& after) {
+  std::vector<CaseChange> moved, same;
+  std::ranges::partition_copy(cases, std::back_inserter(moved), std::back_inserter(same), has_moved);
+  const auto table_for = [&](const auto& some) {
+    return table_of(some, cases, revision_label(before), revision_label(after));
+  };
+  if (same.empty()) return table_for(moved);
+  return table_for(moved) +
+         folded(count_of(std::ssize(same), "case") + " within the threshold", table_for(same));
+}
+
+std::string suspects_list(const Finding& finding) {
+  std::string list;
+  for (const auto& commit : finding.details) {
+    const auto files = commit.files.empty() ? "" : ", " + files_text(commit.files);
+    list += fmt::format("- {} {} ({})\n", commit.commit, escape(commit.subject),
+                        escape(commit.author + ", " + commit.date + files));
+  }
+  return (list.empty() ? "" : list + "\n") +
+         rest(finding.details.size(), finding.suspects.size(), "more suspect");
+}
+
+std::string creep_table(const Creep& creep) {
+  Rows rows{{"Commit", name_cell(case_label(creep.change.name, creep.change.metric))}};
+  for (const auto& point : creep.profile)
+    rows.push_back({short_hash(point.commit), point.ratio ? format_ratio(*point.ratio) : ""});
+  return table(rows, "lr");
+}
+
+std::string levels_table(const MeasuredRevision& revision) {
+  if (!revision.built) return paragraph("It does not build.");
+  Rows rows{{"Case", "Value", "Runs"}};
+  for (const auto& level : revision.cases) {
+    if (rows.size() > most_rows) break;
+    rows.push_back({name_cell(case_label(level.name, level.metric)),
+                    escape(format_value(level.value, level.unit)), std::to_string(level.runs)});
+  }
+  return table(rows, "lrr") + rest(rows.size() - 1, revision.cases.size(), "more case");
+}
+
+}  // namespace
+
+std::string cases_table(const std::vector<CaseChange>& cases, const std::string& before,
+                        const std::string& after) {
+  return table_of(cases, cases, before, after);
+}
+
+std::string finding_body(const Finding& finding) {
+  return suspects_list(finding) + cases_table(finding.cases, finding.commit ? "Parent" : "Before",
+                                              finding.commit ? "Culprit" : "After");
+}
+
+std::string caveats_list(const std::vector<std::string>& caveats) {
+  const auto shown = std::min(caveats.size(), most_caveats);
+  std::string list;
+  for (std::size_t i = 0; i < shown; ++i) list += "- " + escape(caveats[i]) + "\n";
+  return list.empty() ? "" : "**Notes**\n\n" + list + "\n" + rest(shown, caveats.size(), "more note");
+}
+
+std::string cost_line(const Cost& cost, std::int64_t job, const std::string& testbed) {
+  return fmt::format("<sub>Culprit job {} on {}: {}.</sub>\n\n", job, escape(testbed), cost_text(cost));
+}
+
+}  // namespace markdown
+
+std::string to_markdown(const BisectResult& result) {
+  using namespace markdown;
+  auto text = heading(3, headline(result));
+  for (const auto& finding : result.findings) {
+    if (result.findings.size() > 1) text += heading(4, headline(finding));
+    text += finding_body(finding);
+  }
+  if (result.findings.empty()) {
+    text += moved_cases_first(result.ends, result.good, result.bad);
+  } else if (!result.unexplained.empty()) {
+    text += paragraph("Left unexplained between the ends:") +
+            cases_table(result.unexplained, "Expected", revision_label(result.bad));
+  }
+  for (const auto& creep : result.creeps) text += creep_table(creep);
+  return text + caveats_list(result.caveats) + cost_line(result.cost, result.job, result.testbed);
+}
+
+std::string to_markdown(const CompareResult& result) {
+  using namespace markdown;
+  return heading(3, headline(result)) +
+         fmt::format("{} against {}.\n\n", result.after.commit, result.before.commit) +
+         moved_cases_first(result.cases, result.before, result.after) + caveats_list(result.caveats) +
+         cost_line(result.cost, result.job, result.testbed);
+}
+
+std::string to_markdown(const RunResult& result) {
+  using namespace markdown;
+  auto text = heading(3, headline(result));
+  for (const auto& revision : result.revisions) {
+    const auto name = revision_label({.commit = revision.commit, .toolchain = revision.toolchain});
+    text += heading(4, name + " " + revision.subject) + levels_table(revision);
+  }
+  return text + caveats_list(result.caveats) + cost_line(result.cost, result.job, result.testbed);
+}
+
+}  // namespace culprit::report

@@ -1,0 +1,30 @@
+// Results as Markdown for an issue, a pull request or a step summary: the answer first.
+// Long lists are cut, so that a result fits in one comment. Hashes stand bare, for forges link them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/markdown_text.hpp"
+#include "report/results.hpp"
+
+namespace culprit::report {
+
+[[nodiscard]] std::string to_markdown(const BisectResult& result);
+[[nodiscard]] std::string to_markdown(const CompareResult& result);
+[[nodiscard]] std::string to_markdown(const RunResult& result);
+
+// The blocks that other results share.
+namespace markdown {
+
+[[nodiscard]] std::string cases_table(const std::vector<CaseChange>& cases, const std::string& before,
+                                      const std::string& after);
+
+// All but its headline: the suspects, the cases and the explanation.
+[[nodiscard]] std::string finding_body(const Finding& finding);
+
+[[nodiscard]] std::string caveats_list(const std::vector<std::string>& caveats);
+[[nodiscard]] std::string cost_line(const Cost& cost, std::int64_t job, const std::string& testbed);
+
+}  // namespace markdown
+}  // namespace culprit::report
