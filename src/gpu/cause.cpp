@@ -11,9 +11,9 @@
 namespace culprit::gpu {
 namespace {
 
-// A kernel's time differs between processes by up to 0.5% (2% for one of a few microseconds).
+// On an H200, a kernel's time differed between processes by 0.3%, or by 0.25 us if it was a short one.
 constexpr double noticeable_ratio = 1.01;
-constexpr double noticeable_seconds = 0.1e-6;
+constexpr double noticeable_seconds = 0.3e-6;
 constexpr double smallest_share = 0.1;
 
 // The seconds that a reason costs, and the kernel that has the greatest part in them.

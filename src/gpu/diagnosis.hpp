@@ -8,10 +8,14 @@
 
 namespace culprit::gpu {
 
-// What the timed runs showed of a case.
+// What the workload reported of a case.
 struct Slowdown {
-  double ratio = 1;               // Its time after, over its time before
-  std::optional<double> seconds;  // Its time before, unless it is a rate
+  double ratio = 1;  // Its time after over its time before, in the timed runs
+  // Its time before, in the timed runs. A rate has none.
+  std::optional<double> seconds;
+  // Its times in the two traced runs, which tracing may have lengthened.
+  std::optional<double> traced_before;
+  std::optional<double> traced_after;
 };
 
 // Why a case got slower, from one trace of each revision: the greatest share first, and none if nothing in

@@ -56,6 +56,13 @@ bool reads_its_timers(const Trace& trace, std::span<const Phase> from_here, std:
   });
 }
 
+// How often an operation comes round. Several close together are one round.
+double rounds_of(const Tally& tally) {
+  const auto count = static_cast<double>(tally.count);
+  const double rounds = std::floor((tally.last - tally.first) / std::max(1.0, 1.0 * tally.longest_gap)) + 1;
+  return rounds >= fewest_repetitions && rounds < 0.6 * count ? rounds : count;
+}
+
 // The loop in the first of these phases, if it has one.
 std::optional<Loop> loop_of(const Trace& trace, std::span<const Phase> from_here) {
   const Phase tallies = recurring(from_here.front());
@@ -66,13 +73,14 @@ std::optional<Loop> loop_of(const Trace& trace, std::span<const Phase> from_here
   const Tally& rarest = *std::ranges::min_element(tallies, {}, [&](const Tally& tally) {
     return kind_of(tally) == Kind::other_call ? INT64_MAX : tally.count;
   });
-  const double period = std::max(1.0, (rarest.last - rarest.first) / static_cast<double>(rarest.count - 1));
+  const double rounds = rounds_of(rarest);
+  const double period = std::max(1.0, (rarest.last - rarest.first) / (rounds - 1));
   const bool by_events =
       std::ranges::any_of(tallies,
                           [&](const Tally& tally) { return tally.timed && on_gpu(kind_of(tally)); }) &&
       reads_its_timers(trace, from_here, rarest.count);
 
-  Loop loop{.repetitions = static_cast<double>(rarest.count)};
+  Loop loop{.repetitions = rounds, .by_events = by_events};
   double read_seconds = 0;
   for (const Tally& tally : tallies) {
     // A phase starts in the middle of a repetition, so each step has its own number of them.
@@ -115,6 +123,12 @@ double likeness(const std::set<std::string>& one, const std::set<std::string>& o
   return 0.1 + 2 * static_cast<double>(shared) / static_cast<double>(one.size() + other.size());
 }
 
+// Most cases keep their time, which tells apart those that differ in nothing else.
+double closeness(const Loop& one, const Loop& other) {
+  const double longer = std::max(one.gpu_seconds(), other.gpu_seconds());
+  return longer > 0 ? 0.05 * std::min(one.gpu_seconds(), other.gpu_seconds()) / longer : 0;
+}
+
 }  // namespace
 
 double Loop::total(Kind kind, double Work::*member) const {
@@ -128,7 +142,8 @@ double Loop::gpu_seconds() const {
 }
 
 Loop Loop::times(double factor) const {
-  Loop longer{work, seconds * factor, program_seconds * factor, handovers * factor, repetitions / factor};
+  Loop longer{work,     seconds * factor, program_seconds * factor, handovers * factor, repetitions / factor,
+              by_events};
   for (Work& part : longer.work) {
     for (const auto member : {&Work::count, &Work::seconds, &Work::bytes}) part.*member *= factor;
   }
@@ -140,8 +155,7 @@ std::vector<Loop> loops_of(const Trace& trace) {
   for (std::span rest(trace.phases); !rest.empty(); rest = rest.subspan(1)) {
     if (auto loop = loop_of(trace, rest)) loops.push_back(std::move(*loop));
     if (loops.size() > most_loops) {
-      loops.erase(std::ranges::min_element(loops, {},
-                                           [](const Loop& loop) { return loop.seconds * loop.repetitions; }));
+      loops.erase(std::ranges::min_element(loops, {}, &Loop::total_seconds));
     }
   }
   return loops;
@@ -178,7 +192,8 @@ std::vector<std::pair<Loop, Loop>> pair_loops(const std::vector<Loop>& before,
     const auto traits = traits_of(before[i]);
     for (std::size_t j = after.size(); j-- > 0;) {
       best[i][j] =
-          std::max({best[i + 1][j + 1] + likeness(traits, after_traits[j]), best[i + 1][j], best[i][j + 1]});
+          std::max({best[i + 1][j + 1] + likeness(traits, after_traits[j]) + closeness(before[i], after[j]),
+                    best[i + 1][j], best[i][j + 1]});
     }
   }
   std::vector<std::pair<Loop, Loop>> pairs;

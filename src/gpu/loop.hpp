@@ -26,10 +26,12 @@ struct Loop {
   double program_seconds = 0;  // On the host, outside the driver
   double handovers = 0;
   double repetitions = 1;
+  bool by_events = false;
 
   // The sum of a member over the work of one kind.
   [[nodiscard]] double total(Kind kind, double Work::*member) const;
   [[nodiscard]] double gpu_seconds() const;
+  [[nodiscard]] double total_seconds() const { return seconds * repetitions; }
 
   // `factor` repetitions as one.
   [[nodiscard]] Loop times(double factor) const;

@@ -26,10 +26,12 @@ std::size_t Recorder::number_of(Operation operation) {
 }
 
 Tally& Recorder::count(OpenPhase& phase, const Activity& activity, bool timed) {
-  const Tally empty{.operation = activity.operation, .timed = timed, .first = activity.id};
+  const Tally empty{
+      .operation = activity.operation, .timed = timed, .first = activity.id, .last = activity.id};
   Tally& tally = phase.tallies.try_emplace({activity.operation, timed}, empty).first->second;
   ++tally.count;
   tally.bytes += activity.bytes;
+  if (activity.id > tally.last) tally.longest_gap = std::max(tally.longest_gap, activity.id - tally.last);
   tally.first = std::min(tally.first, activity.id);
   tally.last = std::max(tally.last, activity.id);
   add(tally.inside, activity.end - activity.start);
@@ -37,12 +39,12 @@ Tally& Recorder::count(OpenPhase& phase, const Activity& activity, bool timed) {
 }
 
 // Two cases may launch one kernel in one shape, and then only the clearing up between them tells them apart.
-// If exactly as much work comes before it a second time, it is part of a loop instead.
+// If exactly as much work comes before it time after time, it is part of a loop instead.
 bool Recorder::ends_a_case(Kind kind) {
   constexpr std::int64_t fewest_requests = 8;
   const OpenPhase& phase = phases_.back();
   return manages_memory(kind) && !phase.manages_memory && phase.requests >= fewest_requests &&
-         case_lengths_.insert(phase.requests).second;
+         ++case_lengths_[phase.requests] <= 3;
 }
 
 bool Recorder::starts_a_phase(const Activity& call, Kind kind) {

@@ -56,7 +56,7 @@ class Recorder {
   std::map<Operation, std::size_t> numbers_;
   std::vector<Operation> operations_;
   std::unordered_set<std::uint64_t> sorts_;
-  std::unordered_set<std::int64_t> case_lengths_;
+  std::map<std::int64_t, int> case_lengths_;  // How often each was seen
   std::vector<OpenPhase> phases_{1};
   Activity previous_;
   std::uint64_t home_thread_ = 0;

@@ -45,7 +45,7 @@ template <class SomeTally>
 auto columns_of(SomeTally& tally) {
   return std::tie(tally.operation, tally.timed, tally.count, tally.bytes, tally.handovers, tally.inside.total,
                   tally.inside.longest, tally.wall.total, tally.wall.longest, tally.read.total,
-                  tally.read.longest, tally.first, tally.last);
+                  tally.read.longest, tally.first, tally.last, tally.longest_gap);
 }
 
 void to_json(json& out, const Tally& tally) {

@@ -68,9 +68,10 @@ struct Tally {
   Nanoseconds inside;          // On the GPU, or in the driver
   Nanoseconds wall;            // Of a call: since the call before it returned. These add up to the run's time
   Nanoseconds read;            // Of a timer read: what it told the program
-  // Where the first and the last stand in the sequence of the process's calls.
+  // Places in the sequence of the process's calls.
   std::uint32_t first = 0;
   std::uint32_t last = 0;
+  std::uint32_t longest_gap = 0;  // Between two in a row
 };
 
 // A stretch of a run in which the program did nothing that it had not done before. A new kernel, launch

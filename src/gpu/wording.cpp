@@ -31,9 +31,8 @@ std::string longer(double before, double after) {
 // A framework's template arguments can fill a screen.
 std::string label(const Work& kernel) {
   constexpr std::size_t widest = 60;
-  return kernel.name.size() <= widest
-             ? kernel.name
-             : shorten(kernel.name, std::max(widest, family_of(kernel.name).size() + 2));
+  const std::size_t room = std::max(widest, family_of(kernel.name).size() + 2);
+  return kernel.name.size() <= room ? kernel.name : shorten(kernel.name, room) + ">";
 }
 
 std::string launch_text(const Shape& shape) {

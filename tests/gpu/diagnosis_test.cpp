@@ -103,6 +103,22 @@ TEST(Diagnosis, AWaitAfterEachLaunchIsNotTakenForFewerLaunches) {
       ElementsAre(cause(Reason::more_waiting, "40 times where it waited once (cuStreamSynchronize)")));
 }
 
+TEST(Diagnosis, TwoCopiesInARowAreOneRepetition) {
+  const auto chain = [](bool waiting) -> Body {
+    return [=](FakeProgram& program) {
+      program.download(8);
+      program.download(8);
+      for (int launch = 0; launch < 100; ++launch) {
+        program.launch({"step", 9});
+        if (waiting) program.wait();
+      }
+    };
+  };
+  EXPECT_THAT(diagnose(FakeProgram().host_case(20, chain(false)).trace(),
+                       FakeProgram().host_case(8, chain(true)).trace(), {1.77, 915e-6}),
+              ElementsAre(cause(Reason::more_waiting, "101 times where it waited once")));
+}
+
 TEST(Diagnosis, ABatchThatAdaptsItsSizeHidesNoSlowerKernel) {
   EXPECT_THAT(diagnose_host(launches({}, 100), launches({"scale", 125}, 80), {1.25, 100e-6}),
               ElementsAre(cause(Reason::slower_kernel, "25.0% longer")));

@@ -33,7 +33,8 @@ TEST(Trace, ALoopThatAllocatesEachTimeIsStillOneLoop) {
     program.host_case(20, [](FakeProgram& same) { same.launch({}); });
   }
   const auto loops = loops_of(program.trace());
-  ASSERT_THAT(loops, SizeIs(testing::Le(2)));
+  ASSERT_THAT(loops, SizeIs(testing::Le(4)));
+  EXPECT_GE(loops.back().repetitions, 45);
   EXPECT_NEAR(loops.back().total(Kind::kernel, &Work::count), 20, 0.5);
   EXPECT_EQ(loops.back().total(Kind::allocation, &Work::count), 1);
 }
