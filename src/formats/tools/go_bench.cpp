@@ -39,38 +39,53 @@ Metric metric_for(std::string_view unit) {
   return {std::string(unit), parse_unit(unit), Role::fallback};
 }
 
+class Reader {
+ public:
+  explicit Reader(Collector& found) : found_(found) {}
+
+  void read(std::string_view line) {
+    if (line.starts_with("pkg:")) package_ = trim(line.substr(4));
+    if (const auto mark = line.find("--- "); mark != std::string_view::npos)
+      read_verdict(split_words(line.substr(mark)));
+    if (running_.empty() && !line.starts_with("Benchmark")) return;
+    const auto words = split_words(line);
+    const bool named = is_benchmark_name(words.front());
+    if (named) running_ = words.front();
+    // Without a real name on its line, only the usual unit tells a result from a log.
+    if (running_.empty() || !(contains(line, "/op") || (named && running_ != "Benchmark"))) return;
+    if (const Words rest = Words(words).subspan(named ? 1 : 0); is_result(rest)) add_result(rest);
+  }
+
+ private:
+  [[nodiscard]] std::string case_name(std::string_view name) const {
+    return package_.empty() ? std::string(name) : fmt::format("{} {}", package_, name);
+  }
+
+  // "--- FAIL: BenchmarkSort-8"
+  void read_verdict(Words words) {
+    if (words.size() < 3 || (words[1] != "FAIL:" && words[1] != "SKIP:") || !is_benchmark_name(words[2]))
+      return;
+    found_.note(case_name(words[2]), words[1] == "FAIL:" ? "failed" : "was skipped");
+    running_ = {};
+  }
+
+  void add_result(Words words) {
+    const std::string name = case_name(std::exchange(running_, {}));
+    for (std::size_t index = 1; index < words.size(); index += 2) {
+      found_.add(name, metric_for(words[index + 1]), parse_number(words[index]).value_or(no_number));
+    }
+  }
+
+  Collector& found_;
+  std::string_view package_;
+  std::string_view running_;  // What a benchmark prints comes between its name and its result.
+};
+
 }  // namespace
 
 void read_go_bench(const Output& output, Collector& found) {
-  std::string_view package;
-  std::string_view waiting;  // a benchmark that prints parts its name from its result
-  const auto case_name = [&](std::string_view name) {
-    return package.empty() ? std::string(name) : fmt::format("{} {}", package, name);
-  };
-  for (const std::string_view line : output.lines()) {
-    if (line.starts_with("pkg:")) package = trim(line.substr(4));
-    if (const auto mark = line.find("--- "); mark != std::string_view::npos) {
-      const auto words = split_words(line.substr(mark));
-      if (words.size() >= 3 && (words[1] == "FAIL:" || words[1] == "SKIP:") && is_benchmark_name(words[2])) {
-        found.note(case_name(words[2]), words[1] == "FAIL:" ? "failed" : "was skipped");
-        waiting = {};
-      }
-    }
-    if (waiting.empty() && !line.starts_with("Benchmark")) continue;
-    const auto all_words = split_words(line);
-    Words words = all_words;
-    if (is_benchmark_name(words.front())) {
-      waiting = words.front();
-      words = words.subspan(1);
-    }
-    // Without a name on its line, only the usual unit tells a result from a log.
-    const bool named = words.size() < all_words.size() && waiting != "Benchmark";
-    if (waiting.empty() || !is_result(words) || !(named || contains(line, "/op"))) continue;
-    const std::string name = case_name(std::exchange(waiting, {}));
-    for (std::size_t index = 1; index < words.size(); index += 2) {
-      found.add(name, metric_for(words[index + 1]), parse_number(words[index]).value_or(no_number));
-    }
-  }
+  Reader reader(found);
+  for (const std::string_view line : output.lines()) reader.read(line);
 }
 
 }  // namespace culprit::formats
