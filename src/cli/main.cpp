@@ -20,6 +20,7 @@ void add_commands(const Command& program, const jobs::Invocation& invocation) {
   add_compare(program, invocation);
   add_run(program, invocation);
   add_show(program);
+  add_parse(program);
 }
 
 // It is stored and shown, so a token in a URL is left out.

@@ -1,5 +1,7 @@
 #include "cli/settings.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/error.hpp"
@@ -69,11 +71,22 @@ void Settings::add_measuring_flags(const Command& command) {
   add_judging_flags(command.under("Judging"));
 }
 
+void Settings::add_parsing_flags(const Command& command) {
+  add_place_flags(command);
+  add_reading_flags(command.under("Reading the output"));
+  add_picking_flags(command.under("Reading the output"));
+}
+
 void Settings::add_workload_flags(const Command& command) {
   command.option("--build", "COMMAND",
                  overriding(as_text, [](Config& config, const auto& text) { config.build.command = text; }),
                  "Builds a revision, in its checkout");
   command.option("--run", "COMMAND", runs_, "Runs a workload; repeat it for several");
+  command.option("--output", "SOURCE",
+                 overriding(as_text, to_each_workload([](Workload& workload, const auto& source) {
+                              workload.output = source;
+                            })),
+                 "Read stdout, stderr or a file in the checkout");
   command.option("--suite", "DIR", overriding(as_path, to(&Config::suite)),
                  "A fixed folder, given as $CULPRIT_SUITE");
   command.option("--jobs", "N", overriding(config::read_jobs, to(&Config::jobs)),
@@ -101,18 +114,9 @@ void Settings::add_reading_flags(const Command& command) {
                  "The unit of what --regex reads");
   command.option("--warmup", "N", overriding(config::read_count, to_each_regex(&formats::RegexRule::warmup)),
                  "Drop the first N matches of --regex");
-  command.option("--output", "SOURCE",
-                 overriding(as_text, to_each_workload([](Workload& workload, const auto& source) {
-                              workload.output = source;
-                            })),
-                 "Read stdout, stderr or a file in the checkout");
 }
 
-void Settings::add_judging_flags(const Command& command) {
-  command.option("--threshold", "PERCENT", overriding(config::read_percent, to(&Config::threshold)),
-                 "The smallest change that matters (default: 2)");
-  command.option("--confidence", "P", overriding(config::read_confidence, to(&Config::confidence)),
-                 "How sure an answer must be (default: 0.99)");
+void Settings::add_picking_flags(const Command& command) {
   command.option(
       "--case", "GLOB",
       overriding(as_text, [](Config& config, const auto& glob) { config.only_cases.push_back(glob); }),
@@ -120,20 +124,47 @@ void Settings::add_judging_flags(const Command& command) {
   command.option("--metric", "GLOB", metrics_, "These metrics count, not the format's default");
   command.option("--better", "WAY", overriding(config::read_better, to(&Config::better)),
                  "lower or higher, where the unit does not tell");
+}
+
+void Settings::add_judging_flags(const Command& command) {
+  add_picking_flags(command);
+  command.option("--threshold", "PERCENT", overriding(config::read_percent, to(&Config::threshold)),
+                 "The smallest change that matters (default: 2)");
+  command.option("--confidence", "P", overriding(config::read_confidence, to(&Config::confidence)),
+                 "How sure an answer must be (default: 0.99)");
   command.option("--seed", "N", overriding(config::read_count, to(&Config::seed)),
                  "Fixes the random order of runs");
 }
 
+config::Config Settings::loaded() const {
+  if (config_file_.empty() && !fs::exists(default_config_file)) return {};
+  return config::load(config_file_.empty() ? default_config_file : config_file_);
+}
+
 config::Config Settings::config() const {
-  Config config;
-  if (!config_file_.empty() || fs::exists(default_config_file)) {
-    config = config::load(config_file_.empty() ? default_config_file : config_file_);
-  }
+  Config config = loaded();
   if (!runs_.empty()) config.workloads.clear();
   for (const auto& run : runs_) {
     const auto number = config.workloads.empty() ? "" : fmt::format("-{}", config.workloads.size() + 1);
     config.workloads.push_back({.name = config::default_workload_name + number, .run = run});
   }
+  return overridden(std::move(config));
+}
+
+config::Config Settings::config_for_reading(const std::string& workload) const {
+  Config config = loaded();
+  const auto named = std::ranges::find(config.workloads, workload, &Workload::name);
+  if (workload.empty()) {
+    config.workloads = {Workload{.name = config::default_workload_name}};
+  } else if (named != config.workloads.end()) {
+    config.workloads = {Workload(*named)};
+  } else {
+    throw Error(fmt::format("the config has no workload \"{}\"", workload), "name one of its workloads");
+  }
+  return overridden(std::move(config));
+}
+
+config::Config Settings::overridden(Config config) const {
   if (!metrics_.empty()) {
     config.metrics = metrics_;
     for (auto& rule : config.cases) rule.metrics.clear();

@@ -18,9 +18,16 @@ class Settings {
   // Those, and all that say how to build, run, read and judge.
   void add_measuring_flags(const Command& command);
 
+  // The place flags, and those that say how to read an output and which of its numbers count.
+  void add_parsing_flags(const Command& command);
+
   // Reads the config file, if there is one, and lets the flags override it.
   [[nodiscard]] config::Config config() const;
 
+  // The same with one workload: the named one, or else one that has only the flags' settings.
+  [[nodiscard]] config::Config config_for_reading(const std::string& workload) const;
+
+  [[nodiscard]] const std::vector<std::string>& metrics() const { return metrics_; }
   [[nodiscard]] bool json() const { return json_; }
 
  private:
@@ -29,7 +36,11 @@ class Settings {
 
   void add_workload_flags(const Command& command);
   void add_reading_flags(const Command& command);
+  void add_picking_flags(const Command& command);
   void add_judging_flags(const Command& command);
+
+  [[nodiscard]] config::Config loaded() const;
+  [[nodiscard]] config::Config overridden(config::Config config) const;
 
   bool json_ = false;
   std::string config_file_;

@@ -6,6 +6,7 @@
 #include "config/config.hpp"
 #include "config/node.hpp"
 #include "config/values.hpp"
+#include "formats/filter.hpp"
 #include "git/location.hpp"
 
 namespace culprit::config {
@@ -64,7 +65,11 @@ Workload read_workload(const Node& node) {
       {"format", into(workload.parsing.format)},
       {"regex", [&](const Node& regex) { workload.parsing.regex = read_regex(regex); }},
       {"output", into(workload.output)},
-      {"filter", into(workload.filter)},
+      {"filter",
+       [&](const Node& filter) {
+         workload.filter = filter.text();
+         filter.check([&] { formats::check_filter(workload.filter); });
+       }},
       {"before", into(workload.before)},
       {"ready", into(workload.ready)},
       {"ready_timeout", into(workload.ready_timeout, read_duration)},

@@ -151,6 +151,7 @@ void Job::count(const db::Step& step) {
     cost_.build_seconds += build->seconds;
     return;
   }
+  watch_.see(std::get<db::Round>(step));
   for (const auto& run : std::get<db::Round>(step).runs) {
     cost_.runs += 1;
     cost_.run_seconds += run.seconds;
@@ -194,6 +195,7 @@ std::vector<std::string> Job::caveats() const {
     sentences.resize(most_notes);
     sentences.push_back(fmt::format("The output gave {} like these.", count_of(more, "more note")));
   }
+  std::ranges::move(watch_.caveats(), std::back_inserter(sentences));
   return sentences;
 }
 

@@ -10,6 +10,7 @@
 #include "base/file_lock.hpp"
 #include "db/jobs.hpp"
 #include "db/journal.hpp"
+#include "jobs/case_watch.hpp"
 #include "jobs/workspace.hpp"
 #include "report/json.hpp"
 
@@ -94,6 +95,7 @@ class Job {
   std::vector<db::Step> earlier_;
   report::Cost cost_;
   std::set<std::string> notes_;
+  CaseWatch watch_{workspace_.config};
   std::map<lab::Revision, lab::Build> failed_builds_;
   std::map<std::pair<lab::Revision, std::size_t>, lab::Run> failed_runs_;  // by revision and workload
   std::vector<lab::Build> newest_builds_;  // held until they have run, however small the cache

@@ -1,16 +1,29 @@
 #include "lab/lab.hpp"
 
+#include <algorithm>
 #include <future>
 #include <list>
+#include <set>
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "lab/environment.hpp"
 
 namespace culprit::lab {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+bool mentions_any(const Run& run, const std::vector<std::string>& cases) {
+  const std::set<std::string_view> wanted(cases.begin(), cases.end());
+  const auto is_wanted = [&](const auto& item) { return wanted.contains(item.case_name); };
+  return std::ranges::any_of(run.readings, is_wanted) || std::ranges::any_of(run.notes, is_wanted);
+}
+
+}  // namespace
 
 Lab::Lab(const config::Config& config, const git::Repository& repository, const fs::path& state,
          std::unique_ptr<Executor> executor)
@@ -39,7 +52,35 @@ void Lab::build(const std::vector<BuildRequest>& requests,
   }
 }
 
+// A filtered run without its cases may be of a revision that lacks them, which many tools answer with a
+// failure, or the filter may be wrong. The same round without filters tells which.
 Round Lab::measure(const std::vector<RunRequest>& requests) {
+  auto asked = requests;
+  for (auto& request : asked) {
+    if (config_.workloads.at(request.workload).filter.empty() || !formats_.contains(request.workload))
+      request.cases.clear();
+  }
+  Round round = measure_once(asked);
+  std::vector<std::size_t> missed;
+  for (std::size_t i = 0; i < asked.size(); ++i) {
+    const auto& run = round.runs[i];
+    if (!asked[i].cases.empty() && run.status != RunStatus::timed_out && !mentions_any(run, asked[i].cases))
+      missed.push_back(i);
+  }
+  if (missed.empty()) return round;
+  for (auto& request : asked) request.cases.clear();
+  Round whole = measure_once(asked);
+  for (const auto i : missed) {
+    if (!round.runs[i].exited_well || !mentions_any(whole.runs[i], requests[i].cases)) continue;
+    const auto& workload = config_.workloads[requests[i].workload];
+    throw Error(fmt::format("the filter of the workload \"{}\" matches none of its cases: {}", workload.name,
+                            shorten(command_for(workload, requests[i].cases, whole.runs[i].format), 500)),
+                "mend its filter: key, or leave that out");
+  }
+  return whole;
+}
+
+Round Lab::measure_once(const std::vector<RunRequest>& requests) {
   std::vector<RunTask> tasks;
   for (const auto& request : requests) tasks.push_back(task_for(request));
   const auto outputs = executor_->measure(tasks);
@@ -47,6 +88,11 @@ Round Lab::measure(const std::vector<RunRequest>& requests) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
     auto& run =
         round.runs.emplace_back(read_run(config_.workloads.at(requests[i].workload), outputs.runs.at(i)));
+    const auto& build = requests[i].build;
+    replace_in_names(run, build.prefix(), "$CULPRIT_PREFIX");
+    replace_in_names(run, build.checkout(), ".");
+    replace_in_names(run, build.request.revision.commit, "$CULPRIT_COMMIT");
+    if (!run.format.empty()) formats_[requests[i].workload] = run.format;
     if (run.status == RunStatus::ok && !run.readings.empty()) continue;
     run.log = keep_log(requests[i], tasks[i], outputs.runs[i]);
     throw_if_disk_full(run.log);
@@ -66,18 +112,20 @@ RunTask Lab::task_for(const RunRequest& request) const {
   for (const auto& [name, value] : request.env) environment[name] = value;
   const bool names_file =
       !workload.output.empty() && workload.output != "stdout" && workload.output != "stderr";
-  return {.command = {.arguments = process::shell(command_for(workload, request.cases)),
-                      .folder = build.checkout(),
-                      .environment = std::move(environment),
-                      .timeout = workload.timeout.value_or(config_.timeout),
-                      .output_limit = formats::max_output_bytes},
-          .before = workload.before,
-          .ready = workload.ready,
-          .after = workload.after,
-          .ready_timeout = workload.ready_timeout,
-          .steps_log = build.entry.folder / "steps.log",
-          .output_folder = build.output_folder(),
-          .output_file = names_file ? build.checkout() / workload.output : fs::path()};
+  return {
+      .command = {.arguments = process::shell(command_for(
+                      workload, request.cases, request.cases.empty() ? "" : formats_.at(request.workload))),
+                  .folder = build.checkout(),
+                  .environment = std::move(environment),
+                  .timeout = workload.timeout.value_or(config_.timeout),
+                  .output_limit = formats::max_output_bytes},
+      .before = workload.before,
+      .ready = workload.ready,
+      .after = workload.after,
+      .ready_timeout = workload.ready_timeout,
+      .steps_log = build.entry.folder / "steps.log",
+      .output_folder = build.output_folder(),
+      .output_file = names_file ? build.checkout() / workload.output : fs::path()};
 }
 
 fs::path Lab::keep_log(const RunRequest& request, const RunTask& task, const RunOutput& output) const {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -38,7 +39,7 @@ class Lab {
   // Builds side by side, and hands each over as it ends, on the caller's thread.
   void build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built);
 
-  // Makes the runs in this order, with nothing between them.
+  // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases.
   [[nodiscard]] Round measure(const std::vector<RunRequest>& requests);
 
   [[nodiscard]] std::string workload_hash(std::size_t workload) const;
@@ -46,6 +47,7 @@ class Lab {
   [[nodiscard]] Builder& builder() { return builder_; }
 
  private:
+  [[nodiscard]] Round measure_once(const std::vector<RunRequest>& requests);
   [[nodiscard]] RunTask task_for(const RunRequest& request) const;
   [[nodiscard]] std::filesystem::path keep_log(const RunRequest& request, const RunTask& task,
                                                const RunOutput& output) const;
@@ -53,6 +55,7 @@ class Lab {
   const config::Config& config_;
   std::unique_ptr<Executor> executor_;
   Builder builder_;
+  std::map<std::size_t, std::string> formats_;  // in which each workload last reported
 };
 
 }  // namespace culprit::lab

@@ -1,10 +1,10 @@
 #include "lab/workload.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/filter.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -12,31 +12,16 @@ namespace {
 // Linux takes 128 KiB in one argument, and the whole script is one.
 constexpr std::size_t longest_filter = 64 * 1024;
 
-std::string escaped_for_regex(const std::string& name) {
-  static const RE2 special(R"([][\\^$.|?*+(){}])");
-  auto escaped = name;
-  RE2::GlobalReplace(&escaped, special, R"(\\\0)");
-  return escaped;
-}
-
-std::string filter_for(const std::string& pattern, const std::vector<std::string>& cases) {
-  const auto each = [&](auto convert) {
-    std::vector<std::string> converted;
-    for (const auto& name : cases) converted.push_back(convert(name));
-    return converted;
-  };
-  // The values come quoted, so quotes that the user put round a placeholder go.
-  static const RE2 placeholder(
-      R"((?s)(.*?)(?:'\{(names|list|regex)\}'|"\{(names|list|regex)\}"|\{(names|list|regex)\}))");
-  re2::StringPiece rest(pattern);
-  std::string filter, text, single, twice, bare;
-  while (RE2::Consume(&rest, placeholder, &text, &single, &twice, &bare)) {
-    const auto kind = single + twice + bare;
-    filter += text + (kind == "names"  ? join(each(shell_quote), " ")
-                      : kind == "list" ? shell_quote(join(cases, ","))
-                                       : shell_quote("^(" + join(each(escaped_for_regex), "|") + ")$"));
+// With nothing on standard output, a tool's results or its complaint may be on standard error. Lines of
+// NAME VALUE UNIT there are only a log.
+formats::Parsed parse_streams(const process::Result& result, const formats::Options& parsing) {
+  if (parsing.regex) return formats::parse(result.out + "\n" + result.err, parsing);
+  if (trim(result.out).empty() && parsing.format != "wall") {
+    auto parsed = formats::parse(result.err);
+    const bool wanted = parsing.format.empty() ? parsed.format != "lines" : parsed.format == parsing.format;
+    if (wanted) return parsed;
   }
-  return filter.append(rest.data(), rest.size());
+  return formats::parse(result.out, parsing);
 }
 
 formats::Parsed parse_output(const config::Workload& workload, const RunOutput& output) {
@@ -46,8 +31,7 @@ formats::Parsed parse_output(const config::Workload& workload, const RunOutput& 
   if (!source.empty() && output.written.empty())
     throw Error("it wrote nothing to " + source, "check its output: key");
   if (!output.written.empty()) return formats::parse(output.written, parsing);
-  return formats::parse(parsing.regex ? output.result.out + "\n" + output.result.err : output.result.out,
-                        parsing);
+  return parse_streams(output.result, parsing);
 }
 
 }  // namespace
@@ -65,8 +49,9 @@ std::string workload_hash(const config::Config& config, const config::Workload& 
   return hash_of(parts);
 }
 
-std::string command_for(const config::Workload& workload, const std::vector<std::string>& cases) {
-  auto filter = cases.empty() ? "" : filter_for(workload.filter, cases);
+std::string command_for(const config::Workload& workload, const std::vector<std::string>& cases,
+                        std::string_view format) {
+  auto filter = cases.empty() ? "" : formats::filter_arguments(workload.filter, format, cases);
   if (filter.size() > longest_filter) filter.clear();
   constexpr std::string_view slot = "{filter}";
   auto command = workload.run;
@@ -84,9 +69,11 @@ Run read_run(const config::Workload& workload, const RunOutput& output) {
     run.failure = "it " + result.describe();
     return run;
   }
+  run.exited_well = true;
   try {
     auto parsed = parse_output(workload, output);
     run.timed_whole = !parsed.recognised();
+    run.format = parsed.format;
     run.readings = std::move(parsed.readings);
     run.notes = std::move(parsed.notes);
   } catch (const Error& unreadable) {
@@ -99,6 +86,19 @@ Run read_run(const config::Workload& workload, const RunOutput& output) {
   }
   run.status = RunStatus::ok;
   return run;
+}
+
+void replace_in_names(Run& run, const std::string& text, const std::string& replacement) {
+  const auto replace = [&](std::string& name) {
+    for (auto at = name.find(text); at != std::string::npos; at = name.find(text, at + replacement.size())) {
+      name.replace(at, text.size(), replacement);
+    }
+  };
+  for (auto& reading : run.readings) replace(reading.case_name);
+  for (auto& note : run.notes) {
+    replace(note.case_name);
+    replace(note.text);
+  }
 }
 
 }  // namespace culprit::lab

@@ -17,6 +17,8 @@ enum class RunStatus { ok, crashed, timed_out };
 struct Run {
   RunStatus status = RunStatus::ok;  // a run whose output cannot be read has crashed
   Seconds elapsed{};
+  bool exited_well = false;  // with 0, whatever it printed
+  std::string format;        // in which it reported, if any
   std::vector<formats::Reading> readings;
   std::vector<formats::Note> notes;
   bool timed_whole = false;  // it reported nothing, so its one reading is how long it took
@@ -30,9 +32,14 @@ struct Run {
                                         const std::string& suite_hash);
 
 // The workload's command, with its filter set to run only `cases`. No cases mean all.
-[[nodiscard]] std::string command_for(const config::Workload& workload,
-                                      const std::vector<std::string>& cases);
+// `format` is the one in which it reported them.
+[[nodiscard]] std::string command_for(const config::Workload& workload, const std::vector<std::string>& cases,
+                                      std::string_view format = {});
 
 [[nodiscard]] Run read_run(const config::Workload& workload, const RunOutput& output);
+
+// Replaces `text` in the names of a run's cases. hyperfine names a case after its command, and a path or a
+// commit in that would make it another case at each revision.
+void replace_in_names(Run& run, const std::string& text, const std::string& replacement);
 
 }  // namespace culprit::lab

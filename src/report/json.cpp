@@ -4,6 +4,7 @@
 #include "report/events.hpp"
 #include "report/job_record.hpp"
 #include "report/json_codec.hpp"
+#include "report/parsed.hpp"
 #include "report/results.hpp"
 
 namespace culprit::report {
@@ -42,6 +43,7 @@ template std::string to_json(const BisectResult&);
 template std::string to_json(const CompareResult&);
 template std::string to_json(const DemoResult&);
 template std::string to_json(const DemoSample&);
+template std::string to_json(const ParseResult&);
 template std::string to_json(const RunResult&);
 template std::string to_json(const SearchState&);
 

@@ -1,0 +1,89 @@
+#include "formats/parse.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/settings.hpp"
+#include "config/case_policy.hpp"
+#include "report/parsed.hpp"
+#include "report/words.hpp"
+
+namespace culprit::cli {
+namespace {
+
+struct Options {
+  Settings settings;
+  std::string file;
+  std::string workload;
+};
+
+formats::Parsed parse_file(const std::string& file, const formats::Options& parsing) {
+  if (parsing.format == "wall")
+    throw Error("the format wall reads no output: it times the command", "leave --format out");
+  const std::string text = read_file(file == "-" ? "/dev/stdin" : file, formats::max_output_bytes);
+  try {
+    formats::Parsed parsed = formats::parse(text, parsing);
+    if (parsed.recognised()) return parsed;
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", file, error.what()), error.hint());
+  }
+  throw Error(
+      fmt::format("{} {}", file, trim(text).empty() ? "is empty" : "is in no format that Culprit knows"),
+      "a command that prints this is timed as a whole. To read a number from it, pass --regex or print "
+      "NAME VALUE UNIT lines");
+}
+
+// Keeps the readings whose `name` one of the globs matches. Each glob must match some.
+void select(std::vector<formats::Reading>& readings, const std::vector<std::string>& globs,
+            std::string formats::Reading::*name, std::string_view kind) {
+  for (const auto& glob : globs) {
+    if (std::ranges::any_of(readings, [&](const auto& reading) { return glob_matches(glob, reading.*name); }))
+      continue;
+    std::set<std::string> names;
+    for (const auto& reading : readings) names.insert(reading.*name);
+    throw Error(fmt::format("no {} matches \"{}\"", kind, glob),
+                "the output has " + report::listing({names.begin(), names.end()}, 10));
+  }
+  std::erase_if(readings, [&](const auto& reading) { return !selected_by(globs, reading.*name); });
+}
+
+report::ParseResult run_parse(const Options& options) {
+  const auto config = options.settings.config_for_reading(options.workload);
+  auto parsed = parse_file(options.file, config.workloads.front().parsing);
+  select(parsed.readings, config.only_cases, &formats::Reading::case_name, "case");
+  select(parsed.readings, options.settings.metrics(), &formats::Reading::metric, "metric");
+  report::ParseResult result{parsed.format};
+  for (auto& reading : parsed.readings) {
+    const auto policy = config::policy_for(config, reading);
+    result.readings.push_back({reading.case_name, reading.metric, reading.unit,
+                               std::string(name_of(policy.better)), policy.decides,
+                               std::move(reading.values)});
+  }
+  for (const auto& note : parsed.notes) result.caveats.push_back(note.text);
+  return result;
+}
+
+}  // namespace
+
+void add_parse(const Command& program) {
+  const auto options = std::make_shared<Options>();
+  const auto command = program.subcommand("parse", "Show what Culprit reads in a benchmark's output");
+  command.argument("FILE", options->file, "The saved output, or - for standard input");
+  command.option("--workload", "NAME", options->workload, "Use this workload's format or regex");
+  options->settings.add_parsing_flags(command);
+  command.examples(
+      {"./bench | culprit parse -", "culprit parse log.txt --regex 'tok/s: ([0-9.]+)' --unit tok/s"});
+  command.on_run([options] {
+    print_result(run_parse(*options), options->settings.json());
+    return exit_code::ok;
+  });
+}
+
+}  // namespace culprit::cli
