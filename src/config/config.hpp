@@ -32,11 +32,31 @@ struct Workload {
   Seconds ready_timeout{600};
 };
 
+// Whose kind of environment each revision gets.
+enum class Language { none, python, julia };
+
+// The build command of the commits that do not descend from `before`.
+struct OlderCommand {
+  std::string before;
+  std::string command;
+};
+
+// A repository that is held at one revision.
+struct Pin {
+  std::string name;
+  std::string repo;  // a folder or a URL; empty for the library's own
+  std::string revision;
+  std::string path;  // of a suite: its folder in the repository
+};
+
 struct Build {
   std::string command;  // empty if there is nothing to build
   Seconds timeout = std::chrono::hours(12);
   std::vector<std::string> paths;
   bool incremental = false;
+  Language environment = Language::none;
+  std::vector<std::filesystem::path> patches;
+  std::vector<OlderCommand> older;
   std::uintmax_t cache_limit_bytes = std::uintmax_t{20} << 30;
 };
 
@@ -67,8 +87,10 @@ struct Config {
   std::filesystem::path file;  // empty without one
   std::string repo = ".";      // a folder or a URL
   std::string branch;
-  std::filesystem::path state;  // empty for the default
-  std::filesystem::path suite;  // empty without one
+  std::filesystem::path state;      // empty for the default
+  std::filesystem::path suite;      // empty without one
+  std::optional<Pin> pinned_suite;  // counts unless `suite` names a folder
+  std::vector<Pin> pinned;
 
   double threshold = 0.02;  // as a fraction
   double confidence = 0.99;

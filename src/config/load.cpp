@@ -93,6 +93,62 @@ Toolchain read_toolchain(const Node& node) {
   return toolchain;
 }
 
+Node::Reader repository(std::string& target) {
+  return
+      [&target](const Node& node) { target = git::is_url(node.text()) ? node.text() : node.path().string(); };
+}
+
+Pin read_pin(const Node& node) {
+  Pin pin;
+  node.read_keys({
+      {"name", into(pin.name)},
+      {"repo", repository(pin.repo)},
+      {"revision", into(pin.revision)},
+  });
+  if (pin.revision.empty()) throw node.error("a pinned repository needs a revision", "add revision: TAG");
+  if (pin.name.starts_with('.') || pin.name.find('/') != std::string::npos) {
+    throw node.error(fmt::format("\"{}\" cannot name a pinned repository", pin.name),
+                     "use a plain folder name");
+  }
+  return pin;
+}
+
+void read_suite(const Node& node, Config& config) {
+  if (node.is_text()) {
+    config.suite = node.path();
+    return;
+  }
+  auto& pin = config.pinned_suite.emplace(Pin{.name = "suite"});
+  node.read_keys({
+      {"repo", repository(pin.repo)},
+      {"revision", into(pin.revision)},
+      {"path", into(pin.path)},
+  });
+  if (pin.revision.empty())
+    throw node.error("the suite needs a revision", "add revision: TAG, or write suite: FOLDER");
+}
+
+Language read_language(const std::string& text) {
+  if (text == "python") return Language::python;
+  if (text == "julia") return Language::julia;
+  throw Error(fmt::format("unknown environment \"{}\"", text), "write python or julia");
+}
+
+void read_patches(const Node& node, std::vector<std::filesystem::path>& patches) {
+  for (const auto& item : node.items()) patches.push_back(item.path());
+}
+
+void read_older(const Node& node, std::vector<OlderCommand>& commands) {
+  for (const auto& item : node.items()) {
+    auto& older = commands.emplace_back();
+    item.read_keys({
+        {"before", into(older.before)},
+        {"command", into(older.command)},
+    });
+    if (older.before.empty()) throw item.error("an older command needs a commit", "add before: REVISION");
+  }
+}
+
 void read_build(const Node& node, Build& build) {
   if (node.is_text()) {
     build.command = node.text();
@@ -103,6 +159,9 @@ void read_build(const Node& node, Build& build) {
       {"timeout", into(build.timeout, read_duration)},
       {"paths", into(build.paths)},
       {"incremental", into(build.incremental, read_flag)},
+      {"environment", into(build.environment, read_language)},
+      {"patches", [&](const Node& patches) { read_patches(patches, build.patches); }},
+      {"older", [&](const Node& older) { read_older(older, build.older); }},
       {"cache_limit", into(build.cache_limit_bytes, read_bytes)},
   });
 }
@@ -138,13 +197,11 @@ Config load(const std::filesystem::path& file) {
   const auto root = Node::load(file);
   Config config{.file = std::filesystem::absolute(file)};
   root.read_keys({
-      {"repo",
-       [&](const Node& node) {
-         config.repo = git::is_url(node.text()) ? node.text() : node.path().string();
-       }},
+      {"repo", repository(config.repo)},
       {"branch", into(config.branch)},
       {"state", into(config.state)},
-      {"suite", into(config.suite)},
+      {"suite", [&](const Node& node) { read_suite(node, config); }},
+      {"pinned", named_list(config.pinned, read_pin)},
       {"threshold", into(config.threshold, read_percent)},
       {"confidence", into(config.confidence, read_confidence)},
       {"jobs", into(config.jobs, read_jobs)},

@@ -7,6 +7,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "lab/environment.hpp"
+#include "lab/language.hpp"
+#include "lab/pinned.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -29,7 +31,8 @@ Builder::Builder(const config::Config& config, git::Repository repository, const
       executor_(executor),
       cache_(state / "builds", config.build.cache_limit_bytes),
       logs_(state / "logs"),
-      suite_(hold_still(config.suite, state, cache_)) {}
+      suite_(hold_suite(config, repository_, state, cache_)),
+      remedies_(config.build, repository_) {}
 
 Build Builder::build(const BuildRequest& request, const std::stop_token& cancel) {
   const auto key = keys_of({request.revision}, request.copy).front();
@@ -51,16 +54,23 @@ Build Builder::build(const BuildRequest& request, const std::stop_token& cancel)
   return build;
 }
 
+void Builder::check_out(const Build& build) const {
+  repository_.check_out(build.request.revision.commit, build.checkout());
+  write_file(build.patch_list(), join(remedies_.patch(build.checkout()), ", "));
+}
+
 void Builder::make(Build& build, const std::stop_token& cancel) {
   const Stopwatch clock;
-  repository_.check_out(build.request.revision.commit, build.checkout());
+  check_out(build);
   make_folders(build.prefix());
   make_folders(build.output_folder());
   build.elapsed = clock.elapsed();
-  if (config_.build.command.empty()) return;
+  const auto script =
+      within_environment(config_.build.environment, remedies_.command_for(build.request.revision.commit));
+  if (script.empty()) return;
 
   write_file(build.log, "");
-  const process::Command command{.arguments = process::shell(config_.build.command),
+  const process::Command command{.arguments = process::shell(script),
                                  .folder = build.checkout(),
                                  .environment = environment_of(build),
                                  .timeout = config_.build.timeout,
@@ -68,7 +78,7 @@ void Builder::make(Build& build, const std::stop_token& cancel) {
   auto result = executor_.build(command, cancel);
   build.elapsed += result.elapsed;
   if (looks_killed(result, build.log)) {
-    repository_.check_out(build.request.revision.commit, build.checkout());
+    check_out(build);
     result = executor_.build(command, cancel);
     build.elapsed += result.elapsed;
   }
@@ -88,7 +98,10 @@ process::Environment Builder::environment_of(const Build& build) const {
   environment["CULPRIT_SUITE"] = suite_.copy.folder;
   environment["CULPRIT_PREFIX"] = build.prefix();
   environment["CULPRIT_OUTPUT"] = build.output_folder() / "output.json";  // Julia saves to no other ending
-  return configured(std::move(environment), build.request.revision.toolchain);
+  environment["CULPRIT_PINNED"] = suite_.pinned.folder;
+  environment = configured(std::move(environment), build.request.revision.toolchain);
+  activate(config_.build.environment, build.prefix(), environment);
+  return environment;
 }
 
 process::Environment Builder::configured(process::Environment environment,
@@ -101,8 +114,9 @@ process::Environment Builder::configured(process::Environment environment,
 std::string Builder::compilers(const std::string& toolchain) {
   const std::lock_guard lock(mutex_);
   if (!compilers_.contains(toolchain)) {
-    compilers_[toolchain] =
-        compiler_versions(configured(inherited_environment(config_), toolchain), config_.build.command);
+    const auto environment = configured(inherited_environment(config_), toolchain);
+    compilers_[toolchain] = compiler_versions(environment, config_.build.command) +
+                            shared_versions(config_.build.environment, environment);
   }
   return compilers_[toolchain];
 }
@@ -125,6 +139,7 @@ std::vector<std::string> Builder::keys_of(const std::vector<Revision>& revisions
 std::string Builder::recipe_of(const std::string& toolchain) {
   std::vector<std::string> parts{config_.build.command, join(config_.build.paths, "\n"), suite_.hash,
                                  toolchain, compilers(toolchain)};
+  parts.insert(parts.end(), remedies_.fingerprint().begin(), remedies_.fingerprint().end());
   for (const auto& [name, value] : configured({}, toolchain)) parts.push_back(name + "=" + value);
   // The flags that build systems take from the shell in which Culprit was started.
   const auto inherited = inherited_environment(config_);

@@ -13,6 +13,7 @@
 #include "lab/cache.hpp"
 #include "lab/executor.hpp"
 #include "lab/logs.hpp"
+#include "lab/remedies.hpp"
 #include "lab/suite.hpp"
 
 namespace culprit::lab {
@@ -47,6 +48,7 @@ struct Build {
   [[nodiscard]] std::filesystem::path checkout() const { return entry.folder / "src"; }
   [[nodiscard]] std::filesystem::path prefix() const { return entry.folder / "prefix"; }
   [[nodiscard]] std::filesystem::path output_folder() const { return entry.folder / "output"; }
+  [[nodiscard]] std::filesystem::path patch_list() const { return entry.folder / "patches"; }
 };
 
 // Turns revisions into builds, through the cache. Threads may share it.
@@ -67,6 +69,7 @@ class Builder {
   // A hash of all that makes a build besides its sources.
   [[nodiscard]] std::string recipe_of(const std::string& toolchain);
 
+  [[nodiscard]] const Remedies& remedies() const { return remedies_; }
   [[nodiscard]] const Suite& suite() const { return suite_; }
   [[nodiscard]] const Cache& cache() const { return cache_; }
   [[nodiscard]] const Logs& logs() const { return logs_; }
@@ -76,6 +79,7 @@ class Builder {
   [[nodiscard]] std::vector<std::string> keys_of(const std::vector<Revision>& revisions, std::size_t copy);
   [[nodiscard]] process::Environment configured(process::Environment environment,
                                                 const std::string& toolchain) const;
+  void check_out(const Build& build) const;
   void make(Build& build, const std::stop_token& cancel);
 
   const config::Config& config_;
@@ -84,6 +88,7 @@ class Builder {
   Cache cache_;
   Logs logs_;
   Suite suite_;
+  Remedies remedies_;
   std::mutex mutex_;
   std::map<std::string, std::string> compilers_;  // by toolchain
 };

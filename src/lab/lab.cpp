@@ -83,6 +83,14 @@ Round Lab::measure(const std::vector<RunRequest>& requests) {
 Round Lab::measure_once(const std::vector<RunRequest>& requests) {
   std::vector<RunTask> tasks;
   for (const auto& request : requests) tasks.push_back(task_for(request));
+  // All of a round's runs are watched or none, so that the watching favours no revision.
+  const auto is_due = [&](const RunRequest& request) {
+    return load_watch_.is_due(request.build, request.workload);
+  };
+  const bool watched = std::ranges::any_of(requests, is_due);
+  for (std::size_t i = 0; watched && i < tasks.size(); ++i) {
+    load_watch_.prepare(requests[i].build, requests[i].workload, tasks[i].command.environment);
+  }
   const auto outputs = executor_->measure(tasks);
   Round round{outputs.machine};
   for (std::size_t i = 0; i < requests.size(); ++i) {
@@ -92,12 +100,22 @@ Round Lab::measure_once(const std::vector<RunRequest>& requests) {
     replace_in_names(run, build.prefix(), "$CULPRIT_PREFIX");
     replace_in_names(run, build.checkout(), ".");
     replace_in_names(run, build.request.revision.commit, "$CULPRIT_COMMIT");
+    note_strays(requests[i], run);
     if (!run.format.empty()) formats_[requests[i].workload] = run.format;
     if (run.status == RunStatus::ok && !run.readings.empty()) continue;
     run.log = keep_log(requests[i], tasks[i], outputs.runs[i]);
     throw_if_disk_full(run.log);
   }
   return round;
+}
+
+void Lab::note_strays(const RunRequest& request, Run& run) {
+  for (const auto& [name, file] : load_watch_.collect(request.build, request.workload, builder_.suite())) {
+    run.notes.push_back(
+        {.text = fmt::format("The workload \"{}\" loaded {} from {}, not from the revision's own "
+                             "build, so it timed that other copy.",
+                             config_.workloads.at(request.workload).name, name, file.string())});
+  }
 }
 
 std::string Lab::workload_hash(std::size_t workload) const {

@@ -12,6 +12,7 @@
 #include "git/repository.hpp"
 #include "lab/builder.hpp"
 #include "lab/executor.hpp"
+#include "lab/load_watch.hpp"
 #include "lab/workload.hpp"
 
 namespace culprit::lab {
@@ -48,6 +49,7 @@ class Lab {
 
  private:
   [[nodiscard]] Round measure_once(const std::vector<RunRequest>& requests);
+  void note_strays(const RunRequest& request, Run& run);
   [[nodiscard]] RunTask task_for(const RunRequest& request) const;
   [[nodiscard]] std::filesystem::path keep_log(const RunRequest& request, const RunTask& task,
                                                const RunOutput& output) const;
@@ -55,6 +57,7 @@ class Lab {
   const config::Config& config_;
   std::unique_ptr<Executor> executor_;
   Builder builder_;
+  LoadWatch load_watch_;
   std::map<std::size_t, std::string> formats_;  // in which each workload last reported
 };
 

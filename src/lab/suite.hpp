@@ -12,6 +12,7 @@ namespace culprit::lab {
 struct Suite {
   std::string hash;  // empty without a suite
   Cache::Entry copy;
+  Cache::Entry pinned;  // holds a checkout of each pinned repository
 };
 
 // Leaves out `state`, should it lie inside `folder`.
