@@ -9,6 +9,7 @@
 #include "db/internal/commit_order.hpp"
 #include "db/internal/runs.hpp"
 #include "db/internal/samples.hpp"
+#include "db/median.hpp"
 
 namespace culprit::db {
 namespace {

@@ -1,0 +1,222 @@
+// Circular binary segmentation (Olshen and others, 2004) on ranks: cut out the stretch that differs most from
+// the rest, and search the pieces again. Unlike a search for single steps, it sees a short-lived regression.
+#include "bisect/changes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <numeric>
+#include <tuple>
+
+namespace culprit::bisect {
+namespace {
+
+using Values = std::span<const double>;
+
+// A level is the median of the values beside the step. Many of them place it and decide whether it reaches
+// the threshold. The nearest few give its size, for real series wander by more than their noise.
+constexpr std::size_t wide_reach = 40;
+constexpr std::size_t near_reach = 8;
+
+struct Stretch {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  double evidence = -std::numeric_limits<double>::infinity();  // -log p that it is like the rest.
+};
+
+// Tells how unlike the other values a stretch of them is, by the Mann-Whitney test.
+class Ranking {
+ public:
+  explicit Ranking(Values values)
+      : sorted_(values.size()), rank_sums_(values.size() + 1), log_factorials_{0} {
+    std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(values.size());
+    for (const double value : values) order.emplace_back(value, order.size());
+    std::ranges::sort(order);
+    for (std::size_t first = 0, last = 0; first < order.size(); first = last) {
+      while (last < order.size() && order[last].first == order[first].first) ++last;
+      for (std::size_t i = first; i < last; ++i) {
+        sorted_[i] = order[i].first;
+        rank_sums_[order[i].second + 1] = static_cast<double>(first + last - 1) / 2;
+        log_factorials_.push_back(log_factorials_.back() + std::log(static_cast<double>(i + 1)));
+      }
+    }
+    std::partial_sum(rank_sums_.begin(), rank_sums_.end(), rank_sums_.begin());
+  }
+
+  // Of all the stretches of this length, the one whose ranks are furthest from the average.
+  [[nodiscard]] Stretch most_unusual(std::size_t length) const {
+    const double average = static_cast<double>(length * (sorted_.size() - 1)) / 2;
+    std::size_t best = 0;
+    double furthest = 0;
+    for (std::size_t begin = 0; begin + length <= sorted_.size(); ++begin) {
+      const double distance = std::abs(rank_sums_[begin + length] - rank_sums_[begin] - average);
+      if (distance > furthest) std::tie(furthest, best) = std::pair(distance, begin);
+    }
+    return judge(best, best + length);
+  }
+
+  [[nodiscard]] Stretch judge(std::size_t begin, std::size_t end) const {
+    const std::size_t inside = end - begin, outside = sorted_.size() - inside;
+    const auto pairs = static_cast<double>(inside * outside);
+    const double wins = rank_sums_[end] - rank_sums_[begin] - static_cast<double>(inside * (inside - 1)) / 2;
+    const double exceptions = std::min(wins, pairs - wins);
+
+    // Two upper bounds on p. The normal one is tight for long, overlapping stretches. The other is for
+    // short, distinct ones: at most exp(pi sqrt(2u / 3)) arrangements have u exceptions or fewer, by the
+    // classic bound on integer partitions.
+    const double variance = pairs * static_cast<double>(sorted_.size() + 1) / 12;
+    const double normal = (pairs / 2 - exceptions) * (pairs / 2 - exceptions) / (2 * variance);
+    const double counted = log_factorials_.back() - log_factorials_[inside] - log_factorials_[outside] -
+                           std::numbers::pi * std::sqrt(2 * exceptions / 3);
+    const double gap = exceptions == 0 ? gap_evidence(wins == 0 ? inside : outside) : 0;
+    return {begin, end, std::max(normal, counted) + gap - std::numbers::ln2};
+  }
+
+ private:
+  // Ranks cannot prove a step in ten values, however plain it is. So where the lowest `count` are one side,
+  // the gap above them counts too: even with heavy tails, each further value of the smaller side is only as
+  // likely to fall clear of the gap as the gap leaves room for.
+  [[nodiscard]] double gap_evidence(std::size_t count) const {
+    constexpr double least_room = 1e-4;  // For exact counts, which leave none.
+    const double room = 1 - (sorted_[count] - sorted_[count - 1]) / (sorted_.back() - sorted_.front());
+    const auto smaller_side = static_cast<double>(std::min(count, sorted_.size() - count));
+    return -(smaller_side - 1) * std::log(std::max(room, least_room));
+  }
+
+  std::vector<double> sorted_;
+  std::vector<double> rank_sums_;  // Of the values before each index. Ranks start at 0; ties share theirs.
+  std::vector<double> log_factorials_;
+};
+
+// Its evidence is corrected for the number tried: half of the error rate goes to the stretches that reach
+// an end, which are single steps, and half to the others.
+Stretch most_unusual_stretch(Values values) {
+  const std::size_t count = values.size();
+  if (count < 2 * shortest_level) return {};
+  const Ranking ranking(values);
+  Stretch step, inner;
+  const auto keep_best = [](Stretch& best, const Stretch& other) {
+    if (other.evidence > best.evidence) best = other;
+  };
+  for (std::size_t cut = shortest_level; cut + shortest_level <= count; ++cut) {
+    keep_best(step, ranking.judge(cut, count));
+  }
+  step.evidence -= std::log(2.0 * static_cast<double>(count - 2 * shortest_level + 1));
+
+  std::size_t tried = 0;
+  for (std::size_t length = shortest_level; length + shortest_level <= count; length += 1 + length / 8) {
+    keep_best(inner, ranking.most_unusual(length));
+    tried += count - length + 1;
+  }
+  inner.evidence -= std::log(2.0 * static_cast<double>(tried));
+  return inner.evidence > step.evidence ? inner : step;
+}
+
+// The bounds of the levels, from 0 to the number of values. Some are misplaced or needless.
+std::vector<std::size_t> propose_cuts(Values values, double needed_evidence) {
+  std::vector<std::size_t> cuts{0, values.size()};
+  for (std::size_t piece = 0; piece + 1 < cuts.size();) {
+    const std::size_t begin = cuts[piece];
+    const Stretch stretch = most_unusual_stretch(values.subspan(begin, cuts[piece + 1] - begin));
+    if (stretch.evidence < needed_evidence) {
+      ++piece;
+      continue;
+    }
+    cuts.insert(cuts.begin() + static_cast<std::ptrdiff_t>(piece) + 1,
+                {begin + stretch.begin, begin + stretch.end});
+    cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
+  }
+  return cuts;
+}
+
+double median_of(Values values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  return std::midpoint(sorted[(sorted.size() - 1) / 2], sorted[sorted.size() / 2]);
+}
+
+// Two neighbouring levels.
+struct Neighbours {
+  Neighbours(Values values, const std::vector<std::size_t>& cuts, std::size_t cut)
+      : both(values.subspan(cuts[cut - 1], cuts[cut + 1] - cuts[cut - 1])),
+        split(cuts[cut] - cuts[cut - 1]) {}
+
+  [[nodiscard]] double before(std::size_t reach) const {
+    return median_of(both.first(split).last(std::min(split, reach)));
+  }
+  [[nodiscard]] double after(std::size_t reach) const {
+    return median_of(both.subspan(split, std::min(both.size() - split, reach)));
+  }
+
+  [[nodiscard]] double evidence() const {
+    if (std::min(split, both.size() - split) < shortest_level)
+      return -std::numeric_limits<double>::infinity();
+    return Ranking(both).judge(0, split).evidence;
+  }
+
+  // The split that leaves the least absolute deviation from the two levels.
+  [[nodiscard]] std::size_t best_split() const {
+    const double old_level = before(wide_reach), new_level = after(wide_reach);
+    std::size_t best = split;
+    double cost = 0, least = std::numeric_limits<double>::infinity();
+    for (std::size_t i = 1; i < both.size() && old_level != new_level; ++i) {
+      cost += std::abs(both[i - 1] - old_level) - std::abs(both[i - 1] - new_level);
+      if (cost < least) std::tie(least, best) = std::pair(cost, i);
+    }
+    return best;
+  }
+
+  Values both;
+  std::size_t split;
+};
+
+// Moves each cut to its best place, and removes those that do not part two different levels, weakest first.
+void settle_cuts(Values values, std::vector<std::size_t>& cuts, double needed_evidence) {
+  std::vector<double> evidence(cuts.size(), std::numeric_limits<double>::infinity());
+  const auto settle = [&](std::size_t first, std::size_t last) {
+    for (std::size_t cut = std::max<std::size_t>(first, 1); cut <= last && cut + 1 < cuts.size(); ++cut) {
+      cuts[cut] = cuts[cut - 1] + Neighbours(values, cuts, cut).best_split();
+    }
+    for (std::size_t cut = std::max<std::size_t>(first, 2) - 1; cut <= last + 1 && cut + 1 < cuts.size();
+         ++cut) {
+      evidence[cut] = Neighbours(values, cuts, cut).evidence();
+    }
+  };
+  settle(0, cuts.size());
+  for (auto weakest = std::ranges::min_element(evidence); *weakest < needed_evidence;
+       weakest = std::ranges::min_element(evidence)) {
+    const auto cut = weakest - evidence.begin();
+    evidence.erase(weakest);
+    cuts.erase(cuts.begin() + cut);
+    settle(static_cast<std::size_t>(cut) - 1, static_cast<std::size_t>(cut));
+  }
+}
+
+// 1 for a rise, -1 for a fall, 0 for too little of either.
+int direction_of(const Change& change, double threshold) {
+  const double step = change.after - change.before;
+  if (step == 0 || std::abs(step) < threshold * std::abs(change.before)) return 0;
+  return step > 0 ? 1 : -1;
+}
+
+}  // namespace
+
+std::vector<Change> find_changes(Values values, const ChangePolicy& policy) {
+  const double needed_evidence = -std::log(policy.false_alarm_rate);
+  std::vector<std::size_t> cuts = propose_cuts(values, needed_evidence);
+  settle_cuts(values, cuts, needed_evidence);
+
+  std::vector<Change> changes;
+  for (std::size_t cut = 1; cut + 1 < cuts.size(); ++cut) {
+    const Neighbours levels(values, cuts, cut);
+    const Change wide{cuts[cut], levels.before(wide_reach), levels.after(wide_reach)};
+    const Change near{cuts[cut], levels.before(near_reach), levels.after(near_reach)};
+    const int direction = direction_of(wide, policy.threshold);
+    if (direction != 0) changes.push_back(direction_of(near, policy.threshold) == direction ? near : wide);
+  }
+  return changes;
+}
+
+}  // namespace culprit::bisect

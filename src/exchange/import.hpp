@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "db/transfer.hpp"
+#include "exchange/dates.hpp"
+
+namespace culprit::exchange {
+
+inline constexpr std::size_t max_import_bytes = std::size_t{2} << 30;
+
+// What a file may leave unsaid. Where it does say, the file wins.
+struct ImportOptions {
+  std::string unit;
+  std::optional<db::Better> better;  // By default higher for a rate, else lower.
+  db::Testbed testbed{.gpu = "imported"};
+  std::string workload = "imported";
+  std::optional<DateOrder> date_order;  // By default, what the file's dates allow.
+  std::optional<char> decimal_mark;     // By default, what its numbers allow.
+};
+
+struct ImportedFile {
+  std::string format;  // "long", "wide" or "gha-data-js".
+  db::Batch batch;
+  std::vector<std::string> notes;  // Sentences on what was left out or assumed.
+};
+
+// Reads a history in any of the three formats. Throws, naming the line, at the first thing that is wrong
+// or that could be read in two ways.
+[[nodiscard]] ImportedFile read_history(const std::string& text, const ImportOptions& options = {});
+
+}  // namespace culprit::exchange

@@ -1,0 +1,166 @@
+#include "exchange/survey.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "exchange/amounts.hpp"
+#include "exchange/readers.hpp"
+#include "formats/words.hpp"
+
+namespace culprit::exchange {
+namespace {
+
+using formats::CsvRow;
+
+struct Cell {
+  std::size_t line = 0;
+  std::string text;
+};
+
+// Cells that can be read one way, the other way, or both ways with different results. It keeps the first of
+// each.
+struct Evidence {
+  template <typename Value>
+  void add(const std::optional<Value>& one, const std::optional<Value>& other, std::size_t line,
+           const std::string& text) {
+    if (one == other) return;
+    std::optional<Cell>& first = !other ? only_one : !one ? only_other : either;
+    if (!first) first = {line, text};
+  }
+
+  // Where cells disagree the earlier one wins, and the later is then reported as unreadable.
+  [[nodiscard]] bool favours_other() const {
+    return only_other && (!only_one || only_other->line < only_one->line);
+  }
+  [[nodiscard]] bool is_open() const { return either && !only_one && !only_other; }
+
+  std::optional<Cell> only_one, only_other, either;
+};
+
+// Also reads a value column's "time_ns".
+Title value_title(const std::string& text) {
+  const auto last = text.find_last_of("_ ");
+  if (last == std::string::npos || !is_known_unit(text.substr(last + 1))) return split_title(text);
+  return {.name = text.substr(0, last), .unit = text.substr(last + 1)};
+}
+
+// Of two columns with one role the first counts, unless the later has the role's own name.
+std::map<Role, std::size_t> find_roles(const CsvRow& header) {
+  std::map<Role, std::size_t> columns;
+  for (std::size_t i = 0; i < header.cells.size(); ++i) {
+    const std::string name = formats::lower_case(value_title(header.cells[i]).name);
+    const Role role = role_of(name) == Role::value ? Role::value : role_of(header.cells[i]);
+    if (role != Role::none && (!columns.contains(role) || name == "value" || name == "case"))
+      columns[role] = i;
+  }
+  return columns;
+}
+
+// What each column of a wide sheet holds.
+struct Content {
+  bool has_number = false;
+  bool has_text = false;
+};
+
+void choose_wide_columns(const Sheet& sheet, const std::vector<Content>& contents, Survey& found) {
+  // A column of numbers that is called "gpu" or "time" is a case.
+  std::erase_if(found.columns, [&](const auto& column) {
+    return column.first > Role::unit || (column.first > Role::author && contents[column.second].has_number);
+  });
+  std::set<std::size_t> taken;
+  for (const auto& [role, index] : found.columns) taken.insert(index);
+
+  const CsvRow& header = sheet.header();
+  std::set<std::string> titles;
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    const std::string& title = header.cells[i];
+    if (taken.contains(i) || !(contents[i].has_number || contents[i].has_text)) continue;
+    if (!contents[i].has_number && role_of(title) == Role::case_name) {
+      throw error_at(header.line, fmt::format("there is a column \"{}\", but none called \"value\"", title),
+                     "give the column of measurements that name");
+    }
+    if (title.empty()) {
+      found.notes.push_back(fmt::format("Column {} has no title, and was left out.", i + 1));
+    } else if (!contents[i].has_number) {
+      found.notes.push_back(fmt::format("The column \"{}\" holds no numbers, and was left out.", title));
+    } else if (titles.insert(title).second) {
+      found.values.push_back({i, split_title(title)});
+    } else {
+      throw error_at(header.line, fmt::format("two columns are called \"{}\"", title),
+                     "rename or remove one");
+    }
+  }
+}
+
+char choose_decimal_mark(const Evidence& numbers, char separator) {
+  if (numbers.favours_other()) return ',';
+  // A spreadsheet that writes decimal commas also separates with semicolons.
+  if (numbers.is_open() && (separator == ';' || formats::contains(numbers.either->text, ","))) {
+    throw error_at(numbers.either->line,
+                   fmt::format("the mark in {} could be for decimals or thousands", numbers.either->text),
+                   "say what marks the decimals, with --decimal point or --decimal comma");
+  }
+  return '.';
+}
+
+DateOrder choose_date_order(const Evidence& dates) {
+  if (dates.is_open()) {
+    throw error_at(dates.either->line,
+                   fmt::format("the date {} could begin with the day or the month", dates.either->text),
+                   "say which, with --dates day-first or --dates month-first");
+  }
+  return dates.favours_other() ? DateOrder::month_first : DateOrder::day_first;
+}
+
+}  // namespace
+
+Survey survey(const Sheet& sheet, const ImportOptions& options) {
+  const CsvRow& header = sheet.header();
+  Survey found{.columns = find_roles(header)};
+  found.is_long = found.columns.contains(Role::case_name) && found.columns.contains(Role::value);
+  const auto is = [&](Role role, std::size_t index) {
+    const auto column = found.columns.find(role);
+    return column != found.columns.end() && column->second == index;
+  };
+
+  std::vector<Content> contents(header.cells.size());
+  Evidence numbers, dates;
+  std::string last_date;
+  const auto totals = sheet.for_each_row([&](const CsvRow& row) {
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      const std::string& cell = row.cells[i];
+      if (is(Role::date, i) && cell != last_date) {
+        dates.add(parse_date(cell, DateOrder::day_first), parse_date(cell, DateOrder::month_first), row.line,
+                  cell);
+        last_date = cell;
+      }
+      const bool may_be_value =
+          found.is_long ? is(Role::value, i) : !is(Role::commit, i) && !is(Role::date, i);
+      if (!may_be_value || is_missing(cell)) continue;
+      const Amount amount = read_amount(cell);
+      (amount.is_number() ? contents[i].has_number : contents[i].has_text) = true;
+      numbers.add(amount.with_point, amount.with_comma, row.line, cell);
+    }
+  });
+
+  if (found.is_long) {
+    const std::size_t index = found.columns.at(Role::value);
+    found.values.push_back({index, value_title(header.cells[index])});
+  } else {
+    choose_wide_columns(sheet, contents, found);
+  }
+  for (ValueColumn& column : found.values) {
+    if (column.title.unit.empty()) column.title.unit = sheet.units()[column.index];
+  }
+  for (const std::size_t line : totals)
+    found.notes.push_back(fmt::format("Line {} is a total, and was left out.", line));
+  found.decimal_mark =
+      options.decimal_mark ? *options.decimal_mark : choose_decimal_mark(numbers, sheet.separator());
+  found.date_order = options.date_order ? *options.date_order : choose_date_order(dates);
+  return found;
+}
+
+}  // namespace culprit::exchange

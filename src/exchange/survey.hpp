@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "exchange/columns.hpp"
+#include "exchange/import.hpp"
+#include "exchange/sheet.hpp"
+
+namespace culprit::exchange {
+
+struct ValueColumn {
+  std::size_t index = 0;
+  Title title;
+};
+
+// What only the whole of a sheet can tell about how to read any one of its cells.
+struct Survey {
+  bool is_long = false;
+  std::map<Role, std::size_t> columns;
+  std::vector<ValueColumn> values;  // One in a long file, and one for each case in a wide one.
+  char decimal_mark = '.';
+  DateOrder date_order = DateOrder::day_first;
+  std::vector<std::string> notes;
+};
+
+// Throws if the sheet's numbers or dates could be read in two ways, and the options do not say which.
+[[nodiscard]] Survey survey(const Sheet& sheet, const ImportOptions& options);
+
+}  // namespace culprit::exchange
