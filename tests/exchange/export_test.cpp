@@ -16,7 +16,7 @@ using testing::HasSubstr;
 const db::Time noon{std::chrono::seconds(1'710'417'600)};
 
 db::Batch history_of(const std::string& name, const std::vector<double>& samples) {
-  db::Batch batch{.commits = {{"a", "-O3, \"fast\"\n", "", noon}, {"b"}}};
+  db::Batch batch{.commits = {{"a", "-O3, \"fast\"", "", noon}, {"b"}}};
   for (const char* commit : {"a", "a", "b"}) {
     batch.runs.push_back({{"H100", "Xeon, 2 sockets"},
                           noon,
