@@ -47,6 +47,7 @@ Metric metric_of(const Unit& unit) {
 
 void Collector::add(std::string_view case_name, const Metric& metric, double value) {
   claim();
+  if (trim(case_name).empty()) return note("", "A result without a name was left out");
   value = metric.unit.convert(value);
   if (std::isfinite(value) && (value >= 0 || metric.unit.quantity != Quantity::time)) {
     reading_for(case_name, metric).values.push_back(value);
@@ -59,7 +60,7 @@ void Collector::note(std::string_view case_name, std::string_view what, std::str
   claim();
   check_name(case_name);
   if (parsed_.notes.size() == max_notes) return;
-  std::string text = fmt::format("{} {}", case_name, what);
+  std::string text = fmt::format("{}{}{}", case_name, case_name.empty() ? "" : " ", what);
   if (!trim(reason).empty()) text += ": " + shorten(trim(reason).substr(0, max_name_bytes), max_note_width);
   Note note{std::string(case_name), text.ends_with('.') ? text : text + "."};
   if (parsed_.notes.empty() || parsed_.notes.back() != note) parsed_.notes.push_back(std::move(note));

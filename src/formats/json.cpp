@@ -104,7 +104,7 @@ struct JsonDocuments::Storage {
 
 JsonDocuments::JsonDocuments(const std::string& text) : storage_(std::make_unique<Storage>()) {
   constexpr unsigned flags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNanAndInfFlag |
-                             rapidjson::kParseNumbersAsStringsFlag;
+                             rapidjson::kParseTrailingCommasFlag | rapidjson::kParseNumbersAsStringsFlag;
   rapidjson::Reader reader;
   std::size_t rest_start = 0;
   // Each attempt starts where the last one stopped, so the text is read once.

@@ -1,9 +1,7 @@
 // The plainest format: NAME VALUE UNIT, one sample a line.
 
-#include <fmt/core.h>
 #include <re2/re2.h>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
@@ -66,13 +64,7 @@ void read_line(std::string_view line, bool named, Collector& found) {
 }  // namespace
 
 void read_lines(const Output& output, bool named, Collector& found) {
-  for (const std::string_view line : output.lines()) {
-    try {
-      read_line(line, named, found);
-    } catch (const Error& error) {
-      throw Error(fmt::format("line {}: {}", output.line_of(line), error.what()), error.hint());
-    }
-  }
+  output.for_each_line([&](std::string_view line) { read_line(line, named, found); });
 }
 
 }  // namespace culprit::formats

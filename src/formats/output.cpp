@@ -39,6 +39,16 @@ void Output::add_lines(std::string_view text) {
   }
 }
 
+void Output::for_each_line(const std::function<void(std::string_view)>& visit) const {
+  for (const std::string_view line : lines_) {
+    try {
+      visit(line);
+    } catch (const Error& error) {
+      throw Error(fmt::format("line {}: {}", line_of(line), error.what()), error.hint());
+    }
+  }
+}
+
 void Output::refuse_broken_json(std::string_view tool, std::initializer_list<std::string_view> marks) const {
   for (const auto& [start, fault] : json_.broken()) {
     const std::string_view known = start;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -24,6 +25,9 @@ class Output {
 
   // The lines that are not empty and not inside a JSON document, trimmed.
   [[nodiscard]] const std::vector<std::string_view>& lines() const { return lines_; }
+
+  // Visits them. An Error from `visit` gets the line's number in front.
+  void for_each_line(const std::function<void(std::string_view)>& visit) const;
 
   [[nodiscard]] const std::vector<Json>& documents() const { return json_.whole(); }
 

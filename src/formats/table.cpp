@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t max_columns = 500;
 constexpr std::size_t max_header_bytes = 16384;
+constexpr const char* broken_row_hint =
+    "see whether the output was cut short, or other text was printed into it";
 
 struct Header {
   char separator = ',';
@@ -50,12 +52,20 @@ std::optional<Header> read_header(std::string_view line, std::initializer_list<s
 }
 
 // A log line has few separators, and Markdown's rule has nothing but dashes.
-bool is_row(const std::vector<std::string>& cells, const Header& header) {
+std::optional<TableRow> read_row(std::string_view line, const Header& header) {
+  const auto separators = static_cast<std::size_t>(std::ranges::count(line, header.separator));
+  if (separators < std::min<std::size_t>(header.columns.size() / 2, 8)) return std::nullopt;
+  if (header.separator != '|' && line.starts_with('"') && std::ranges::count(line, '"') % 2 != 0) {
+    throw Error("the row ends inside a quoted cell", broken_row_hint);
+  }
+  TableRow row{header.columns, split_row(line, header.separator), header.separator == ';'};
   const auto has_content = [](const std::string& cell) {
     return cell.find_first_not_of("-: ") != std::string::npos;
   };
-  return cells.size() > std::min<std::size_t>(header.columns.size() / 2, 8) &&
-         std::ranges::any_of(cells, has_content);
+  if (std::ranges::none_of(row.cells, has_content)) return std::nullopt;
+  // Lines are trimmed, which takes the empty cells off the end of a row with tabs.
+  if (header.separator == '\t') row.cells.resize(std::max(row.cells.size(), row.columns.size()));
+  return row;
 }
 
 }  // namespace
@@ -68,30 +78,30 @@ std::string_view TableRow::operator[](std::string_view column) const {
 }
 
 double TableRow::number(std::string_view column) const {
-  return read_number((*this)[column]).value_or(no_number);
+  std::string cell((*this)[column]);
+  if (decimal_comma && contains(cell, ",")) {
+    std::erase(cell, '.');
+    std::ranges::replace(cell, ',', '.');
+  }
+  return read_number(cell).value_or(no_number);
 }
 
-void TableRow::require_whole(const Output& output) const {
+void TableRow::require_whole() const {
   if (cells.size() == columns.size()) return;
-  throw Error(fmt::format("line {}: the row has {} cells, but its header has {}", output.line_of(line),
-                          cells.size(), columns.size()),
-              "see whether the output was cut short, or other text was printed into it");
+  throw Error(fmt::format("the row has {} cells, but its header has {}", cells.size(), columns.size()),
+              broken_row_hint);
 }
 
 bool for_each_table_row(const Output& output, std::initializer_list<std::string_view> required,
                         const std::function<void(const TableRow&)>& visit) {
   std::optional<Header> header;
-  for (const std::string_view line : output.lines()) {
+  output.for_each_line([&](std::string_view line) {
     if (auto next = read_header(line, required)) {
       header = std::move(next);
-    } else if (header) {
-      TableRow row{header->columns, split_row(line, header->separator), line};
-      if (!is_row(row.cells, *header)) continue;
-      // Lines are trimmed, which takes the empty cells off the end of a row with tabs.
-      if (header->separator == '\t') row.cells.resize(std::max(row.cells.size(), row.columns.size()));
-      visit(row);
+    } else if (const auto row = header ? read_row(line, *header) : std::nullopt) {
+      visit(*row);
     }
-  }
+  });
   return header.has_value();
 }
 

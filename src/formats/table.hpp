@@ -16,7 +16,7 @@ namespace culprit::formats {
 struct TableRow {
   std::span<const std::string> columns;
   std::vector<std::string> cells;
-  std::string_view line;
+  bool decimal_comma = false;  // as spreadsheets write beside semicolons
 
   // Empty if there is no such column, or the row ends before it.
   [[nodiscard]] std::string_view operator[](std::string_view column) const;
@@ -25,11 +25,12 @@ struct TableRow {
   [[nodiscard]] double number(std::string_view column) const;
 
   // Throws unless the row has a cell for each column.
-  void require_whole(const Output& output) const;
+  void require_whole() const;
 };
 
 // Visits the rows of each CSV or Markdown table whose header has all the `required` columns, in any
 // letter case. Log lines between the rows are passed over. Returns whether there was such a header.
+// An Error from `visit` gets the row's line in front.
 bool for_each_table_row(const Output& output, std::initializer_list<std::string_view> required,
                         const std::function<void(const TableRow&)>& visit);
 

@@ -136,6 +136,7 @@ std::string Unit::metric() const {
 
 Unit parse_unit(std::string_view text) {
   text = trim(text);
+  if (text.ends_with('.') && seconds_in(text.substr(0, text.size() - 1))) text.remove_suffix(1);  // "sec."
   const auto [amount, per] = split_ratio(text);
   if (const auto seconds = seconds_in(per.substr(0, per.find('/')))) return rate_of(amount, *seconds);
   if (const auto seconds = seconds_in(amount)) return {"s", Quantity::time, *seconds};

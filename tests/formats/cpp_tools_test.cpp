@@ -124,8 +124,8 @@ v1,1,CUTLASS,gemm,sgemm,incorrect,success,64,f32:row,1,0.1,,
 
 TEST(Cutlass, ASpreadsheetsSemicolonsAreReadAndACutRowIsRefused) {
   const std::string table =
-      "Provider;Operation;Disposition;Status;Runtime;GFLOPs\nCUTLASS;sgemm;passed;success;2,5";
-  EXPECT_THAT(shown(parse(table + ";")), ElementsAre("sgemm | time* | 0.0025 s"));
+      "Provider;Operation;Disposition;Status;Runtime;GFLOPs\nCUTLASS;sgemm;passed;success;2,125";
+  EXPECT_THAT(shown(parse(table + ";")), ElementsAre("sgemm | time* | 0.002125 s"));
   EXPECT_THAT([&] { (void)parse(table); }, fails_with("line 2: the row has 5 cells"));
 }
 
@@ -142,8 +142,15 @@ TEST(LlamaBench, AllOutputsNameACaseAlikeWhateverColumnsABuildAdds) {
   }
 }
 
+TEST(LlamaBench, ADamagedRowIsRefusedAndNotPassedOver) {
+  const std::string header = "model_type,n_prompt,n_gen,avg_ts\n";
+  EXPECT_THAT([&] { (void)parse(header + R"("7B","8","0","12)"); },
+              fails_with("line 2: the row ends inside"));
+  EXPECT_THAT([&] { (void)parse(header + "7B,2.048,0,12"); }, fails_with("line 2: n_prompt is \"2.048\""));
+}
+
 TEST(LlamaBench, AHeaderAloneIsRecognisedAndEmpty) {
-  EXPECT_EQ(parse("build_commit,n_prompt,n_gen,avg_ns,avg_ts\n"), Parsed{.format = "llama-bench"});
+  EXPECT_EQ(parse("build_commit,model_type,n_prompt,n_gen,avg_ns,avg_ts\n"), Parsed{.format = "llama-bench"});
 }
 
 }  // namespace

@@ -90,6 +90,12 @@ TEST(Go, PackagesTellNamesApartAndPrintingSplitsALine) {
   EXPECT_THAT(notes(parsed), ElementsAre("m/b BenchmarkY-4 failed."));
 }
 
+TEST(GithubAction, AnEntryWithoutANameIsANote) {
+  const Parsed parsed = parse(R"([{"unit": "ms", "value": 1}, {"name": "a", "unit": "sec.", "value": 2},])");
+  EXPECT_THAT(shown(parsed), ElementsAre("a | time* | 2 s"));
+  EXPECT_THAT(notes(parsed), ElementsAre("A result without a name was left out."));
+}
+
 TEST(GithubAction, TheUnitOrTheToolGivesTheDirection) {
   EXPECT_THAT(
       shown(parse(

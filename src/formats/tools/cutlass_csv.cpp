@@ -25,18 +25,20 @@ RowKey key_of(const TableRow& row) {
   constexpr std::array results = {"problem", "disposition", "status", "bytes",
                                   "flops",   "flops/byte",  "gb/s",   "gflops"};
   RowKey key{std::string(row["Operation"])};
-  if (row["Provider"] != "CUTLASS") key.label = fmt::format("{} {}", row["Provider"], key.label);
+  if (!same_word(row["Provider"], "CUTLASS")) key.label = fmt::format("{} {}", row["Provider"], key.label);
+  std::array<std::string, shape.size()> extents;
   for (std::size_t index = 0; index < row.columns.size(); ++index) {
     const std::string& column = row.columns[index];
     const std::string& cell = row.cells[index];
     const std::string lower = lower_case(column);
     if (std::ranges::count(results, lower) > 0 || lower.starts_with("runtime")) continue;
     // "C" and "D" are operands, where "c" and "d" are extents.
-    if (std::ranges::count(shape, lower) > 0 && read_number(cell))
-      key.label += fmt::format(" {}={}", lower, cell);
+    if (const auto* extent = std::ranges::find(shape, lower); extent != shape.end() && read_number(cell))
+      extents.at(extent - shape.begin()) = fmt::format(" {}={}", lower, cell);
     else
       key.settings.emplace_back(column, cell);
   }
+  for (const std::string& extent : extents) key.label += extent;
   return key;
 }
 
@@ -54,7 +56,7 @@ void read_cutlass_csv(const Output& output, Collector& found) {
   std::vector<RowKey> keys;
   std::vector<Result> results;
   const auto read_row = [&](const TableRow& row) {
-    row.require_whole(output);
+    row.require_whole();
     keys.push_back(key_of(row));
     results.push_back({fault_of(row), row.number("Runtime"), row.number("GB/s"), row.number("GFLOPs")});
   };

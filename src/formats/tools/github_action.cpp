@@ -1,5 +1,7 @@
 // github-action-benchmark: the custom JSON that it takes, and the data.js in which it keeps its runs.
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "formats/readers.hpp"
@@ -19,8 +21,9 @@ Metric metric_for(Json entry) {
 void read_gha_custom_json(const Output& output, Collector& found) {
   output.refuse_broken_json("github-action-benchmark", {"[", "\"name\"", "\"unit\"", "\"value\""});
   for (const Json document : output.documents()) {
-    if (!is_entry(document.at(0))) continue;
-    for (const Json entry : document.items())
+    const auto entries = document.items();
+    if (std::ranges::none_of(entries, is_entry)) continue;
+    for (const Json entry : entries)
       found.add(entry["name"].text(), metric_for(entry), entry["value"].numeric());
   }
 }

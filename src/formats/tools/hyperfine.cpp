@@ -11,7 +11,7 @@ namespace {
 void read_result(Json result, Collector& found) {
   const std::string_view name = result["command"].string();
   for (const Json code : result["exit_codes"].items()) {
-    if (code.number() == 0.0) continue;
+    if (code.numeric() == 0) continue;
     return found.note(name, "failed",
                       code.number() ? "exit code " + code.text() : "it was killed by a signal");
   }

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "formats/readers.hpp"
 #include "formats/table.hpp"
 #include "formats/words.hpp"
@@ -72,10 +74,18 @@ void add_table_row(const TableRow& row, std::string label, Test test, Tests& tes
   tests.results.push_back(std::move(test));
 }
 
+double tokens(const TableRow& row, std::string_view column) {
+  const double count = row[column].empty() ? 0 : row.number(column);
+  if (count == std::floor(count)) return count;
+  throw Error(fmt::format("{} is \"{}\", which is no whole number", column, row[column]),
+              "save the table without separators between thousands");
+}
+
 bool read_csv_table(const Output& output, Tests& tests) {
-  return for_each_table_row(output, {"avg_ts", "n_prompt", "n_gen"}, [&](const TableRow& row) {
-    row.require_whole(output);
-    const std::string test = test_name(row.number("n_prompt"), row.number("n_gen"), row.number("n_depth"));
+  return for_each_table_row(output, {"avg_ts", "model_type", "n_prompt", "n_gen"}, [&](const TableRow& row) {
+    row.require_whole();
+    if (row["model_type"].empty()) return;  // a spreadsheet's row of totals
+    const std::string test = test_name(tokens(row, "n_prompt"), tokens(row, "n_gen"), tokens(row, "n_depth"));
     add_table_row(row, fmt::format("{} {}", row["model_type"], test),
                   {{row.number("avg_ts")}, {row.number("avg_ns")}, row.number("avg_ns")}, tests);
   });
@@ -84,8 +94,8 @@ bool read_csv_table(const Output& output, Tests& tests) {
 bool read_markdown(const Output& output, Tests& tests) {
   return for_each_table_row(output, {"t/s", "model", "test"}, [&](const TableRow& row) {
     // Where a test fails, its log breaks into the table, and the row has no result.
-    if (!contains(row.line, "±") && row.cells.size() != row.columns.size()) return;
-    row.require_whole(output);
+    if (row.cells.size() != row.columns.size() && !contains(row.cells.back(), "±")) return;
+    row.require_whole();
     std::string test(row["test"]);
     if (test.starts_with("pp ") || test.starts_with("tg ")) test.erase(2, 1);  // before May 2024
     const double rate = read_number(split_amount(row["t/s"]).number).value_or(no_number);
