@@ -1,0 +1,14 @@
+// A dossier, put into the words of conclusion.hpp.
+#pragma once
+
+#include "bisect/conclusion.hpp"
+#include "bisect/dossier.hpp"
+#include "bisect/planner.hpp"
+
+namespace culprit::bisect {
+
+// `plan` is what the search would do next.
+[[nodiscard]] Conclusion conclude(const Dossier& dossier, const Plan& plan);
+[[nodiscard]] Progress glance(const Dossier& dossier, const Plan& plan);
+
+}  // namespace culprit::bisect

@@ -1,0 +1,105 @@
+#include "bisect/leads.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bisect/numbers.hpp"
+#include "bisect/trial.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+double total_of(const std::vector<Jump>& jumps) {
+  double total = 0;
+  for (const Jump& jump : jumps) total += jump.shift;
+  return total;
+}
+
+// The sizes of the jumps that go the way of their total and have several suspects, largest first.
+std::vector<double> diffuse_sizes(const Layout& layout, const std::vector<Jump>& left) {
+  const double total = total_of(left);
+  std::vector<double> sizes;
+  for (const Jump& jump : left) {
+    const Region& region = layout.regions[jump.region];
+    if (jump.shift * total > 0 && region.size > 1 && !region.good_side) sizes.push_back(std::abs(jump.shift));
+  }
+  return sizes;
+}
+
+// Halving a region leaves a real step whole, and cuts a creep in two. So the largest jump is always
+// followed first, and once there are many, only one that stands out from the rest can be a real step.
+bool worth_following(const Jump& jump, const Layout& layout, const std::vector<Jump>& left, const Case& measured) {
+  constexpr std::size_t kMany = 6;
+  constexpr double kStandsOut = 2.5;
+  constexpr double kNearThreshold = 0.7;  // an estimate this near may yet reach it
+  const double size = std::abs(jump.shift);
+  const auto suspects = static_cast<double>(layout.regions[jump.region].size);
+  if (reaches_threshold(jump.shift / suspects, measured)) return true;
+  const std::vector<double> sizes = diffuse_sizes(layout, left);
+  if (sizes.size() >= kMany && size < kStandsOut * median(sizes)) return false;
+  if (reaches_threshold(jump.shift / kNearThreshold, measured)) return true;
+  const double total = total_of(left);
+  return suspects > 1 && reaches_threshold(total, measured) && size > std::abs(total) / 3;
+}
+
+}  // namespace
+
+Leads leads_of(const Dossier& dossier, CaseId id) {
+  using Standing = Trial::Standing;
+  const Inquiry& inquiry = dossier.inquiry(id);
+  std::vector<Jump> jumps = inquiry.best.jumps;
+  std::sort(jumps.begin(), jumps.end(),
+            [](const Jump& a, const Jump& b) { return std::abs(a.shift) > std::abs(b.shift); });
+  Leads leads;
+  double offset_size = 0;  // of the largest jump that builds' offsets could explain
+  for (const Jump& jump : jumps) {
+    const Claim* claim = claim_in(dossier, inquiry.layout, jump.region);
+    const Standing standing = claim == nullptr ? Standing::needs_runs : try_claim(dossier, *claim, id).standing;
+    (standing == Standing::proven ? leads.proven : leads.left).push_back(jump);
+    if (standing == Standing::offset) offset_size = std::max(offset_size, std::abs(jump.shift));
+    if (standing == Standing::needs_runs || standing == Standing::needs_fresh_builds) leads.promising.push_back(jump);
+  }
+  std::erase_if(leads.promising, [&](const Jump& jump) {
+    return std::abs(jump.shift) < 1.5 * offset_size ||
+           !worth_following(jump, inquiry.layout, leads.left, dossier.series(id).measured);
+  });
+  return leads;
+}
+
+bool looks_like_creep(const Dossier& dossier, CaseId id, const Leads& leads) {
+  constexpr double kLargestPart = 0.6;
+  const std::vector<double> sizes = diffuse_sizes(dossier.inquiry(id).layout, leads.left);
+  const double total = total_of(leads.left);
+  return sizes.size() >= 3 && reaches_threshold(total, dossier.series(id).measured) &&
+         std::abs(leads.left.front().shift) <= kLargestPart * std::abs(total);
+}
+
+Rivals remainder_rivals(const Dossier& dossier, CaseId id, const std::vector<Jump>& proven) {
+  // Showing that nothing of the threshold's size is left can cost far more than finding the culprit did.
+  // So look for what a few more runs can show, and always for half of the smallest step found.
+  constexpr double kSpreads = 2;
+  const Series& series = dossier.series(id);
+  double least = kSpreads * series.noise.spread();
+  for (const Jump& jump : proven) least = std::min(least, std::abs(jump.shift) / 2);
+  const Inquiry& inquiry = dossier.inquiry(id);
+  return rivals_for_remainder(inquiry.fitter, inquiry.best, std::max(least, margin(series.measured)));
+}
+
+std::optional<double> measured_shift(const Dossier& dossier, CaseId id, NodeId node) {
+  if (node == dossier.graph().good) return 0;
+  const Inquiry& inquiry = dossier.inquiry(id);
+  const auto good = inquiry.layout.probe_at(dossier.graph().good);
+  std::vector<double> levels;
+  for (const Contrast& contrast : inquiry.contrasts) {
+    if ((contrast.from.node == node) == (contrast.to.node == node)) continue;
+    const bool arrives = contrast.to.node == node;
+    const auto other = inquiry.layout.probe_at(arrives ? contrast.from.node : contrast.to.node);
+    if (!other) continue;
+    levels.insert(levels.end(), static_cast<std::size_t>(contrast.pairs),
+                  inquiry.best.level(inquiry.layout, *other) + (arrives ? contrast.shift : -contrast.shift));
+  }
+  if (levels.empty() || !good) return std::nullopt;
+  return median(std::move(levels)) - inquiry.best.level(inquiry.layout, *good);
+}
+
+}  // namespace culprit::bisect

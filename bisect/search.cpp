@@ -1,0 +1,86 @@
+#include "bisect/search.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "bisect/conclude.hpp"
+#include "bisect/dossier.hpp"
+#include "bisect/health.hpp"
+#include "bisect/planner.hpp"
+#include "bisect/reproduce.hpp"
+#include "bisect/schedule.hpp"
+#include "bisect/trial.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+// A missed dependency moves a step to a later commit, or hides it from the bad end altogether.
+bool incremental_builds_may_lie(const Dossier& dossier, Phase phase) {
+  if (!dossier.ledger().policy().incremental_builds || dossier.base_copy() > 0) return false;
+  if (phase == Phase::reproduce) {
+    return dossier.followed().empty() && !reproduce(dossier, Thoroughness::enough_to_start) &&
+           !broken_end(dossier.ledger(), dossier.good(), dossier.bad());
+  }
+  return phase == Phase::confirm &&
+         std::any_of(dossier.claims().begin(), dossier.claims().end(),
+                     [&](const Claim& claim) { return refuted_by_clean_builds(dossier, claim); });
+}
+
+bool runs_top_of(const RoundRecord& round, const Claim& claim) {
+  return std::any_of(round.runs.begin(), round.runs.end(),
+                     [&](const RunRecord& run) { return run.run.build.node == claim.site.top; });
+}
+
+}  // namespace
+
+struct Search::State {
+  const Plan& plan() {
+    if (!known_plan) known_plan = plan_next(dossier);
+    return *known_plan;
+  }
+
+  Dossier dossier;
+  std::optional<Plan> known_plan;
+};
+
+Search::Search(Graph graph, const Policy& policy, std::size_t workloads)
+    : state_(std::make_unique<State>(State{Dossier(std::move(graph), policy, workloads)})) {}
+Search::Search(Search&&) noexcept = default;
+Search& Search::operator=(Search&&) noexcept = default;
+Search::~Search() = default;
+
+CaseId Search::add_case(const Case& added) {
+  state_->known_plan.reset();
+  return state_->dossier.add_case(added);
+}
+
+void Search::mark_cached(NodeId node) {
+  state_->known_plan.reset();
+  state_->dossier.mark_cached(node);
+}
+
+void Search::record(const BuildRecord& build) {
+  state_->known_plan.reset();
+  state_->dossier.record(build);
+}
+
+void Search::record(const RoundRecord& round) {
+  // A claim is not stored. It follows from the records before its first round, and from nothing later.
+  const std::optional<Claim> claim = round.phase == Phase::confirm ? state_->plan().opens : std::nullopt;
+  state_->known_plan.reset();
+  Dossier& dossier = state_->dossier;
+  dossier.record(round);
+  if (claim && runs_top_of(round, *claim)) dossier.open(*claim);
+  if (incremental_builds_may_lie(dossier, round.phase)) dossier.distrust_incremental_builds();
+}
+
+Step Search::next() const {
+  const Step& step = state_->plan().step;
+  return affordable(state_->dossier.ledger(), step) ? step : Done{};
+}
+
+Conclusion Search::conclusion() const { return conclude(state_->dossier, state_->plan()); }
+
+Progress Search::progress() const { return glance(state_->dossier, state_->plan()); }
+
+}  // namespace culprit::bisect
