@@ -38,7 +38,8 @@ std::size_t latest_copy(const Series& series, NodeId revision) {
 double doubt_from_offsets(const Series& series, NodeId revision, double shift, double tests) {
   std::vector<Contrast> contrasts = contrasts_of(series);
   std::erase_if(contrasts, [&](const Contrast& c) { return c.from.node != 0 || c.to.node != revision; });
-  const Hypothesis changed{.terms = {{[](NodeId node) { return node != 0; }, shift}}, .log_prior = -std::log(tests)};
+  const Hypothesis changed{.terms = {{[](NodeId node) { return node != 0; }, shift}},
+                           .log_prior = -std::log(tests)};
   return weigh_with_offsets(std::array{changed, Hypothesis{}}, contrasts, series).back();
 }
 
@@ -54,7 +55,8 @@ struct Comparison::State {
     const std::size_t copy = latest_copy(series, revision);
     const bool stale = ledger.policy().incremental_builds && copy == 0;
     const bool only_clean = ledger.policy().incremental_builds && copy > 0;
-    Judgement result{Duel(series, 0, revision, [&](const Observation& o) { return !only_clean || o.build.copy > 0; })};
+    Judgement result{
+        Duel(series, 0, revision, [&](const Observation& o) { return !only_clean || o.build.copy > 0; })};
     const double shift = result.duel.shift();
     const Verdict verdict = result.duel.verdict(ledger.risk() / tests, ledger.risk());
     const bool worse = shift > 0 && reaches_threshold(shift, series.measured);
@@ -88,10 +90,12 @@ struct Comparison::State {
     const WorkloadId workload = series.measured.workload;
     if (!comparable(revision, series.id) || fault_of(ledger, {0, 0}, {revision, 0}, workload)) return;
     const Judgement judgement = judge(series, revision);
-    std::size_t copy = latest_copy(series, revision) + (judgement.need == Judgement::Need::fresh_builds ? 1 : 0);
+    std::size_t copy =
+        latest_copy(series, revision) + (judgement.need == Judgement::Need::fresh_builds ? 1 : 0);
     while (ledger.useless({0, copy}, series.id) || ledger.useless({revision, copy}, series.id)) ++copy;
-    const bool has_had_its_runs = judgement.need == Judgement::Need::runs &&
-                                  ledger.tally({revision, copy}, workload).runs() >= kComparisonAllowance.pairs(ledger, workload);
+    const bool has_had_its_runs =
+        judgement.need == Judgement::Need::runs &&
+        ledger.tally({revision, copy}, workload).runs() >= kComparisonAllowance.pairs(ledger, workload);
     if (judgement.need == Judgement::Need::nothing || has_had_its_runs || copy > kMostFreshCopies) return;
     // The lowest copy goes first, so that runs settle all that they can before anything more is built.
     if (!request.nodes.empty() && copy > request.copy) return;
@@ -104,7 +108,8 @@ struct Comparison::State {
   [[nodiscard]] Request request_of(WorkloadId workload) const {
     Request request;
     for (NodeId revision = 1; revision < revisions; ++revision) {
-      if (!fault_of(ledger, {0, 0}, {revision, 0}, workload) && !acquainted(ledger, {0, 0}, {revision, 0}, workload)) {
+      if (!fault_of(ledger, {0, 0}, {revision, 0}, workload) &&
+          !acquainted(ledger, {0, 0}, {revision, 0}, workload)) {
         request.nodes.insert({0, revision});
       }
     }

@@ -34,7 +34,8 @@ bool branches_accounted_for(const Dossier& dossier, const Claim& claim, CaseId i
 
 class Concluder {
  public:
-  Concluder(const Dossier& dossier, bool finished) : dossier_(dossier), ledger_(dossier.ledger()), finished_(finished) {}
+  Concluder(const Dossier& dossier, bool finished)
+      : dossier_(dossier), ledger_(dossier.ledger()), finished_(finished) {}
 
   Conclusion conclude() && {
     result_.broken_end = broken_end(ledger_, dossier_.good(), dossier_.bad());
@@ -133,7 +134,8 @@ class Concluder {
     const Duel& ends = dossier_.ends(id).duel;
     const double shift = ends.shift() - explained_.at(id).shift;
     const double variance = explained_.at(id).variance + 1 / static_cast<double>(ends.pairs());
-    const double error = series.exact ? 0 : normal_quantile(ledger_.risk() / 2) * series.noise.spread() * std::sqrt(variance);
+    const double error =
+        series.exact ? 0 : normal_quantile(ledger_.risk() / 2) * series.noise.spread() * std::sqrt(variance);
     Change change{.id = id, .after = result_.ends.back().after};
     if (reaches_threshold(shift, series.measured) && std::abs(shift) > error) {
       change.verdict = verdict_of(direction_of(shift));
@@ -189,12 +191,13 @@ class Concluder {
       const bool unchanged = all_compared && std::all_of(result_.ends.begin(), result_.ends.end(), same);
       return unchanged ? Outcome::no_change : Outcome::inconclusive;
     }
-    if (std::any_of(findings.begin(), findings.end(), [](const Finding& f) { return f.suspects.size() > 1; })) {
+    if (std::any_of(findings.begin(), findings.end(),
+                    [](const Finding& f) { return f.suspects.size() > 1; })) {
       return Outcome::narrowed;
     }
     const auto sure = [](const Change& change) { return is_change(change.verdict); };
     return std::any_of(result_.unexplained.begin(), result_.unexplained.end(), sure) ? Outcome::inconclusive
-                                                                                    : Outcome::found;
+                                                                                     : Outcome::found;
   }
 
   // The test's assumptions are less certain than any confidence beyond this many times the one asked for.
@@ -212,16 +215,17 @@ bool cut_by_budget(const Dossier& dossier, const Plan& plan, const Conclusion& c
   const Ledger& ledger = dossier.ledger();
   if (!std::holds_alternative<Done>(plan.step)) return !affordable(ledger, plan.step);
   const std::vector<CaseId> followed = dossier.followed();
-  return conclusion.outcome != Outcome::found && std::any_of(followed.begin(), followed.end(), [&](CaseId id) {
-           return short_of_time(ledger, ledger.cases()[id].workload);
-         });
+  return conclusion.outcome != Outcome::found &&
+         std::any_of(followed.begin(), followed.end(),
+                     [&](CaseId id) { return short_of_time(ledger, ledger.cases()[id].workload); });
 }
 
 }  // namespace
 
 Conclusion conclude(const Dossier& dossier, const Plan& plan) {
   Conclusion conclusion = Concluder(dossier, std::holds_alternative<Done>(plan.step)).conclude();
-  if (cut_by_budget(dossier, plan, conclusion)) conclusion.caveats.push_back({.kind = Caveat::Kind::budget_spent});
+  if (cut_by_budget(dossier, plan, conclusion))
+    conclusion.caveats.push_back({.kind = Caveat::Kind::budget_spent});
   return conclusion;
 }
 

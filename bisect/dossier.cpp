@@ -19,9 +19,11 @@ Graph checked(Graph graph) {
   if (graph.good + 1 >= graph.nodes.size()) throw std::invalid_argument("the range is empty");
   for (NodeId node = 0; node <= graph.bad(); ++node) {
     const Node& own = graph.nodes[node];
-    const bool ordered = std::all_of(own.parents.begin(), own.parents.end(), [&](NodeId p) { return p < node; });
+    const bool ordered =
+        std::all_of(own.parents.begin(), own.parents.end(), [&](NodeId p) { return p < node; });
     if (!ordered) throw std::invalid_argument("a node must come after its parents");
-    if (node > graph.good && own.parents.empty()) throw std::invalid_argument("a node in the range has no parent");
+    if (node > graph.good && own.parents.empty())
+      throw std::invalid_argument("a node in the range has no parent");
     if (!(own.prior > 0) || std::isinf(own.prior)) throw std::invalid_argument("a prior must be above 0");
   }
   return graph;
@@ -55,7 +57,9 @@ void Dossier::record(const BuildRecord& build) {
 void Dossier::record(const RoundRecord& round) {
   ledger_.record(round);
   for (CaseId id = 0; id < derived_.size(); ++id) {
-    const auto concerns = [&](const RunRecord& run) { return run.run.workload == ledger_.cases()[id].workload; };
+    const auto concerns = [&](const RunRecord& run) {
+      return run.run.workload == ledger_.cases()[id].workload;
+    };
     if (std::any_of(round.runs.begin(), round.runs.end(), concerns)) derived_[id] = {};
     derived_[id].ends.reset();  // its correction for the number of cases may have changed
   }
@@ -82,7 +86,9 @@ std::vector<CaseId> Dossier::followed() const {
   for (CaseId id = 0; id < derived_.size(); ++id) {
     if (ends(id).followed) ids.push_back(id);
   }
-  const auto plainness = [&](CaseId id) { return std::abs(ends(id).duel.shift()) / series(id).noise.spread(); };
+  const auto plainness = [&](CaseId id) {
+    return std::abs(ends(id).duel.shift()) / series(id).noise.spread();
+  };
   std::stable_sort(ids.begin(), ids.end(), [&](CaseId a, CaseId b) { return plainness(a) > plainness(b); });
   return ids;
 }

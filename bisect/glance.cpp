@@ -30,7 +30,9 @@ Progress::Measured measured_at(const Dossier& dossier, Build build, std::optiona
   } else if (const auto shift = lead ? measured_shift(dossier, *lead, build.node) : std::nullopt) {
     const Case& leading = ledger.cases()[*lead];
     const Inquiry& inquiry = dossier.inquiry(*lead);
-    const auto level = [&](NodeId node) { return inquiry.best.level(inquiry.layout, inquiry.layout.probe_at(node).value()); };
+    const auto level = [&](NodeId node) {
+      return inquiry.best.level(inquiry.layout, inquiry.layout.probe_at(node).value());
+    };
     if (has_ratio(*shift)) measured.ratio = ratio_of(*shift, leading);
     const bool changed = reaches_threshold(level(build.node) - level(dossier.graph().good), leading);
     measured.standing = changed ? Standing::changed : Standing::like_good;
@@ -45,7 +47,8 @@ std::vector<NodeId> suspects_of(const Dossier& dossier, CaseId id, const Jump& j
   std::vector<NodeId> suspects = dossier.partition().nodes_of(inquiry.layout, jump.region);
   for (std::size_t i = 1; i < rivals.models.size(); ++i) {
     const std::vector<Jump>& jumps = rivals.models[i].jumps;
-    if (rivals.shares[i] < kWorthShowing * rivals.shares.front() || jumps.size() < inquiry.best.jumps.size()) continue;
+    if (rivals.shares[i] < kWorthShowing * rivals.shares.front() || jumps.size() < inquiry.best.jumps.size())
+      continue;
     const std::vector<NodeId> more = dossier.partition().nodes_of(inquiry.layout, jumps.back().region);
     suspects.insert(suspects.end(), more.begin(), more.end());
   }
@@ -58,14 +61,16 @@ void estimate_rest(Progress& progress, const Dossier& dossier, const Plan& plan)
   constexpr double kPairsToConfirm = 6;
   const Ledger& ledger = dossier.ledger();
   const WorkloadId workload = plan.lead ? ledger.cases()[*plan.lead].workload : 0;
-  const double divergence = plan.jump ? dossier.series(*plan.lead).noise.divergence(plan.jump->shift) : kEvidenceToJudge;
+  const double divergence =
+      plan.jump ? dossier.series(*plan.lead).noise.divergence(plan.jump->shift) : kEvidenceToJudge;
   const double pairs_to_judge = std::max(1.0, kEvidenceToJudge / divergence);
   const double halvings = std::ceil(std::log2(std::max(1.0, static_cast<double>(progress.suspects.size()))));
   const auto at_once = static_cast<double>(ledger.policy().parallel_builds);
   const double batches = std::ceil(halvings / std::log2(at_once + 1));
   progress.builds_left = std::min(static_cast<std::size_t>(batches * at_once), progress.suspects.size());
   progress.seconds_left = batches * ledger.build_seconds(workload) +
-                          (halvings * pairs_to_judge + std::max(kPairsToConfirm, 2 * pairs_to_judge)) * 2 * ledger.run_seconds(workload);
+                          (halvings * pairs_to_judge + std::max(kPairsToConfirm, 2 * pairs_to_judge)) * 2 *
+                              ledger.run_seconds(workload);
   progress.seconds_left = std::clamp(ledger.seconds_left(), 0.0, progress.seconds_left);
 }
 
@@ -76,12 +81,14 @@ Progress glance(const Dossier& dossier, const Plan& plan) {
   const std::vector<CaseId> followed = dossier.followed();
   if (!plan.lead && !followed.empty()) progress.leading_case = followed.front();
   for (const Build build : dossier.ledger().builds()) {
-    if (build.copy == dossier.base_copy()) progress.measured.push_back(measured_at(dossier, build, progress.leading_case));
+    if (build.copy == dossier.base_copy())
+      progress.measured.push_back(measured_at(dossier, build, progress.leading_case));
   }
   if (plan.jump) {
     progress.suspects = suspects_of(dossier, *plan.lead, *plan.jump);
   } else if (progress.phase == Phase::reproduce) {
-    for (NodeId node = dossier.graph().good + 1; node <= dossier.graph().bad(); ++node) progress.suspects.push_back(node);
+    for (NodeId node = dossier.graph().good + 1; node <= dossier.graph().bad(); ++node)
+      progress.suspects.push_back(node);
   } else if (!dossier.claims().empty()) {
     progress.suspects = dossier.claims().back().site.suspects;
   }

@@ -64,7 +64,8 @@ std::optional<BrokenEnd> broken_end(const Ledger& ledger, Build before, Build af
 
 bool reports(const Ledger& ledger, NodeId node, CaseId id) {
   const auto all = ledger.observations(id);
-  return std::any_of(all.begin(), all.end(), [&](const Observation& seen) { return seen.build.node == node; });
+  return std::any_of(all.begin(), all.end(),
+                     [&](const Observation& seen) { return seen.build.node == node; });
 }
 
 std::vector<Caveat> health_caveats(const Ledger& ledger, Build before, Build after) {
@@ -75,7 +76,8 @@ std::vector<Caveat> health_caveats(const Ledger& ledger, Build before, Build aft
     compared[workload] = !fault && acquainted(ledger, before, after, workload);
     if (!fault) continue;
     broken.workloads.push_back(workload);
-    if (std::count(broken.nodes.begin(), broken.nodes.end(), fault->node) == 0) broken.nodes.push_back(fault->node);
+    if (std::count(broken.nodes.begin(), broken.nodes.end(), fault->node) == 0)
+      broken.nodes.push_back(fault->node);
   }
   Caveat only_before{.kind = Caveat::Kind::only_before};
   Caveat only_after{.kind = Caveat::Kind::only_after};

@@ -28,7 +28,8 @@ std::vector<double> diffuse_sizes(const Layout& layout, const std::vector<Jump>&
 
 // Halving a region leaves a real step whole, and cuts a creep in two. So the largest jump is always
 // followed first, and once there are many, only one that stands out from the rest can be a real step.
-bool worth_following(const Jump& jump, const Layout& layout, const std::vector<Jump>& left, const Case& measured) {
+bool worth_following(const Jump& jump, const Layout& layout, const std::vector<Jump>& left,
+                     const Case& measured) {
   constexpr std::size_t kMany = 6;
   constexpr double kStandsOut = 2.5;
   constexpr double kNearThreshold = 0.7;  // an estimate this near may yet reach it
@@ -54,10 +55,12 @@ Leads leads_of(const Dossier& dossier, CaseId id) {
   double offset_size = 0;  // of the largest jump that builds' offsets could explain
   for (const Jump& jump : jumps) {
     const Claim* claim = claim_in(dossier, inquiry.layout, jump.region);
-    const Standing standing = claim == nullptr ? Standing::needs_runs : try_claim(dossier, *claim, id).standing;
+    const Standing standing =
+        claim == nullptr ? Standing::needs_runs : try_claim(dossier, *claim, id).standing;
     (standing == Standing::proven ? leads.proven : leads.left).push_back(jump);
     if (standing == Standing::offset) offset_size = std::max(offset_size, std::abs(jump.shift));
-    if (standing == Standing::needs_runs || standing == Standing::needs_fresh_builds) leads.promising.push_back(jump);
+    if (standing == Standing::needs_runs || standing == Standing::needs_fresh_builds)
+      leads.promising.push_back(jump);
   }
   std::erase_if(leads.promising, [&](const Jump& jump) {
     return std::abs(jump.shift) < 1.5 * offset_size ||

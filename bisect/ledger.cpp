@@ -56,7 +56,9 @@ void Ledger::record(const RoundRecord& round) {
                   .build = run.run.build,
                   .first = tally.ok + tally.timed_out == 0,
                   .alone = round.runs.size() == 1});
-    ++(run.status == RunStatus::ok ? tally.ok : run.status == RunStatus::crashed ? tally.crashed : tally.timed_out);
+    ++(run.status == RunStatus::ok        ? tally.ok
+       : run.status == RunStatus::crashed ? tally.crashed
+                                          : tally.timed_out);
     Effort& effort = efforts_[run.run.workload];
     ++effort.runs[round.phase];
     ++effort.all_runs;

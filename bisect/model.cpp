@@ -16,7 +16,8 @@ double Model::level(const Layout& layout, std::size_t probe) const {
 }
 
 const Jump* Model::jump_in(std::size_t region) const {
-  const auto found = std::find_if(jumps.begin(), jumps.end(), [&](const Jump& j) { return j.region == region; });
+  const auto found =
+      std::find_if(jumps.begin(), jumps.end(), [&](const Jump& j) { return j.region == region; });
   return found == jumps.end() ? nullptr : &*found;
 }
 

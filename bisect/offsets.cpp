@@ -26,7 +26,9 @@ constexpr std::array<OffsetSize, 6> kOffsetSizes{
 
 using Column = std::vector<double>;
 
-double dot(const Column& a, const Column& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double dot(const Column& a, const Column& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 // How much of their builds' offsets two contrasts share.
 double overlap(const Contrast& a, const Contrast& b) {
@@ -56,7 +58,8 @@ class Gaussian {
     Column pull;
     for (std::size_t row = 0; row < steps.size(); ++row) {
       const Column whitened = whiten(steps[row]);
-      for (std::size_t column = 0; column <= row; ++column) precision.at(row, column) = dot(whitened, steps[column]);
+      for (std::size_t column = 0; column <= row; ++column)
+        precision.at(row, column) = dot(whitened, steps[column]);
       pull.push_back(dot(whitened_, steps[row]));
     }
     const auto log_precision = precision.factorise();
@@ -64,7 +67,8 @@ class Gaussian {
     Column sizes = pull;
     precision.solve(sizes);
     double result = (dot(sizes, pull) - dot(whitened_, shifts_) - log_determinant_ - *log_precision) / 2;
-    for (const double size : sizes) result += std::log(2 * std::numbers::pi) / 2 + log_size_prior(size, least);
+    for (const double size : sizes)
+      result += std::log(2 * std::numbers::pi) / 2 + log_size_prior(size, least);
     return result;
   }
 
@@ -85,7 +89,8 @@ double crossing(const Hypothesis::Term& term, const Contrast& contrast) {
 }
 
 // A Gaussian would take a wild pair at its word. A contrast of many pairs is never wild.
-std::vector<Contrast> tame(std::span<const Contrast> contrasts, const Hypothesis& favourite, const Noise& noise) {
+std::vector<Contrast> tame(std::span<const Contrast> contrasts, const Hypothesis& favourite,
+                           const Noise& noise) {
   std::vector<Contrast> kept;
   for (Contrast contrast : contrasts) {
     double error = contrast.shift;

@@ -37,6 +37,7 @@ struct Hypothesis {
 // The probability of each hypothesis, where every build has an offset of its own, and the size of such
 // offsets is learnt from the same contrasts.
 [[nodiscard]] std::vector<double> weigh_with_offsets(std::span<const Hypothesis> hypotheses,
-                                                     std::span<const Contrast> contrasts, const Series& series);
+                                                     std::span<const Contrast> contrasts,
+                                                     const Series& series);
 
 }  // namespace culprit::bisect

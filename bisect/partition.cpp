@@ -43,7 +43,8 @@ std::optional<std::size_t> Layout::probe_at(NodeId node) const {
   return found - probes.begin();
 }
 
-Partition::Partition(const Graph& graph) : priors_(priors_of(graph)), cell_of_(graph.nodes.size()), cells_(1) {
+Partition::Partition(const Graph& graph)
+    : priors_(priors_of(graph)), cell_of_(graph.nodes.size()), cells_(1) {
   add_probe(graph, graph.good);
   add_probe(graph, graph.bad());
 }
@@ -81,7 +82,8 @@ Layout Partition::layout(std::vector<NodeId> usable) const {
   std::map<std::vector<bool>, std::size_t> known;
   for (const Region& cell : cells_) {
     std::vector<bool> reaches(columns.size());
-    for (std::size_t probe = 0; probe < columns.size(); ++probe) reaches[probe] = cell.reaches[columns[probe]];
+    for (std::size_t probe = 0; probe < columns.size(); ++probe)
+      reaches[probe] = cell.reaches[columns[probe]];
     if (std::find(reaches.begin(), reaches.end(), false) == reaches.end()) {
       layout.region_of_cell.emplace_back();
       continue;

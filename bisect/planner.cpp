@@ -79,7 +79,8 @@ class Pursuit {
                            .parallel_builds = ledger_.policy().parallel_builds};
     const Split split = choose_split(dossier_.graph(), suspects, availability, costs);
     if (!split.nodes.empty() && !short_of_time(ledger_, workload_)) {
-      if (auto runs = run_if(kCaution * match.information / pair_seconds > split.information / split.seconds)) {
+      if (auto runs =
+              run_if(kCaution * match.information / pair_seconds > split.information / split.seconds)) {
         return runs;
       }
       Builds builds{.phase = Phase::locate};
@@ -114,10 +115,13 @@ class Pursuit {
     }
 
     const auto& claims = dossier_.claims();
-    const auto known = std::find_if(claims.begin(), claims.end(), [&](const Claim& c) { return c.site == site; });
-    const Claim claim = known != claims.end() ? *known : Claim{site, id_, jump.shift, claims.size() + 1, ledger_.rounds()};
+    const auto known =
+        std::find_if(claims.begin(), claims.end(), [&](const Claim& c) { return c.site == site; });
+    const Claim claim =
+        known != claims.end() ? *known : Claim{site, id_, jump.shift, claims.size() + 1, ledger_.rounds()};
     const Trial trial = try_claim(dossier_, claim, id_);
-    if (trial.standing != Trial::Standing::needs_runs && trial.standing != Trial::Standing::needs_fresh_builds) {
+    if (trial.standing != Trial::Standing::needs_runs &&
+        trial.standing != Trial::Standing::needs_fresh_builds) {
       return {};
     }
     const std::vector<Build> builds = builds_of(trial.open_floors, trial.copy);
@@ -170,15 +174,19 @@ class Pursuit {
   // Every search ends: each finding, and two tries that lead nowhere, may cost this much.
   [[nodiscard]] bool exhausted() const {
     const auto& claims = dossier_.claims();
-    const auto findings = static_cast<double>(std::count_if(claims.begin(), claims.end(), [&](const Claim& claim) {
-      return try_claim(dossier_, claim, claim.lead).standing == Trial::Standing::proven;
-    }));
+    const auto findings =
+        static_cast<double>(std::count_if(claims.begin(), claims.end(), [&](const Claim& claim) {
+          return try_claim(dossier_, claim, claim.lead).standing == Trial::Standing::proven;
+        }));
     const auto at_once = static_cast<double>(ledger_.policy().parallel_builds);
-    const double rounds = std::log2(static_cast<double>(dossier_.graph().nodes.size())) / std::log2(at_once + 1);
-    const auto builds = static_cast<double>(std::count_if(
-        ledger_.builds().begin(), ledger_.builds().end(),
-        [&](Build build) { return build.copy >= dossier_.base_copy() && !ledger_.useless(build, id_); }));
-    const auto runs = static_cast<double>(ledger_.runs(workload_, Phase::locate) + ledger_.runs(workload_, Phase::confirm));
+    const double rounds =
+        std::log2(static_cast<double>(dossier_.graph().nodes.size())) / std::log2(at_once + 1);
+    const auto builds =
+        static_cast<double>(std::count_if(ledger_.builds().begin(), ledger_.builds().end(), [&](Build build) {
+          return build.copy >= dossier_.base_copy() && !ledger_.useless(build, id_);
+        }));
+    const auto runs =
+        static_cast<double>(ledger_.runs(workload_, Phase::locate) + ledger_.runs(workload_, Phase::confirm));
     return builds > (findings + 2) * (at_once * std::ceil(rounds) + 8) ||
            runs > (findings + 2) * 2 * static_cast<double>(kSearchAllowance.pairs(ledger_, workload_));
   }
@@ -195,7 +203,9 @@ class Pursuit {
 // Every run informs all the followed cases of its workload.
 Plan for_all_followed(const Dossier& dossier, Plan plan, std::vector<CaseId> followed) {
   if (auto* round = std::get_if<Round>(&plan.step)) {
-    std::erase_if(followed, [&](CaseId id) { return dossier.ledger().cases()[id].workload != round->runs.front().workload; });
+    std::erase_if(followed, [&](CaseId id) {
+      return dossier.ledger().cases()[id].workload != round->runs.front().workload;
+    });
     std::sort(followed.begin(), followed.end());
     round->cases = std::move(followed);
   }
@@ -217,13 +227,15 @@ Plan plan_next(const Dossier& dossier) {
   for (const Pursuit& pursuit : pursuits) {
     if (auto plan = pursuit.account()) return for_all_followed(dossier, std::move(*plan), followed);
   }
-  if (std::any_of(pursuits.begin(), pursuits.end(), [](const Pursuit& p) { return p.has_proof(); })) return {};
+  if (std::any_of(pursuits.begin(), pursuits.end(), [](const Pursuit& p) { return p.has_proof(); }))
+    return {};
   return {.step = reproduce(dossier, Thoroughness::until_verdicts).value_or(Done{})};
 }
 
 bool short_of_time(const Ledger& ledger, WorkloadId workload) {
   constexpr double kRunsToJudgeAndConfirm = 24;
-  return ledger.seconds_left() < ledger.build_seconds(workload) + kRunsToJudgeAndConfirm * ledger.run_seconds(workload);
+  return ledger.seconds_left() <
+         ledger.build_seconds(workload) + kRunsToJudgeAndConfirm * ledger.run_seconds(workload);
 }
 
 }  // namespace culprit::bisect

@@ -54,7 +54,8 @@ void RankTest::add(std::span<const double> before, std::span<const double> after
 
 double RankTest::shift() const {
   std::vector<double> all;
-  for (const Block& block : blocks_) all.insert(all.end(), block.differences.begin(), block.differences.end());
+  for (const Block& block : blocks_)
+    all.insert(all.end(), block.differences.begin(), block.differences.end());
   return all.empty() ? 0 : median(std::move(all));
 }
 

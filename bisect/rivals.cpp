@@ -88,7 +88,8 @@ double disagreement(std::span<const Forecast> forecasts, std::size_t one, std::s
 }
 
 // The mutual information between the true model and one pair of runs, from pairwise divergences.
-double information(std::span<const Forecast> forecasts, std::size_t one, std::size_t other, const Noise& noise) {
+double information(std::span<const Forecast> forecasts, std::size_t one, std::size_t other,
+                   const Noise& noise) {
   double information = 0;
   for (const Forecast& truth : forecasts) {
     double told_apart = 0;

@@ -11,7 +11,8 @@
 namespace culprit::bisect {
 
 // Those of `wanted` that have not been tried, as many as may build at once. Empty if there are none.
-[[nodiscard]] std::optional<Builds> missing_builds(const Ledger& ledger, Phase phase, std::span<const Build> wanted);
+[[nodiscard]] std::optional<Builds> missing_builds(const Ledger& ledger, Phase phase,
+                                                   std::span<const Build> wanted);
 
 // `each` runs of every build, in an order drawn from the seed and the number of rounds so far. The GPU
 // warms as it works, and a fixed order would blame the heat on the commit.

@@ -52,20 +52,25 @@ std::optional<Sensitivity> sensitivity(std::span<const double> summaries, double
     if (!levels.empty()) differences.push_back(level - levels.back());
     levels.push_back(level);
   }
-  const double needed = -std::log((1 - confidence) / 2 / static_cast<double>(std::max<std::size_t>(cases, 1)));
-  if (std::all_of(differences.begin(), differences.end(), [](double difference) { return difference == 0; })) {
+  const double needed =
+      -std::log((1 - confidence) / 2 / static_cast<double>(std::max<std::size_t>(cases, 1)));
+  if (std::all_of(differences.begin(), differences.end(),
+                  [](double difference) { return difference == 0; })) {
     return Sensitivity{.runs_for_threshold = static_cast<std::size_t>(2 * std::ceil(needed / std::log(4)))};
   }
 
   const double spread = Noise::learn(differences, 1e-9).spread();
   const double blur = spread / std::sqrt(static_cast<double>(levels.size()));  // for the runs not yet seen
-  const auto pairs_for = [&](double shift) { return pairs_to_show(chance_to_outrank(levels, shift, blur), needed); };
+  const auto pairs_for = [&](double shift) {
+    return pairs_to_show(chance_to_outrank(levels, shift, blur), needed);
+  };
   constexpr double kWidening = 1.05;
   double smallest = spread / 10;
   while (has_ratio(smallest) && pairs_for(smallest) > kComparisonAllowance.most_pairs) smallest *= kWidening;
-  return Sensitivity{.noise = spread / std::numbers::sqrt2,
-                     .smallest_change = std::expm1(smallest),
-                     .runs_for_threshold = static_cast<std::size_t>(2 * std::ceil(pairs_for(margin(measured))))};
+  return Sensitivity{
+      .noise = spread / std::numbers::sqrt2,
+      .smallest_change = std::expm1(smallest),
+      .runs_for_threshold = static_cast<std::size_t>(2 * std::ceil(pairs_for(margin(measured))))};
 }
 
 }  // namespace culprit::bisect

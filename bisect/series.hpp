@@ -18,7 +18,8 @@ struct Series {
   bool exact = false;       // builds have been run again, and each gave the same value every time
   std::size_t repeats = 0;  // in an exact series, the runs whose value had been seen before
 
-  // Leaves out copies below `lowest_copy`, and each build's first run where those are slow: they fill a cache.
+  // Leaves out copies below `lowest_copy`, and each build's first run where those are slow: they fill a
+  // cache.
   [[nodiscard]] static Series of(const Ledger& ledger, CaseId id, std::size_t lowest_copy = 0);
 
   [[nodiscard]] std::vector<std::span<const Observation>> rounds() const;

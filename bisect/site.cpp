@@ -13,7 +13,8 @@ std::optional<NodeId> first_usable_heir(const Graph& graph, NodeId from,
   std::vector<bool> heir(graph.nodes.size());
   for (NodeId node = from; node <= graph.bad(); ++node) {
     const auto& parents = graph.nodes[node].parents;
-    heir[node] = node == from || std::any_of(parents.begin(), parents.end(), [&](NodeId p) { return heir[p]; });
+    heir[node] =
+        node == from || std::any_of(parents.begin(), parents.end(), [&](NodeId p) { return heir[p]; });
     if (heir[node] && !unusable(node)) return node;
   }
   return std::nullopt;

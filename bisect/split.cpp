@@ -30,7 +30,8 @@ std::vector<double> inherited_shares(const Graph& graph, std::span<const NodeId>
   double dealt = 0;
   std::size_t ticket = 0;
   for (const NodeId node : suspects) {
-    dealt += (1 - kEvenShare) * graph.nodes[node].prior / total + kEvenShare / static_cast<double>(suspects.size());
+    dealt += (1 - kEvenShare) * graph.nodes[node].prior / total +
+             kEvenShare / static_cast<double>(suspects.size());
     for (; static_cast<double>(ticket) + 0.5 < dealt * kTickets; ++ticket) tickets[node - first].set(ticket);
   }
   std::vector<double> shares;
@@ -47,7 +48,8 @@ std::vector<double> inherited_shares(const Graph& graph, std::span<const NodeId>
 // Broken commits come in stretches, so one between two broken ones is very likely broken too.
 constexpr double kWorksInsideStretch = 0.1;
 
-double chance_to_work(NodeId node, std::span<const NodeId> tried, std::span<const Availability> availability) {
+double chance_to_work(NodeId node, std::span<const NodeId> tried,
+                      std::span<const Availability> availability) {
   const auto above = std::upper_bound(tried.begin(), tried.end(), node);
   if (above == tried.begin() || above == tried.end()) return 1;
   const NodeId below = *std::prev(above);
@@ -57,7 +59,8 @@ double chance_to_work(NodeId node, std::span<const NodeId> tried, std::span<cons
   if (broken_below && broken_above) return kWorksInsideStretch;
   // A stretch's length is taken to be as likely to be 1 to 2 as 10 to 20.
   const auto distance = static_cast<double>(broken_below ? node - below : *above - node);
-  return std::max(2 * kWorksInsideStretch, std::log(distance + 1) / std::log(static_cast<double>(*above - below + 1)));
+  return std::max(2 * kWorksInsideStretch,
+                  std::log(distance + 1) / std::log(static_cast<double>(*above - below + 1)));
 }
 
 std::vector<Candidate> candidates_among(const Graph& graph, std::span<const NodeId> suspects,
@@ -89,8 +92,10 @@ Split best_single(std::span<const Candidate> candidates, std::span<const Availab
     const double information = entropy(candidate.share) * candidate.works;
     const bool cached = availability[candidate.node] == Availability::cached;
     // A cached build is never charged less than this, so that a tie between two builds goes to it.
-    const double seconds = costs.run_seconds + (cached ? 0 : std::max(costs.build_seconds, costs.run_seconds));
-    if (information / seconds > best.information / best.seconds) best = {{candidate.node}, information, seconds};
+    const double seconds =
+        costs.run_seconds + (cached ? 0 : std::max(costs.build_seconds, costs.run_seconds));
+    if (information / seconds > best.information / best.seconds)
+      best = {{candidate.node}, information, seconds};
   }
   return best;
 }

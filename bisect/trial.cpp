@@ -17,7 +17,9 @@ using Standing = Trial::Standing;
 constexpr double kLeadShare = 0.9;
 
 // The shares 1/2, 1/6, 1/12, ... sum to 1, however many claims a job makes.
-double share_of_risk(const Claim& claim) { return 1 / static_cast<double>(claim.number * (claim.number + 1)); }
+double share_of_risk(const Claim& claim) {
+  return 1 / static_cast<double>(claim.number * (claim.number + 1));
+}
 
 Duel::Filter fresh_runs(const Dossier& dossier, const Claim& claim) {
   const std::size_t lowest_copy = dossier.ledger().policy().incremental_builds ? 1 : 0;
@@ -57,8 +59,9 @@ class Hearing {
       sides_.push_back({floor, Duel(dossier.series(id), floor, claim.site.top, fresh_runs(dossier, claim)),
                         inherited_shift(dossier, claim.site, floor, id)});
     }
-    std::stable_sort(sides_.begin(), sides_.end(),
-                     [](const Side& a, const Side& b) { return std::abs(a.inherited) < std::abs(b.inherited); });
+    std::stable_sort(sides_.begin(), sides_.end(), [](const Side& a, const Side& b) {
+      return std::abs(a.inherited) < std::abs(b.inherited);
+    });
   }
 
   [[nodiscard]] const Duel& duel() const { return sides_.front().duel; }
@@ -177,7 +180,8 @@ Standing standing_with_offsets(const Dossier& dossier, const Claim& claim, CaseI
   if (jump == nullptr) return Standing::unproven;
   const double doubt = doubt_from_offsets(dossier.inquiry(id), dossier.series(id), *jump);
   if (doubt <= (small ? 1 : 10) * dossier.ledger().risk()) return Standing::proven;
-  return doubt > kHopelessDoubt && trial.copy > dossier.base_copy() ? Standing::offset : Standing::needs_fresh_builds;
+  return doubt > kHopelessDoubt && trial.copy > dossier.base_copy() ? Standing::offset
+                                                                    : Standing::needs_fresh_builds;
 }
 
 }  // namespace
@@ -187,7 +191,8 @@ Trial try_claim(const Dossier& dossier, const Claim& claim, CaseId id) {
   const Series& series = dossier.series(id);
   const Hearing hearing(dossier, claim, id);
   const Direction direction = direction_of(hearing.shift());
-  const double needed = evidence_needed(dossier, claim, id, hearing.most_pairs() == 0 ? direction_of(claim.shift) : direction);
+  const double needed =
+      evidence_needed(dossier, claim, id, hearing.most_pairs() == 0 ? direction_of(claim.shift) : direction);
   const double surplus = hearing.evidence(direction) - needed;
   const std::size_t pairs = hearing.most_pairs();
 
