@@ -72,6 +72,8 @@ std::string format_value(double value, const std::string& unit) {
   if (unit == "B" && value >= 1024) return scaled(value, {{0x1p30, "GiB"}, {0x1p20, "MiB"}, {0x1p10, "KiB"}});
   if (unit == "B/s")
     return scaled(value, {{1e12, "TB/s"}, {1e9, "GB/s"}, {1e6, "MB/s"}, {1e3, "kB/s"}, {1, "B/s"}});
+  if (unit.ends_with("/s") && value >= 1e6 && unit != "1/s")
+    return scaled(value, {{1e12, "T"}, {1e9, "G"}, {1e6, "M"}}) + unit;
   const bool whole = value == std::round(value) && std::abs(value) < 1e15;
   const auto number = whole ? fmt::format("{:.0f}", value) : four_digits(value);
   return unit.empty() || unit == "count" ? number : number + " " + unit;
