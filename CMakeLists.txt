@@ -18,6 +18,8 @@ foreach(layer IN LISTS layers)
   add_subdirectory(${folder})
 endforeach()
 
+include(scripts/cmake/install.cmake)
+
 if(CULPRIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

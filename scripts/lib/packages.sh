@@ -10,6 +10,7 @@ build_packages=(
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev git-lfs)
 lint_packages=(clang-format-16 clang-tidy-16 shellcheck)
+deb_packages=(dpkg-dev file)
 
 # Installs those of the named packages that are missing.
 install_packages() {

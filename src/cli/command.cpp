@@ -15,6 +15,17 @@ std::string path_to_named_command(const CLI::App& app) {
   return app.get_name() + (named.empty() ? "" : " " + path_to_named_command(*named.front()));
 }
 
+Usage usage_of(const CLI::App& app) {
+  Usage usage{app.get_name(), app.get_description()};
+  for (const auto* option : app.get_options()) {
+    if (option == app.get_help_ptr()) continue;
+    auto& list = option->get_positional() ? usage.arguments : usage.options;
+    list.push_back({option->get_name(), option->get_type_name(), option->get_description()});
+  }
+  for (const auto* command : app.get_subcommands({})) usage.commands.push_back(usage_of(*command));
+  return usage;
+}
+
 }  // namespace
 
 int Command::run_program(const std::vector<std::string>& arguments,
@@ -102,6 +113,8 @@ void Command::option(const std::string& name, const std::string& value_name, std
 void Command::examples(const std::vector<std::string>& lines) const {
   app_->footer("Examples:\n  " + join(lines, "\n  "));
 }
+
+Usage Command::usage() const { return usage_of(*app_); }
 
 void Command::on_run(std::function<int()> action) const {
   app_->callback([app = app_, chosen = chosen_, action = std::move(action)] {

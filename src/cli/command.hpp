@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/usage.hpp"
+
 namespace CLI {
 class App;
 }
@@ -54,6 +56,8 @@ class Command {
 
   // `action` returns the exit code. It does not run if a subcommand of this one was named.
   void on_run(std::function<int()> action) const;
+
+  [[nodiscard]] Usage usage() const;
 
  private:
   Command(CLI::App& app, std::function<int()>& chosen) : app_(&app), chosen_(&chosen) {}
