@@ -6,15 +6,19 @@ set_target_properties(culprit PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/culprit")
 target_link_options(culprit PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS culprit RUNTIME DESTINATION bin)
 
-set(generated ${PROJECT_BINARY_DIR}/usage)
-file(MAKE_DIRECTORY ${generated})
-add_custom_command(TARGET culprit POST_BUILD WORKING_DIRECTORY ${generated}
-  COMMAND culprit manual > culprit.1
-  COMMAND culprit completion bash > culprit
-  COMMAND culprit completion zsh > _culprit)
-install(FILES ${generated}/culprit.1 DESTINATION share/man/man1)
-install(FILES ${generated}/culprit DESTINATION share/bash-completion/completions)
-install(FILES ${generated}/_culprit DESTINATION share/zsh/vendor-completions)
+# Installs, as FILE, what the program prints for the arguments.
+function(install_printed file arguments)
+  set(printed ${PROJECT_BINARY_DIR}/usage/${file})
+  cmake_path(GET printed PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:culprit>]] ${arguments} OUTPUT_FILE [[${printed}]]
+                                COMMAND_ERROR_IS_FATAL ANY)")
+  cmake_path(GET file PARENT_PATH destination)
+  install(FILES ${printed} DESTINATION ${destination})
+endfunction()
+install_printed(share/man/man1/culprit.1 manual)
+install_printed(share/bash-completion/completions/culprit "completion bash")
+install_printed(share/zsh/vendor-completions/_culprit "completion zsh")
 
 install(FILES README.md LICENSE DESTINATION share/doc/culprit)
 install(DIRECTORY docs scripts/examples DESTINATION share/doc/culprit USE_SOURCE_PERMISSIONS OPTIONAL)
