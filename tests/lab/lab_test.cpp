@@ -28,9 +28,9 @@ class LabTest : public testing::Test {
     return {config, opened, folder / "state", local_executor(config, [](const std::string&) {})};
   }
 
-  lab::Run run_once(const std::vector<std::string>& cases = {}) const {
+  lab::Run run_once() const {
     auto fresh = lab();
-    return fresh.measure({{fresh.build({first}), 0, cases}}).runs.at(0);
+    return fresh.measure({{fresh.build({first})}}).runs.at(0);
   }
 
   test::TempFolder folder;
@@ -92,13 +92,13 @@ TEST_F(LabTest, ARunSeesItsBuildAndAStillCopyOfTheSuite) {
   config.suite = folder / "suite";
   write_file(config.suite / "size", "7");
   config.env["BIN"] = "${CULPRIT_PREFIX}/bin:$ORIGIN";
-  config.build.command = "echo $CULPRIT_COMMIT >$CULPRIT_PREFIX/name";
+  config.build.command = "echo $CULPRIT_COMMIT | cut -c1-7 >$CULPRIT_PREFIX/name";
   config.workloads[0].run = R"(test "$BIN" = "$CULPRIT_PREFIX/bin:\$ORIGIN" && touch $CULPRIT_SUITE/litter &&
-                               echo $(cat $CULPRIT_PREFIX/name) $(cat $CULPRIT_SUITE/size) s >$CULPRIT_OUTPUT)";
+                               echo at$(cat $CULPRIT_PREFIX/name) $(cat $CULPRIT_SUITE/size) s >$CULPRIT_OUTPUT)";
   auto one = lab();
   write_file(config.suite / "size", "8");
   const auto reading = one.measure({{one.build({first})}}).runs.at(0).readings.at(0);
-  EXPECT_EQ(reading.case_name, first.commit);
+  EXPECT_EQ(reading.case_name, "at" + first.commit.substr(0, 7));
   EXPECT_THAT(reading.values, ElementsAre(7));
   EXPECT_FALSE(std::filesystem::exists(config.suite / "litter"));
 }
@@ -123,13 +123,6 @@ TEST_F(LabTest, AHangIsATimeoutAndACrashKeepsItsLog) {
 TEST_F(LabTest, AWorkloadThatPrintsWithoutEndIsStopped) {
   config.workloads[0].run = "yes";
   EXPECT_THAT(run_once().failure, HasSubstr("printed more than the limit"));
-}
-
-TEST_F(LabTest, CaseNamesReachAFilterAsText) {
-  config.workloads[0] = {
-      .name = "bench", .run = "printf '%s\\n' >$NOTES/words", .filter = "--only='{regex}' {names}"};
-  std::ignore = run_once({"a.b<1>", "$(exit 1) 'c'"});
-  EXPECT_EQ(read_file(folder / "words"), "--only=^(a\\.b<1>|\\$\\(exit 1\\) 'c')$\na.b<1>\n$(exit 1) 'c'\n");
 }
 
 TEST_F(LabTest, NothingIsTimedWhileAnythingBuilds) {
