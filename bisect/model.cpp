@@ -170,6 +170,7 @@ std::optional<Model> Fitter::fit(std::vector<Jump> jumps, std::optional<Jump> pi
   for (std::size_t i = 0; i < jumps.size(); ++i) jumps[i].shift = shifts[i];
   if (pinned) jumps.push_back(*pinned);
   for (const Jump& jump : jumps) *score += log_priors_[jump.region];
+  if (jumps.empty()) *score += kLogOddsOfNoJump;
   return Model{std::move(jumps), *score};
 }
 

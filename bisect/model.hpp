@@ -16,6 +16,9 @@ struct Jump {
   double shift = 0;
 };
 
+// Somebody saw a change, and the ends seem to differ, so a model with no jump at all starts behind.
+constexpr double kLogOddsOfNoJump = -2;
+
 struct Model {
   std::vector<Jump> jumps;
   double score = 0;  // the logarithm of its posterior probability, up to a constant

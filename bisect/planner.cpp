@@ -50,6 +50,22 @@ class Pursuit {
     return std::nullopt;
   }
 
+  // The ends differ, and the model is slower to believe it than the rank test was.
+  [[nodiscard]] std::optional<Plan> insist() const {
+    const Duel& ends = dossier_.ends(id_).duel;
+    const auto near_ends = [&](const Jump& jump) {
+      return std::abs(jump.shift) > std::abs(ends.shift()) / 4;
+    };
+    const auto& jumps = inquiry_.best.jumps;
+    if (std::any_of(jumps.begin(), jumps.end(), near_ends) || jumps.size() > 2 ||
+        ledger_.runs(workload_, Phase::reproduce) >= 2 * kSearchAllowance.pairs(ledger_, workload_)) {
+      return std::nullopt;
+    }
+    const std::array builds{dossier_.good(), dossier_.bad()};
+    return Plan{.step = shuffled_round(ledger_, Phase::reproduce, builds, workload_, next_block(0)),
+                .lead = id_};
+  }
+
   [[nodiscard]] std::optional<Plan> account() const {
     const std::size_t allowed = 2 * kSideAllowance.pairs(ledger_, workload_) * dossier_.claims().size();
     if (!has_proof() || ledger_.runs(workload_, Phase::account) >= allowed) return std::nullopt;
@@ -225,6 +241,7 @@ Plan plan_next(const Dossier& dossier) {
     }
   }
   for (const Pursuit& pursuit : pursuits) {
+    if (auto plan = pursuit.insist()) return for_all_followed(dossier, std::move(*plan), followed);
     if (auto plan = pursuit.account()) return for_all_followed(dossier, std::move(*plan), followed);
   }
   if (std::any_of(pursuits.begin(), pursuits.end(), [](const Pursuit& p) { return p.has_proof(); }))

@@ -117,7 +117,7 @@ double evidence_needed(const Dossier& dossier, const Claim& claim, CaseId id, Di
 }
 
 Hypothesis hypothesis_of(const Inquiry& inquiry, std::span<const Jump> jumps) {
-  Hypothesis hypothesis;
+  Hypothesis hypothesis{.log_prior = jumps.empty() ? kLogOddsOfNoJump : 0};
   for (const Jump& jump : jumps) {
     const auto reaches = [&layout = inquiry.layout, region = jump.region](NodeId node) {
       const auto probe = layout.probe_at(node);
