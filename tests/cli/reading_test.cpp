@@ -1,0 +1,165 @@
+// How a benchmark's output drives the real program: parse, logs, metrics, filters and servers.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "report/json.hpp"
+#include "report/results.hpp"
+#include "support/project.hpp"
+
+namespace culprit {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr int planted = 5;
+
+class Reading : public testing::Test, protected test::Project {
+ protected:
+  void step(const std::string& before, const std::string& after) {
+    add_commits(8, [&](int i) { return i < planted ? before : after; });
+  }
+
+  void configure(const std::string& yaml) const { write_file(repository.path() / "config.yaml", yaml); }
+
+  test::ShellResult try_bisect(const std::string& flags) const {
+    return run(fmt::format("export SCRATCH={}; culprit bisect {} HEAD --seed 1 --json {}",
+                           shell_quote(folder.path().string()), commits.front(), flags));
+  }
+
+  report::BisectResult bisect(const std::string& flags = "") const {
+    return report::from_json<report::BisectResult>(try_bisect(flags).out);
+  }
+
+  void expect_found(const report::BisectResult& result,
+                    report::Direction direction = report::Direction::regression) const {
+    ASSERT_EQ(result.findings.size(), 1U);
+    EXPECT_EQ(result.findings[0].commit, commits[planted]);
+    EXPECT_EQ(result.findings[0].direction, direction);
+  }
+
+  void expect_no_server_left() const {
+    EXPECT_EQ(run("for id in $(cat ../servers); do grep -qs '^State:.[RS]' /proc/$id/status && echo $id; "
+                  "done; wc -l < ../servers; wc -l < ../stops")
+                  .out,
+              run("wc -l < ../servers; wc -l < ../servers").out);
+  }
+};
+
+TEST_F(Reading, ParseShowsReadingsOrSaysThatThereAreNone) {
+  EXPECT_EQ(run("echo 'copy 990 us' | culprit parse - --json").out,
+            R"({"schema":1,"format":"lines","readings":[{"case":"copy","metric":"time","unit":"s",)"
+            R"("better":"lower","decides":true,"values":[0.00099]}],"caveats":[]})"
+            "\n");
+  EXPECT_THAT(run("echo 'copy 990 us' | culprit parse - --case typo").err,
+              HasSubstr("no case matches \"typo\""));
+  const auto unknown = run("echo hello | culprit parse -");
+  EXPECT_EQ(unknown.code, 2);
+  EXPECT_THAT(unknown.err, HasSubstr("no format that Culprit knows"));
+}
+
+TEST_F(Reading, ParseCanReadAsAWorkloadDoes) {
+  configure("workloads: [{name: chat, run: x, regex: {pattern: 'got (.*)', unit: ms}}]");
+  EXPECT_THAT(run("echo got 12 | culprit parse - --workload chat").out,
+              testing::ContainsRegex("chat +time \\* +12.00 ms"));
+}
+
+TEST_F(Reading, AFallInARateOnStandardErrorIsTheRegressionWhateverTheWarmUpSays) {
+  step("tok/s: 1\nachieved tok/s: 131.2", "tok/s: 900\nachieved tok/s: 90.5");
+  expect_found(bisect("--run 'cat timings >&2' --regex 'tok/s: (?<value>[0-9.]+)' --unit tok/s --warmup 1"));
+}
+
+TEST_F(Reading, TheUserPicksTheMetricAndItsDirection) {
+  step("BenchmarkGet-2 9 50 ns/op 90 hits/op", "BenchmarkGet-2 9 50 ns/op 60 hits/op");
+  EXPECT_EQ(bisect("--run 'cat timings'").outcome, report::Outcome::no_change);
+  expect_found(bisect("--run 'cat timings' --metric 'hits*'"), report::Direction::improvement);
+  expect_found(bisect("--run 'cat timings' --metric 'hits*' --better higher"));
+  configure("cases: {'BenchmarkGet*': {metric: hits/op, better: higher}}");
+  expect_found(bisect("--run 'cat timings'"));
+}
+
+TEST_F(Reading, APathOrACommitInANameDoesNotMakeAnotherCase) {
+  step("1", "2");
+  expect_found(
+      bisect(R"(--run 'printf "%s\t%s\ts\n" "$CULPRIT_PREFIX/x $PWD/y $CULPRIT_COMMIT" $(cat timings)')"));
+}
+
+TEST_F(Reading, ACaseThatChangesItsUnitOrItsSamplesIsReported) {
+  step("copy 1 ms\nsize 5 apples", "copy 2 ms\ncopy 2 ms\nsize 9 pears");
+  const auto result = bisect("--run 'cat timings'");
+  expect_found(result);
+  EXPECT_THAT(result.caveats, Contains(HasSubstr("size changes its unit")));
+  EXPECT_THAT(result.caveats, Contains(HasSubstr("copy has 1 sample a run")));
+}
+
+TEST_F(Reading, ACaseThatVanishesBesideTheCulpritWidensTheAnswer) {
+  add_commits(8, [](int i) {
+    return i == planted - 1 ? "other 1 s" : i < planted ? "copy 1 s\nother 1 s" : "copy 2 s\nother 1 s";
+  });
+  configure("workloads: [{run: 'grep -E {filter} -e ^none timings || cat timings', filter: '-e {name}'}]");
+  const auto result = bisect();
+  ASSERT_EQ(result.findings.size(), 1U);
+  EXPECT_THAT(result.findings[0].suspects, ElementsAre(commits[planted - 1], commits[planted]));
+  EXPECT_THAT(result.caveats,
+              Contains(HasSubstr("copy is missing from the output at " + short_hash(commits[planted - 1]))));
+}
+
+TEST_F(Reading, OnlyTheChangedCaseOfTheChangedWorkloadRunsBetweenTheEnds) {
+  step("BenchmarkA-2 1 5 ns/op\nBenchmarkB-2 1 5 ns/op", "BenchmarkA-2 1 5 ns/op\nBenchmarkB-2 1 9 ns/op");
+  configure(R"(workloads:
+  - name: go
+    run: set -- {filter}; echo "$(cat number) $1" >> "$SCRATCH/asked"; grep "$1" timings
+    filter: "{names}"
+  - name: steady
+    run: echo "$(cat number) steady" >> "$SCRATCH/asked"; echo other 1 s
+)");
+  expect_found(bisect());
+  EXPECT_EQ(run("grep '^[1-6]' ../asked | cut -c3- | sort -u").out, "BenchmarkB\n");
+}
+
+TEST_F(Reading, AFilterThatLosesItsCasesIsAnError) {
+  step("a 1 s\nb 1 s", "a 1 s\nb 2 s");
+  configure(R"(workloads: [{run: 'set -- {filter}; grep "$1" timings || true', filter: 'typo{names}'}])");
+  const auto done = try_bisect("");
+  EXPECT_EQ(done.code, 2);
+  EXPECT_THAT(done.err, HasSubstr("matches none of its cases"));
+  EXPECT_THAT(try_bisect("--run 'echo Failed to match any benchmarks against regex: x >&2'").err,
+              HasSubstr("filter matches nothing"));
+}
+
+// Perl is on every Debian system. The server takes a free port on loopback, and never ends by itself.
+constexpr const char* server_config = R"(workloads:
+  - before: >
+      rm -f port; echo $$ >> "$SCRATCH/servers"; exec perl -MIO::Socket::INET -e '
+      $server = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 1);
+      system("echo " . $server->sockport . " > port");
+      while ($client = $server->accept) { print $client `cat timings`; close $client }'
+    ready: test -s port
+    after: echo >> "$SCRATCH/stops"
+    regex: {pattern: 'served (\d+)', unit: req/s}
+    run: >
+      eval "$TROUBLE"; perl -MIO::Socket::INET -e '
+      print IO::Socket::INET->new("127.0.0.1:" . shift)->getlines' $(cat port)
+)";
+
+TEST_F(Reading, AServerIsStartedMeasuredAndStopped) {
+  step("served 500", "served 300");
+  configure(server_config);
+  expect_found(bisect());
+  expect_no_server_left();
+}
+
+TEST_F(Reading, AServerIsStoppedWhenItsRunFailsOrHangs) {
+  step("served 500", "served 300");
+  for (const auto& [trouble, flags] : {std::pair{"exit 1", ""}, std::pair{"sleep 600", "--timeout 100ms"}}) {
+    configure(fmt::format("{}env: {{TROUBLE: {}}}\n", server_config, trouble));
+    EXPECT_EQ(try_bisect(flags).code, 2);
+    expect_no_server_left();
+  }
+}
+
+}  // namespace
+}  // namespace culprit
