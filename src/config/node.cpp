@@ -97,7 +97,10 @@ class NodeBuilder {
 
 Node Node::load(const fs::path& file) {
   try {
-    const auto yaml = YAML::Load(read_file(file, max_config_bytes));
+    auto text = read_file(file, max_config_bytes);
+    // YAML ends a line at a lone CR too, but yaml-cpp would read such a file as one line.
+    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+    const auto yaml = YAML::Load(text);
     return NodeBuilder(file).build(yaml, yaml.Mark(), 0);
   } catch (const YAML::Exception& failure) {
     throw Error(fmt::format("{}:{}: not valid YAML: {}", file.string(), failure.mark.line + 1, failure.msg),

@@ -75,6 +75,14 @@ std::optional<Error> CaseTable::unmatched_selection() const {
   }
   if (auto error = unmatched(config_.only_cases, names, "case")) return error;
   if (auto error = unmatched(config_.metrics, metrics, "metric")) return error;
+  for (const auto& rule : config_.cases) {
+    std::set<std::string> offered;
+    for (const auto& [key, id] : seen_) {
+      if (!rule.metrics.empty() && glob_matches(rule.glob, key.name)) offered.insert(key.metric);
+    }
+    if (offered.empty()) continue;
+    if (auto error = unmatched(rule.metrics, offered, "metric of " + rule.glob)) return error;
+  }
   if (!keys_.empty()) return {};
   return Error("no case is left to decide on",
                "the config mutes every case, or picks a metric that none has");

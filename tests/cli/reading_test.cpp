@@ -81,6 +81,12 @@ TEST_F(Reading, TheUserPicksTheMetricAndItsDirection) {
   expect_found(bisect("--run 'cat timings'"));
 }
 
+TEST_F(Reading, AMistypedMetricForSomeCasesIsNotNoChange) {
+  step("a 1 s\nb 1 s", "a 1 s\nb 2 s");
+  configure("cases: {b: {metric: tiem}}");
+  EXPECT_THAT(try_bisect("--run 'cat timings'").err, HasSubstr("no metric of b matches \"tiem\""));
+}
+
 TEST_F(Reading, APathOrACommitInANameDoesNotMakeAnotherCase) {
   step("1", "2");
   expect_found(

@@ -63,6 +63,10 @@ TEST_F(ConfigFile, WindowsSpellingsGiveTheSameConfig) {
   EXPECT_EQ(config.build.command, "make");
 }
 
+TEST_F(ConfigFile, ALoneCarriageReturnEndsAComment) {
+  EXPECT_EQ(read("# ours\rbuild:\r  command: make\r").build.command, "make");
+}
+
 TEST_F(ConfigFile, WorkloadsCanShareSettingsThroughAnAnchor) {
   const auto config = read("workloads:\n- &a {name: a, run: x, timeout: 9}\n- {<<: *a, name: b}\n");
   EXPECT_EQ(config.workloads.at(1).name, "b");
