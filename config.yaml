@@ -12,5 +12,6 @@ build:
 workloads:
   - name: kernels
     run: build/cuda/suite
+    filter: "{names}"
     needs_gpu: true
     timeout: 1m

@@ -23,7 +23,7 @@
 namespace culprit::timing {
 
 struct Options {
-  // Sampling ends once the median's 95% interval reaches no further from it than this share of it...
+  // Sampling ends once the median's 95% interval is within this share of it (0 for never)...
   double precision = 0.0004;
   // ...or after this long, warm-up included, or with this many samples.
   double max_seconds = 0.12;
@@ -70,7 +70,7 @@ std::vector<double> collect(Sample sample, const Options& options, Clock clock) 
     if (static_cast<int>(samples.size()) >= options.max_samples) break;
     if (samples.size() >= fewest && clock() - start >= options.max_seconds) break;
     if (samples.size() < next_look) continue;
-    if (median_is_precise(samples, options.precision)) break;
+    if (options.precision > 0 && median_is_precise(samples, options.precision)) break;
     next_look += next_look / 4;
   }
   return samples;

@@ -14,15 +14,17 @@ struct Sizes {
   int tokens;
 };
 
-// A bisection runs the suite hundreds of times. Where processes differ by more than samples do, more
-// samples buy nothing.
-Options brief() {
+// A bisection runs the suite hundreds of times, so a case takes only the samples that it needs. A set number
+// of them also makes two revisions' traces easy to compare.
+Options samples(int count) {
   Options options;
-  options.max_seconds = 0.015;
-  options.max_samples = 100;
-  options.warm_up_seconds = 0.003;
+  options.precision = 0;
+  options.max_samples = count;
   return options;
 }
+
+// Enough where processes differ by more than samples do.
+constexpr int few = 25;
 
 #ifdef __CUDACC__
 // The copy is many times the L2 cache. A kernel of the chain outlasts its launch, which keeps the host's
@@ -38,8 +40,8 @@ int count_heads() {
 }
 
 template <typename Work>
-void time_kernel(Suite& suite, const char* name, Work work, const Options& options = {}) {
-  suite.device(name, work, options);
+void time_kernel(Suite& suite, const char* name, int count, Work work) {
+  suite.device(name, work, samples(count));
 }
 #else
 // Inputs that fit a core's own caches, and samples far shorter than a time slice, are steady on a busy
@@ -49,8 +51,8 @@ constexpr Sizes sizes{2, 32, 12, 1024, 48};
 int count_heads() { return 1; }
 
 template <typename Work>
-void time_kernel(Suite& suite, const char* name, Work work, const Options& = {}) {
-  suite.host(name, work, brief());
+void time_kernel(Suite& suite, const char* name, int, Work work) {
+  suite.host(name, work, samples(few));
 }
 #endif
 
@@ -76,8 +78,7 @@ void time_matmul(Suite& suite, const char* name, bool transpose_a, bool transpos
   const std::size_t length = sizes.batch * sizes.side * sizes.side;
   const Input a(length), b(length);
   const kernels::Array c(length);
-  time_kernel(
-      suite, name, [&] { kernels::batched_matmul(c.data(), a.data(), b.data(), product); }, brief());
+  time_kernel(suite, name, few, [&] { kernels::batched_matmul(c.data(), a.data(), b.data(), product); });
 }
 
 void time_copy(Suite& suite, const char* name) {
@@ -86,7 +87,7 @@ void time_copy(Suite& suite, const char* name) {
   for (int axis = 0; axis < shape.rank; ++axis) shape.dimensions[axis] = axis < sizes.copy_log2 ? 2 : 1;
   const Input from(shape.length());
   const kernels::Array to(shape.length());
-  time_kernel(suite, name, [&] { kernels::copy(to.data(), from.data(), shape); });
+  time_kernel(suite, name, 300, [&] { kernels::copy(to.data(), from.data(), shape); });
 }
 
 void time_downloads(Suite& suite, const char* name) {
@@ -98,7 +99,7 @@ void time_downloads(Suite& suite, const char* name) {
     for (std::size_t i = 0; i < count; ++i)
       kernels::download(host + i * length, from.data() + i * length, length);
   };
-  suite.host(name, download_all, brief());
+  suite.host(name, download_all, samples(few));
 }
 
 void time_chain(Suite& suite, const char* name) {
@@ -109,7 +110,7 @@ void time_chain(Suite& suite, const char* name) {
     kernels::descend(weights.data(), scratch.data(), target.data(), sizes.weights, {20});
     kernels::synchronize();
   };
-  suite.host(name, descend, brief());
+  suite.host(name, descend, samples(few));
 }
 
 void time_attention(Suite& suite, const char* name) {
@@ -118,7 +119,7 @@ void time_attention(Suite& suite, const char* name) {
   const std::size_t length = heads * sizes.tokens * kernels::head_width;
   const Input queries(length), keys(length), values(length);
   const kernels::Array out(length);
-  time_kernel(suite, name, [&] {
+  time_kernel(suite, name, 50, [&] {
     kernels::attention(out.data(), queries.data(), keys.data(), values.data(), heads, sizes.tokens);
   });
 }

@@ -12,12 +12,19 @@ constexpr int quads = head_width / 4;
 
 using Row = float4[quads];
 
+__device__ float add_dot(float sum, float4 a, float4 b) {
+  return fmaf(a.w, b.w, fmaf(a.z, b.z, fmaf(a.y, b.y, fmaf(a.x, b.x, sum))));
+}
+
+__device__ float4 add_weighted(float4 sum, float4 a, float weight) {
+  return {fmaf(weight, a.x, sum.x), fmaf(weight, a.y, sum.y), fmaf(weight, a.z, sum.z),
+          fmaf(weight, a.w, sum.w)};
+}
+
 __device__ float dot(const Row& a, const Row& b) {
   float sum = 0;
 #pragma unroll
-  for (int i = 0; i < quads; ++i) {
-    sum = fmaf(a[i].w, b[i].w, fmaf(a[i].z, b[i].z, fmaf(a[i].y, b[i].y, fmaf(a[i].x, b[i].x, sum))));
-  }
+  for (int i = 0; i < quads; ++i) sum = add_dot(sum, a[i], b[i]);
   return sum;
 }
 
@@ -28,10 +35,7 @@ __device__ void scale(Row& row, float factor) {
 
 __device__ void add(Row& sum, const Row& row, float weight) {
 #pragma unroll
-  for (int i = 0; i < quads; ++i) {
-    sum[i] = {fmaf(weight, row[i].x, sum[i].x), fmaf(weight, row[i].y, sum[i].y),
-              fmaf(weight, row[i].z, sum[i].z), fmaf(weight, row[i].w, sum[i].w)};
-  }
+  for (int i = 0; i < quads; ++i) sum[i] = add_weighted(sum[i], row[i], weight);
 }
 
 __device__ void load_tile(Row* to, const Row* from, int count) {

@@ -36,6 +36,7 @@ build:
 workloads:
   - name: kernels
     run: build/{backend}/suite
+    filter: "{{names}}"
     needs_gpu: {needs_gpu}
     timeout: 1m
 )";

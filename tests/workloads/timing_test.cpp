@@ -40,6 +40,10 @@ TEST(StoppingRule, HopelessNoiseStopsAtTheLimitOfTimeOrOfSamples) {
   EXPECT_EQ(collect_fake(noisy(1e-6, 0.1)).size(), 1000U);
 }
 
+TEST(StoppingRule, WithoutAPrecisionEvenEqualSamplesRunToTheLimit) {
+  EXPECT_EQ(collect_fake([](double) { return 1e-4; }, {.precision = 0, .max_samples = 50}).size(), 50U);
+}
+
 TEST(StoppingRule, SlowWorkStillGetsThreeSamples) { EXPECT_EQ(collect_fake(noisy(5, 0.1)).size(), 3U); }
 
 TEST(StoppingRule, TheWarmUpIsLeftOut) {
