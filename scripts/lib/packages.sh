@@ -6,10 +6,11 @@ build_packages=(
   g++ make cmake ninja-build pkg-config git
   libboost-dev libboost-filesystem-dev libcli11-dev libcsv-dev libfmt-dev libgit2-dev libpugixml-dev
   libre2-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
-  rapidjson-dev
+  libcpp-httplib-dev libkainjow-mustache-dev rapidjson-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev git-lfs)
 lint_packages=(clang-format-16 clang-tidy-16 shellcheck)
+browser_packages=(chromium fonts-liberation)
 deb_packages=(dpkg-dev file)
 
 # Installs those of the named packages that are missing.

@@ -16,11 +16,6 @@ namespace {
 // From this ratio on, a change reads better as a multiple than in percent.
 constexpr double large_ratio = 2;
 
-struct Scale {
-  double size;
-  const char* unit;
-};
-
 std::string four_digits(double value) {
   const double size = std::abs(value);
   if (size != 0 && (size < 1e-3 || size >= 1e15)) return fmt::format("{:.4g}", value);
@@ -28,10 +23,21 @@ std::string four_digits(double value) {
   return fmt::format("{:.{}f}", value, decimals);
 }
 
-std::string scaled(double value, std::initializer_list<Scale> largest_first) {
-  const auto* scale = std::find_if(largest_first.begin(), largest_first.end() - 1,
-                                   [&](const Scale& candidate) { return std::abs(value) >= candidate.size; });
-  return four_digits(value / scale->size) + " " + scale->unit;
+Scale first_that_fits(double value, std::initializer_list<Scale> largest_first) {
+  return *std::find_if(largest_first.begin(), largest_first.end() - 1,
+                       [&](const Scale& candidate) { return std::abs(value) >= candidate.size; });
+}
+
+std::optional<Scale> prefixed(double value, const std::string& unit) {
+  if (unit == "s" && value != 0)
+    return first_that_fits(value, {{1, "s"}, {1e-3, "ms"}, {1e-6, "us"}, {1e-9, "ns"}});
+  if (unit == "B" && value >= 1024)
+    return first_that_fits(value, {{0x1p30, "GiB"}, {0x1p20, "MiB"}, {0x1p10, "KiB"}});
+  if (unit == "B/s")
+    return first_that_fits(value, {{1e12, "TB/s"}, {1e9, "GB/s"}, {1e6, "MB/s"}, {1e3, "kB/s"}, {1, "B/s"}});
+  if (unit.ends_with("/s") && value >= 1e6 && unit != "1/s")
+    return first_that_fits(value, {{1e12, "T" + unit}, {1e9, "G" + unit}, {1e6, "M" + unit}});
+  return std::nullopt;
 }
 
 std::string percent(double fraction, std::string_view sign = "") {
@@ -67,13 +73,12 @@ long count_verdict(const std::vector<CaseChange>& cases, Verdict verdict) {
 
 }  // namespace
 
+Scale scale_for(double value, const std::string& unit) {
+  return prefixed(value, unit).value_or(Scale{1, unit == "count" ? "" : unit});
+}
+
 std::string format_value(double value, const std::string& unit) {
-  if (unit == "s" && value != 0) return scaled(value, {{1, "s"}, {1e-3, "ms"}, {1e-6, "us"}, {1e-9, "ns"}});
-  if (unit == "B" && value >= 1024) return scaled(value, {{0x1p30, "GiB"}, {0x1p20, "MiB"}, {0x1p10, "KiB"}});
-  if (unit == "B/s")
-    return scaled(value, {{1e12, "TB/s"}, {1e9, "GB/s"}, {1e6, "MB/s"}, {1e3, "kB/s"}, {1, "B/s"}});
-  if (unit.ends_with("/s") && value >= 1e6 && unit != "1/s")
-    return scaled(value, {{1e12, "T"}, {1e9, "G"}, {1e6, "M"}}) + unit;
+  if (const auto scale = prefixed(value, unit)) return four_digits(value / scale->size) + " " + scale->unit;
   const bool whole = value == std::round(value) && std::abs(value) < 1e15;
   const auto number = whole ? fmt::format("{:.0f}", value) : four_digits(value);
   return unit.empty() || unit == "count" ? number : number + " " + unit;

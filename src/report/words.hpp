@@ -9,6 +9,15 @@
 
 namespace culprit::report {
 
+// A multiple of a unit: {1e-3, "ms"} of "s".
+struct Scale {
+  double size;
+  std::string unit;
+};
+
+// The one in which values of this size read best.
+[[nodiscard]] Scale scale_for(double value, const std::string& unit);
+
 // Four digits in a fitting unit: "1.204 ms", "131.2 tok/s", "4.000 MiB", "12".
 [[nodiscard]] std::string format_value(double value, const std::string& unit);
 

@@ -1,1 +1,1 @@
-culprit_tests(report culprit::report)
+culprit_tests(report culprit::report pugixml::pugixml)

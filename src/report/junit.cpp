@@ -1,0 +1,67 @@
+#include "report/junit.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include "base/text.hpp"
+#include "report/words.hpp"
+
+namespace culprit::report {
+namespace {
+
+// XML cannot hold control characters, not even escaped.
+void set(pugi::xml_node node, const char* name, const std::string& value) {
+  node.append_attribute(name) = printable(value).c_str();
+}
+
+void add_case(pugi::xml_node suite, const CaseChange& change) {
+  auto test = suite.append_child("testcase");
+  set(test, "classname", change.workload);
+  set(test, "name", case_label(change.name, change.metric));
+  const auto figures = printable(
+      trim(fmt::format("{} -> {}, {} {}", level_text(change.before, change.unit),
+                       level_text(change.after, change.unit), change_text(change), interval_text(change))));
+  if (change.verdict == Verdict::slower) {
+    auto failure = test.append_child("failure");
+    set(failure, "type", "slower");
+    set(failure, "message", "It made " + effect_text(change));
+    failure.text() = figures.c_str();
+  } else if (change.verdict == Verdict::unsure) {
+    set(test.append_child("skipped"), "message", "Not sure: " + figures);
+  }
+  test.append_child("system-out").text() = figures.c_str();
+}
+
+void add_suite(pugi::xml_node suites, const CompareResult& result) {
+  const auto count = [&](Verdict verdict) {
+    return std::to_string(std::ranges::count(result.cases, verdict, &CaseChange::verdict));
+  };
+  auto suite = suites.append_child("testsuite");
+  set(suite, "name", revision_label(result.after) + " against " + revision_label(result.before));
+  set(suite, "tests", std::to_string(result.cases.size()));
+  set(suite, "failures", count(Verdict::slower));
+  set(suite, "errors", "0");
+  set(suite, "skipped", count(Verdict::unsure));
+  set(suite, "time", fmt::format("{:.3f}", result.cost.seconds));
+  for (const auto& change : result.cases) add_case(suite, change);
+  auto summary = printable(headline(result));
+  for (const auto& caveat : result.caveats) summary += "\nNote: " + printable(caveat);
+  suite.append_child("system-out").text() = summary.c_str();
+}
+
+}  // namespace
+
+std::string to_junit(std::span<const CompareResult> comparisons) {
+  pugi::xml_document document;
+  auto suites = document.append_child("testsuites");
+  set(suites, "name", "culprit compare");
+  for (const auto& result : comparisons) add_suite(suites, result);
+  std::ostringstream text;
+  document.save(text, "  ");
+  return std::move(text).str();
+}
+
+}  // namespace culprit::report
