@@ -22,7 +22,9 @@ Usage usage_of(const CLI::App& app) {
     auto& list = option->get_positional() ? usage.arguments : usage.options;
     list.push_back({option->get_name(), option->get_type_name(), option->get_description()});
   }
-  for (const auto* command : app.get_subcommands({})) usage.commands.push_back(usage_of(*command));
+  for (const auto* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) usage.commands.push_back(usage_of(*command));
+  }
   return usage;
 }
 
@@ -54,6 +56,8 @@ int Command::run_program(const std::vector<std::string>& arguments,
 Command Command::subcommand(const std::string& name, const std::string& help) const {
   return {*app_->add_subcommand(name, help)->group("Commands"), *chosen_};
 }
+
+void Command::hide() const { app_->group(""); }
 
 Command Command::under(const std::string& heading) const {
   auto same = *this;

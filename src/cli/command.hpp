@@ -34,6 +34,9 @@ class Command {
 
   [[nodiscard]] Command subcommand(const std::string& name, const std::string& help) const;
 
+  // Leaves a command that only Culprit itself calls out of the help.
+  void hide() const;
+
   // The same command, whose further options stand under this heading in its help.
   [[nodiscard]] Command under(const std::string& heading) const;
 

@@ -15,6 +15,8 @@ void add_demo(const Command& program, const jobs::Invocation& invocation);
 void add_parse(const Command& program);
 void add_run(const Command& program, const jobs::Invocation& invocation);
 void add_show(const Command& program);
+void add_gc(const Command& program);
+void add_work(const Command& program);
 void add_completion(const Command& program);
 void add_manual(const Command& program);
 

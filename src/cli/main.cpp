@@ -21,6 +21,8 @@ void add_commands(const Command& program, const jobs::Invocation& invocation) {
   add_run(program, invocation);
   add_show(program);
   add_parse(program);
+  add_gc(program);
+  add_work(program);
   add_completion(program);
   add_manual(program);
 }

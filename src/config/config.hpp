@@ -54,6 +54,7 @@ struct Build {
   Seconds timeout = std::chrono::hours(12);
   std::vector<std::string> paths;
   bool incremental = false;
+  bool compiler_cache = false;
   Language environment = Language::none;
   std::vector<std::filesystem::path> patches;
   std::vector<OlderCommand> older;
@@ -72,6 +73,14 @@ struct CaseRule {
   std::optional<bool> mute;
   std::vector<std::string> metrics;
   std::optional<formats::Better> better;
+};
+
+enum class Executor { local, slurm };
+
+// Options for sbatch, as shell words.
+struct Slurm {
+  std::string build;
+  std::string run = "--gres=gpu:1";
 };
 
 struct Nightly {
@@ -107,6 +116,8 @@ struct Config {
   Build build;
   std::vector<Workload> workloads;
   std::vector<Toolchain> toolchains;  // oldest first
+  Executor executor = Executor::local;
+  Slurm slurm;
   Nightly nightly;
   Notify notify;
 };

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "config/config.hpp"
 #include "config/node.hpp"
 #include "config/values.hpp"
@@ -162,6 +163,7 @@ void read_build(const Node& node, Build& build) {
       {"environment", into(build.environment, read_language)},
       {"patches", [&](const Node& patches) { read_patches(patches, build.patches); }},
       {"older", [&](const Node& older) { read_older(older, build.older); }},
+      {"compiler_cache", into(build.compiler_cache, read_flag)},
       {"cache_limit", into(build.cache_limit_bytes, read_bytes)},
   });
 }
@@ -191,6 +193,19 @@ void read_notify(const Node& node, Notify& notify) {
   });
 }
 
+Executor read_executor(const std::string& name) {
+  if (name == "local") return Executor::local;
+  if (name == "slurm") return Executor::slurm;
+  throw Error(fmt::format("\"{}\" is not an executor", name), "write local or slurm");
+}
+
+void read_slurm(const Node& node, Slurm& slurm) {
+  node.read_keys({
+      {"build", [&](const Node& options) { slurm.build = join(options.texts(), " "); }},
+      {"run", [&](const Node& options) { slurm.run = join(options.texts(), " "); }},
+  });
+}
+
 }  // namespace
 
 Config load(const std::filesystem::path& file) {
@@ -213,6 +228,8 @@ Config load(const std::filesystem::path& file) {
       {"build", [&](const Node& node) { read_build(node, config.build); }},
       {"workloads", named_list(config.workloads, read_workload)},
       {"toolchains", named_list(config.toolchains, read_toolchain)},
+      {"executor", into(config.executor, read_executor)},
+      {"slurm", [&](const Node& node) { read_slurm(node, config.slurm); }},
       {"nightly", [&](const Node& node) { read_nightly(node, config.nightly); }},
       {"notify", [&](const Node& node) { read_notify(node, config.notify); }},
   });

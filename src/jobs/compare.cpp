@@ -27,6 +27,7 @@ report::Verdict verdict_of(const bisect::Compared& compared, bool finished) {
 
 Comparisons compare_revisions(Job& job, const std::string& stage,
                               const std::vector<report::Revision>& revisions) {
+  job.workspace().lab.builder().spare(to_lab(revisions));
   Experiment experiment(job, stage, revisions);
   bisect::Comparison comparison(revisions.size(), experiment.policy(),
                                 job.workspace().config.workloads.size());

@@ -75,7 +75,23 @@ bool Experiment::drive(const Seat& seat, const Observer& observe) {
 void Experiment::take(const Seat& seat, const bisect::Builds& step) {
   std::vector<lab::BuildRequest> requests;
   for (const auto& build : step.builds) requests.push_back(request_for(build));
-  job_.build(stage_, requests, [&](const db::Build& build) { tell(seat, build); });
+  const Stopwatch clock;
+  std::size_t left = requests.size();
+  Seconds patience = Seconds::max();
+  bool needless = false;
+  const auto on_built = [&](const db::Build& build) {
+    tell(seat, build);
+    if (--left == 0) return;
+    needless = std::holds_alternative<bisect::Done>(seat.next());
+    const bool enough =
+        step.phase == bisect::Phase::locate && 2 * left <= requests.size() && !build.cached && build.ok;
+    if (enough) patience = 2 * clock.elapsed() + Seconds(1);
+  };
+  // Nothing can be timed beside a build, so a straggler holds up all the rest. Their runs mostly rule it out.
+  // If the search asks for it again, it is waited for.
+  job_.build(stage_, requests, on_built, [&](const lab::BuildRequest& request) {
+    return !needless && (clock.elapsed() < patience || !dropped_.insert(request).second);
+  });
 }
 
 void Experiment::take(const Seat& seat, const bisect::Round& step) {

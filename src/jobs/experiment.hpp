@@ -67,6 +67,7 @@ class Experiment {
   std::map<lab::Revision, std::vector<bisect::NodeId>> nodes_;
   CaseTable cases_;
   std::set<bisect::Build> told_builds_;
+  std::set<lab::BuildRequest> dropped_;
 };
 
 }  // namespace culprit::jobs

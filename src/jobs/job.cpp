@@ -99,18 +99,22 @@ std::vector<db::Step> Job::earlier_steps(const std::string& stage) const {
 }
 
 void Job::build(const std::string& stage, const std::vector<lab::BuildRequest>& requests,
-                const std::function<void(const db::Build&)>& on_built) {
+                const std::function<void(const db::Build&)>& on_built, const lab::Wanted& wanted) {
   std::vector<std::string> labels;
   for (const auto& [revision, copy] : requests)
     labels.push_back(label_of(revision) + (copy > 0 ? " afresh" : ""));
   workspace_.events(report::Activity{"building " + join(labels, ", "), true});
-  workspace_.lab.build(requests, [&](const lab::Build& build) { on_built(store(stage, build)); });
+  workspace_.lab.build(
+      requests, [&](const lab::Build& build) { on_built(store(stage, build)); }, wanted);
 }
 
 lab::Build Job::rebuilt(const std::string& stage, const lab::BuildRequest& request) {
   auto build = workspace_.lab.build(request);
   if (!build.ok()) throw describe_failure({.commit = request.revision.commit}, build);
-  if (!build.cached) store(stage, build);
+  if (!build.cached) {
+    store(stage, build);
+    wanted_again_.push_back(build);
+  }
   return build;
 }
 

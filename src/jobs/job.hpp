@@ -42,7 +42,7 @@ class Job {
 
   // Builds side by side, and hands each over as it ends.
   void build(const std::string& stage, const std::vector<lab::BuildRequest>& requests,
-             const std::function<void(const db::Build&)>& on_built);
+             const std::function<void(const db::Build&)>& on_built, const lab::Wanted& wanted = {});
 
   // A build that worked before. If the cache has lost it, it is made again.
   [[nodiscard]] lab::Build rebuilt(const std::string& stage, const lab::BuildRequest& request);
@@ -99,6 +99,7 @@ class Job {
   std::map<lab::Revision, lab::Build> failed_builds_;
   std::map<std::pair<lab::Revision, std::size_t>, lab::Run> failed_runs_;  // by revision and workload
   std::vector<lab::Build> newest_builds_;  // held until they have run, however small the cache
+  std::vector<lab::Build> wanted_again_;   // held to the end, so that none is made a third time
   bool ended_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "bisect/search.hpp"
 #include "jobs/caveats.hpp"
 #include "jobs/experiment.hpp"
+#include "jobs/priors.hpp"
 #include "report/json.hpp"
 
 namespace culprit::jobs {
@@ -87,12 +88,21 @@ report::BisectResult describe(const Experiment& experiment, const Range& range,
 }
 
 void mark_cached(bisect::Search& search, lab::Builder& builder, const Range& range) {
-  std::vector<lab::Revision> revisions;
-  std::ranges::transform(range.revisions, std::back_inserter(revisions), to_lab);
-  const auto cached = builder.are_cached(revisions);
+  const auto cached = builder.are_cached(to_lab(range.revisions));
   for (bisect::NodeId node = 0; node < cached.size(); ++node) {
     if (cached[node]) search.mark_cached(node);
   }
+}
+
+// The measured commits on either side of the suspects are the ones that the search runs again.
+void spare_bracket(lab::Builder& builder, const Range& range, const bisect::Progress& progress) {
+  auto below = range.graph.good, above = range.graph.bad();
+  for (const auto& measured : progress.measured) {
+    if (progress.suspects.empty() || measured.runs == 0) continue;
+    if (measured.node < progress.suspects.front()) below = std::max(below, measured.node);
+    if (measured.node >= progress.suspects.back()) above = std::min(above, measured.node);
+  }
+  builder.spare({to_lab(range.revisions[below]), to_lab(range.revisions[above])});
 }
 
 }  // namespace
@@ -105,7 +115,8 @@ Searched search_range(Job& job, const std::string& stage, const Range& range) {
   }
   auto& workspace = job.workspace();
   Experiment experiment(job, stage, range.revisions);
-  bisect::Search search(range.graph, experiment.policy(), workspace.config.workloads.size());
+  bisect::Search search(with_priors(job, stage, range), experiment.policy(),
+                        workspace.config.workloads.size());
   mark_cached(search, workspace.lab.builder(), range);
 
   bool reproduced = false;
@@ -114,6 +125,7 @@ Searched search_range(Job& job, const std::string& stage, const Range& range) {
     if (progress.phase != bisect::Phase::reproduce && !std::exchange(reproduced, true)) {
       workspace.events(report::Reproduced{experiment.cases().describe(search.conclusion().ends)});
     }
+    if (workspace.config.build.incremental) spare_bracket(workspace.lab.builder(), range, progress);
     const auto state = state_of(range, progress, !std::holds_alternative<bisect::Round>(step));
     workspace.events(state);
     job.set_progress(report::to_json(state));

@@ -74,7 +74,7 @@ Workspace::Workspace(config::Config settings, Invocation call, report::Events li
       state(prepare_state(config)),
       repository(open_repository(config, events)),
       database(db::Database::open(database_file(config))),
-      lab(config, repository, state, lab::local_executor(config, as_notes(events))) {}
+      lab(config, repository, state, lab::make_executor(config, as_notes(events))) {}
 
 report::Revision Workspace::resolve(const std::string& text) {
   const auto at = text.rfind('@');
@@ -124,6 +124,12 @@ void Workspace::remember(const std::string& commit) {
   const auto found = repository.commit(commit);
   const db::Commit stored{commit, found.subject, found.author, found.time, depth_of(repository, found)};
   db::describe_commits(database, {&stored, 1});
+}
+
+std::vector<lab::Revision> to_lab(const std::vector<report::Revision>& revisions) {
+  std::vector<lab::Revision> converted;
+  for (const auto& revision : revisions) converted.push_back(to_lab(revision));
+  return converted;
 }
 
 std::string label_of(const lab::Revision& revision) {

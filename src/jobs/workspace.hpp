@@ -73,6 +73,8 @@ class Workspace {
   return {revision.commit, revision.toolchain};
 }
 
+[[nodiscard]] std::vector<lab::Revision> to_lab(const std::vector<report::Revision>& revisions);
+
 // "a41c9e7", or "a41c9e7@cuda-13.0".
 [[nodiscard]] std::string label_of(const lab::Revision& revision);
 

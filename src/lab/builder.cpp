@@ -1,5 +1,6 @@
 #include "lab/builder.hpp"
 
+#include <algorithm>
 #include <csignal>
 
 #include <fmt/core.h>
@@ -14,6 +15,8 @@ namespace culprit::lab {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int most_losses = 3;
 
 // The kernel ends a compiler this way when memory runs out, and the next try may have more.
 bool looks_killed(const process::Result& result, const fs::path& log) {
@@ -32,7 +35,9 @@ Builder::Builder(const config::Config& config, git::Repository repository, const
       cache_(state / "builds", config.build.cache_limit_bytes),
       logs_(state / "logs"),
       suite_(hold_suite(config, repository_, state, cache_)),
-      remedies_(config.build, repository_) {}
+      remedies_(config.build, repository_) {
+  if (config.build.compiler_cache) compiler_cache_.emplace(state / "ccache");
+}
 
 Build Builder::build(const BuildRequest& request, const std::stop_token& cancel) {
   const auto key = keys_of({request.revision}, request.copy).front();
@@ -40,10 +45,11 @@ Build Builder::build(const BuildRequest& request, const std::stop_token& cancel)
               .cached = true,
               .compilers = compilers(request.revision.toolchain),
               .log = logs_.path(fmt::format("build-{}-{:.8}", short_hash(request.revision.commit), key))};
-  const auto entry = cache_.obtain(key, [&](const fs::path& folder) {
+  const Cache::Label label{key, request.revision.commit, lineage_of(request)};
+  const auto entry = cache_.obtain(label, donors_for(label), [&](const fs::path& folder, Cache::Start start) {
     build.cached = false;
     build.entry.folder = folder;
-    make(build, cancel);
+    make(build, start, cancel);
     return build.ok();
   });
   build.entry = entry.value_or(Cache::Entry{});
@@ -54,37 +60,81 @@ Build Builder::build(const BuildRequest& request, const std::stop_token& cancel)
   return build;
 }
 
-void Builder::check_out(const Build& build) const {
-  repository_.check_out(build.request.revision.commit, build.checkout());
-  write_file(build.patch_list(), join(remedies_.patch(build.checkout()), ", "));
+// Files that a patch has added would keep it from fitting again, so patched builds are always clean.
+std::string Builder::lineage_of(const BuildRequest& request) {
+  if (!config_.build.incremental || request.copy > 0 || !config_.build.patches.empty()) return {};
+  return hash_of({recipe_of(request.revision.toolchain), remedies_.command_for(request.revision.commit)});
 }
 
-void Builder::make(Build& build, const std::stop_token& cancel) {
-  const Stopwatch clock;
-  check_out(build);
-  make_folders(build.prefix());
-  make_folders(build.output_folder());
-  build.elapsed = clock.elapsed();
+std::vector<std::string> Builder::donors_for(const Cache::Label& label) {
+  if (label.lineage.empty()) return {};
+  const auto wanted = repository_.commit(label.commit).time;
+  std::multimap<std::chrono::seconds, std::string> by_distance;
+  const std::lock_guard lock(mutex_);
+  for (const auto& stock : cache_.list()) {
+    const auto& [key, commit, lineage] = stock.label;
+    if (lineage != label.lineage || spared_.contains(key) || !repository_.contains(commit)) continue;
+    by_distance.emplace(std::chrono::abs(repository_.commit(commit).time - wanted), key);
+  }
+  std::vector<std::string> keys;
+  for (const auto& [distance, key] : by_distance) keys.push_back(key);
+  return keys;
+}
+
+void Builder::spare(const std::vector<Revision>& revisions) {
+  const auto keys = keys_of(revisions, 0);
+  const std::lock_guard lock(mutex_);
+  spared_ = {keys.begin(), keys.end()};
+}
+
+process::Command Builder::command_for(const Build& build) const {
   const auto script =
       within_environment(config_.build.environment, remedies_.command_for(build.request.revision.commit));
-  if (script.empty()) return;
+  return {.arguments = process::shell(script),
+          .folder = build.checkout(),
+          .timeout = config_.build.timeout,
+          .log = build.log};
+}
 
+void Builder::prepare(Build& build, process::Command& command, git::Untracked leftovers) {
+  const Stopwatch clock;
+  const auto& [revision, copy] = build.request;
+  if (leftovers == git::Untracked::remove) remove_folder(build.entry.folder);
+  make_folders(build.prefix());
+  make_folders(build.output_folder());
+  repository_.check_out(revision.commit, build.checkout(), leftovers);
+  write_file(build.patch_list(), join(remedies_.patch(build.checkout()), ", "));
   write_file(build.log, "");
-  const process::Command command{.arguments = process::shell(script),
-                                 .folder = build.checkout(),
-                                 .environment = environment_of(build),
-                                 .timeout = config_.build.timeout,
-                                 .log = build.log};
-  auto result = executor_.build(command, cancel);
-  build.elapsed += result.elapsed;
-  if (looks_killed(result, build.log)) {
-    check_out(build);
-    result = executor_.build(command, cancel);
-    build.elapsed += result.elapsed;
+  command.environment = environment_of(build);
+  // Later copies are there to show how builds of one revision differ, which cached objects would hide.
+  if (compiler_cache_ && copy <= (config_.build.incremental ? 1U : 0U)) {
+    compiler_cache_->attach(command.environment, build.entry.folder, recipe_of(revision.toolchain));
   }
-  if (result.ok()) return;
-  throw_if_disk_full(build.log);
-  build.failure = result.describe();
+  build.elapsed += clock.elapsed();
+}
+
+// A commit is held not to build only if it failed in a clean checkout, by its own doing.
+void Builder::make(Build& build, Cache::Start start, const std::stop_token& cancel) {
+  auto command = command_for(build);
+  bool prepared = start == Cache::Start::unfinished_work && executor_.is_under_way(command);
+  bool clean = start != Cache::Start::donors_files && !(prepared && config_.build.incremental);
+  for (int losses = 0, kills = 0;; clean = true) {
+    if (!std::exchange(prepared, false))
+      prepare(build, command, clean ? git::Untracked::remove : git::Untracked::keep);
+    if (command.arguments.back().empty()) return;
+    const auto result = executor_.build(command, cancel);
+    build.elapsed += result.elapsed;
+    build.failure = result.ok() ? "" : result.describe();
+    if (result.ok() || cancel.stop_requested()) return;
+    throw_if_disk_full(build.log);
+    if (result.ending == process::Ending::cancelled) {
+      if (++losses < most_losses) continue;
+      throw Error(
+          fmt::format("the build of {} was lost {} times", short_hash(build.request.revision.commit), losses),
+          "see why the cluster ends its jobs, then run the same command again");
+    }
+    if (clean && (!looks_killed(result, build.log) || ++kills > 1)) return;
+  }
 }
 
 std::vector<bool> Builder::are_cached(const std::vector<Revision>& revisions) {
@@ -139,6 +189,7 @@ std::vector<std::string> Builder::keys_of(const std::vector<Revision>& revisions
 std::string Builder::recipe_of(const std::string& toolchain) {
   std::vector<std::string> parts{config_.build.command, join(config_.build.paths, "\n"), suite_.hash,
                                  toolchain, compilers(toolchain)};
+  parts.emplace_back(config_.build.incremental ? "incremental" : "clean");
   parts.insert(parts.end(), remedies_.fingerprint().begin(), remedies_.fingerprint().end());
   for (const auto& [name, value] : configured({}, toolchain)) parts.push_back(name + "=" + value);
   // The flags that build systems take from the shell in which Culprit was started.

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <optional>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -11,6 +13,7 @@
 #include "config/config.hpp"
 #include "git/repository.hpp"
 #include "lab/cache.hpp"
+#include "lab/compiler_cache.hpp"
 #include "lab/executor.hpp"
 #include "lab/logs.hpp"
 #include "lab/remedies.hpp"
@@ -60,6 +63,10 @@ class Builder {
   // A commit that does not build is a result. A fault of the machine, such as a full disk, is an Error.
   [[nodiscard]] Build build(const BuildRequest& request, const std::stop_token& cancel);
 
+  // With build.incremental, a build takes over the checkout of the nearest commit that is neither in use
+  // nor one of these.
+  void spare(const std::vector<Revision>& revisions);
+
   // For each revision, whether its ordinary build is in the cache.
   [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions);
 
@@ -79,8 +86,11 @@ class Builder {
   [[nodiscard]] std::vector<std::string> keys_of(const std::vector<Revision>& revisions, std::size_t copy);
   [[nodiscard]] process::Environment configured(process::Environment environment,
                                                 const std::string& toolchain) const;
-  void check_out(const Build& build) const;
-  void make(Build& build, const std::stop_token& cancel);
+  [[nodiscard]] std::string lineage_of(const BuildRequest& request);
+  [[nodiscard]] std::vector<std::string> donors_for(const Cache::Label& label);
+  [[nodiscard]] process::Command command_for(const Build& build) const;
+  void prepare(Build& build, process::Command& command, git::Untracked leftovers);
+  void make(Build& build, Cache::Start start, const std::stop_token& cancel);
 
   const config::Config& config_;
   git::Repository repository_;
@@ -89,7 +99,9 @@ class Builder {
   Logs logs_;
   Suite suite_;
   Remedies remedies_;
+  std::optional<CompilerCache> compiler_cache_;
   std::mutex mutex_;
+  std::set<std::string> spared_;                  // keys
   std::map<std::string, std::string> compilers_;  // by toolchain
 };
 

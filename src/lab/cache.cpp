@@ -1,31 +1,30 @@
-// Each entry's place holds its content in "made", a "pin" that users lock shared, a "making" that its maker
-// locks alone, and, once it is whole, "ready": its size, and the boot in which it can be trusted.
+// keys/KEY links to an entry's place. A place holds the content in "made", a "pin" that users lock shared, a
+// "making" that its maker locks alone, and, once the content is whole, "ready", which describes it.
 #include "lab/cache.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdlib>
 #include <fstream>
 #include <set>
-#include <tuple>
-#include <vector>
 
 #include <fcntl.h>
 #include <fmt/core.h>
 
 #include "base/descriptor.hpp"
 #include "base/duration.hpp"
+#include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
 
 namespace culprit::lab {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t name_length = 16;
 constexpr std::string_view any_boot = "any";
 
 // A power cut can keep "ready" and lose the files written before it. What took this long to make is worth
-// flushing to the disk; the rest is made again after a reboot.
+// flushing to the disk; the rest is trusted only until a reboot.
 constexpr Seconds worth_flushing{2};
 
 const std::string& this_boot() {
@@ -37,28 +36,36 @@ const std::string& this_boot() {
   return id;
 }
 
-std::optional<std::uintmax_t> size_if_ready(const fs::path& place) {
-  std::uintmax_t bytes = 0;
+Cache::Stock stock_at(const fs::path& place) {
+  Cache::Stock stock{.place = place};
   std::string boot;
-  std::ifstream(place / "ready") >> bytes >> boot;
-  if ((boot != any_boot && boot != this_boot()) || !fs::exists(place / "made")) return {};
-  return bytes;
+  std::ifstream(place / "ready") >> boot >> stock.bytes >> stock.label.key >> stock.label.commit >>
+      stock.label.lineage;
+  std::error_code vanished;
+  stock.used = fs::last_write_time(place / "ready", vanished);
+  if ((boot == any_boot || boot == this_boot()) && fs::exists(place / "made")) return stock;
+  return {.used = fs::file_time_type::min(), .place = place};
 }
 
 std::uintmax_t size_of(const fs::path& folder) {
+  constexpr std::uintmax_t block = 4096;
   std::uintmax_t bytes = 0;
   for (const auto& file :
        fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    if (!file.is_symlink() && file.is_regular_file()) bytes += file.file_size();
+    bytes +=
+        !file.is_symlink() && file.is_regular_file() ? (file.file_size() + block - 1) / block * block : block;
   }
   return bytes;
 }
 
-void mark_ready(const fs::path& place, Seconds making) {
+void mark_ready(const fs::path& place, const Cache::Label& label, Seconds making) {
   const Descriptor disk(::open(place.c_str(), O_RDONLY | O_CLOEXEC));
   const bool flushed = making > worth_flushing && ::syncfs(disk.get()) == 0;
-  write_file(place / "ready", fmt::format("{} {}\n", size_of(place), flushed ? any_boot : this_boot()));
+  write_file(place / "ready", fmt::format("{} {} {} {} {}\n", flushed ? any_boot : this_boot(),
+                                          size_of(place), label.key, label.commit, label.lineage));
 }
+
+bool is_held(const fs::path& place) { return !FileLock::try_lock(place / "pin", FileLock::Mode::exclusive); }
 
 }  // namespace
 
@@ -66,64 +73,100 @@ Cache::Cache(fs::path folder, std::uintmax_t limit_bytes)
     : folder_(std::move(folder)), limit_bytes_(limit_bytes) {}
 
 std::vector<bool> Cache::contains(const std::vector<std::string>& keys) const {
-  make_folders(folder_);
   std::set<std::string> ready;
-  for (const auto& place : fs::directory_iterator(folder_)) {
-    if (size_if_ready(place)) ready.insert(place.path().filename());
-  }
+  for (const auto& stock : list()) ready.insert(stock.label.key);
   std::vector<bool> found;
-  for (const auto& key : keys) found.push_back(ready.contains(key.substr(0, name_length)));
+  for (const auto& key : keys) found.push_back(ready.contains(key));
   return found;
 }
 
-std::optional<Cache::Entry> Cache::obtain(const std::string& key, const Maker& make) const {
-  const auto place = place_of(key);
-  Entry entry{place / "made"};
-  {
-    const auto index = lock_index();
-    make_folders(place);
-    entry.pin = std::make_shared<FileLock>(FileLock::lock(place / "pin", FileLock::Mode::shared));
+std::vector<Cache::Stock> Cache::list() const {
+  std::vector<Stock> all;
+  std::error_code missing;
+  for (const auto& place : fs::directory_iterator(folder_, missing)) {
+    if (place.is_directory() && place.path().filename() != "keys") all.push_back(stock_at(place));
   }
-  const auto making = FileLock::lock(place / "making", FileLock::Mode::exclusive);
-  if (size_if_ready(place)) {
+  std::ranges::sort(all, {}, &Stock::used);
+  return all;
+}
+
+std::optional<Cache::Entry> Cache::obtain(const Label& label, const std::vector<std::string>& donors,
+                                          const Maker& make) const {
+  std::optional index = lock_index();
+  const auto start = find_place(label.key, donors);
+  const auto place = folder_ / fs::read_symlink(link_of(label.key)).filename();
+  Entry entry{place / "made",
+              std::make_shared<FileLock>(FileLock::lock(place / "pin", FileLock::Mode::shared))};
+  // Whoever chose the place makes it first, for only they know what it holds.
+  auto making = FileLock::try_lock(place / "making", FileLock::Mode::exclusive);
+  index.reset();
+  if (!making) making = FileLock::lock(place / "making", FileLock::Mode::exclusive);
+
+  if (stock_at(place).label.key == label.key) {
     fs::last_write_time(place / "ready", fs::file_time_type::clock::now());
     return entry;
   }
   fs::remove(place / "ready");
-  remove_folder(entry.folder);
   make_folders(entry.folder);
   const Stopwatch clock;
-  if (!make(entry.folder)) return {};
-  mark_ready(place, clock.elapsed());
+  if (!make(entry.folder, start)) return {};
+  mark_ready(place, label, clock.elapsed());
   return entry;
 }
 
-void Cache::trim() const {
-  const auto index = lock_index();
-  std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
-  std::uintmax_t total = 0;
-  for (const auto& place : fs::directory_iterator(folder_)) {
-    if (!place.is_directory()) continue;
-    const auto size = size_if_ready(place);
-    const auto used = size ? fs::last_write_time(place.path() / "ready") : fs::file_time_type::min();
-    entries.emplace_back(used, size.value_or(0), place);
-    total += size.value_or(0);
-  }
-  std::ranges::sort(entries);
-  for (const auto& [used, size, place] : entries) {
-    if (total <= limit_bytes_ && used != fs::file_time_type::min()) break;
-    if (const auto unused = FileLock::try_lock(place / "pin", FileLock::Mode::exclusive)) {
-      fs::remove(place / "ready");
-      remove_folder(place);
-      total -= size;
-    }
-  }
+std::optional<Cache::Entry> Cache::obtain(const std::string& key,
+                                          const std::function<bool(const fs::path&)>& fill) const {
+  return obtain({key}, {}, [&](const fs::path& folder, Start) {
+    remove_folder(folder);
+    make_folders(folder);
+    return fill(folder);
+  });
 }
 
-fs::path Cache::place_of(const std::string& key) const { return folder_ / key.substr(0, name_length); }
+Cache::Start Cache::find_place(const std::string& key, const std::vector<std::string>& donors) const {
+  const auto link = link_of(key);
+  if (fs::exists(link)) return Start::unfinished_work;
+  fs::remove(link);
+  for (const auto& donor : donors) {
+    if (stock_at(link_of(donor)).label.key != donor || is_held(link_of(donor))) continue;
+    fs::remove(link_of(donor) / "ready");
+    fs::rename(link_of(donor), link);
+    return Start::donors_files;
+  }
+  auto place = (folder_ / "XXXXXX").string();
+  if (::mkdtemp(place.data()) == nullptr)
+    throw system_error("cannot make a folder in " + folder_.string(), errno);
+  fs::permissions(place, fs::status(folder_).permissions());
+  fs::create_symlink(".." / fs::path(place).filename(), link);
+  return Start::nothing;
+}
+
+std::vector<Cache::Stock> Cache::trim() const {
+  const auto index = lock_index();
+  const auto all = list();
+  std::uintmax_t total = 0;
+  for (const auto& stock : all) total += stock.bytes;
+  std::vector<Stock> removed;
+  for (const auto& stock : all) {
+    if (total <= limit_bytes_ && !stock.label.key.empty()) break;
+    // Its maker may have finished it, and let go, since it was listed.
+    if (is_held(stock.place) || stock_at(stock.place).used != stock.used) continue;
+    fs::remove(stock.place / "ready");
+    remove_folder(stock.place);
+    total -= stock.bytes;
+    removed.push_back(stock);
+  }
+  if (removed.empty()) return removed;
+  for (const auto& link : fs::directory_iterator(folder_ / "keys")) {
+    if (!fs::exists(link.path())) fs::remove(link);
+  }
+  return removed;
+}
+
+fs::path Cache::link_of(const std::string& key) const { return folder_ / "keys" / key; }
 
 FileLock Cache::lock_index() const {
-  make_folders(folder_);
+  make_folders(folder_ / "keys");
   return FileLock::lock(folder_ / "lock", FileLock::Mode::exclusive);
 }
 

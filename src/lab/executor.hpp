@@ -26,9 +26,12 @@ class Executor {
  public:
   virtual ~Executor() = default;
 
-  // Several threads may build at once.
+  // Several threads may build at once. A build that the executor loses ends as cancelled.
   [[nodiscard]] virtual process::Result build(const process::Command& command,
                                               const std::stop_token& cancel) = 0;
+
+  // Whether an earlier process handed this build over, so that build() would only wait for it.
+  [[nodiscard]] virtual bool is_under_way(const process::Command&) { return false; }
 
   // Makes the runs in this order, on one device, with nothing else between or beside them.
   [[nodiscard]] virtual RoundOutput measure(const std::vector<RunTask>& tasks) = 0;
@@ -39,5 +42,14 @@ class Executor {
 
 // Runs everything on this machine.
 [[nodiscard]] std::unique_ptr<Executor> local_executor(const config::Config& config, Tell tell);
+
+// Sends builds and rounds to a Slurm cluster whose nodes see the state folder and this program.
+[[nodiscard]] std::unique_ptr<Executor> slurm_executor(const config::Config& config, Tell tell);
+
+// The one that the config names.
+[[nodiscard]] inline std::unique_ptr<Executor> make_executor(const config::Config& config, Tell tell) {
+  return (config.executor == config::Executor::slurm ? slurm_executor : local_executor)(config,
+                                                                                        std::move(tell));
+}
 
 }  // namespace culprit::lab

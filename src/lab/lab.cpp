@@ -17,6 +17,18 @@ namespace fs = std::filesystem;
 
 namespace {
 
+// A build on a thread of its own, which is stopped if it has not ended when this goes.
+struct BuildUnderWay {
+  BuildUnderWay(Builder& builder, const BuildRequest& asked)
+      : request(asked),
+        build(std::async(std::launch::async, &Builder::build, &builder, asked, stop.get_token())) {}
+  ~BuildUnderWay() { stop.request_stop(); }
+
+  BuildRequest request;
+  std::stop_source stop;
+  std::future<Build> build;
+};
+
 bool mentions_any(const Run& run, const std::vector<std::string>& cases) {
   const std::set<std::string_view> wanted(cases.begin(), cases.end());
   const auto is_wanted = [&](const auto& item) { return wanted.contains(item.case_name); };
@@ -29,26 +41,17 @@ Lab::Lab(const config::Config& config, const git::Repository& repository, const 
          std::unique_ptr<Executor> executor)
     : config_(config), executor_(std::move(executor)), builder_(config, repository, state, *executor_) {}
 
-void Lab::build(const std::vector<BuildRequest>& requests,
-                const std::function<void(const Build&)>& on_built) {
-  constexpr std::chrono::milliseconds glance{2};
-  std::stop_source stop;
-  std::list<std::future<Build>> under_way;
-  try {
-    for (const auto& request : requests) {
-      under_way.push_back(
-          std::async(std::launch::async, &Builder::build, &builder_, request, stop.get_token()));
-    }
-    while (!under_way.empty()) {
-      under_way.remove_if([&](std::future<Build>& build) {
-        const bool ended = build.wait_for(glance) == std::future_status::ready;
-        if (ended) on_built(build.get());
-        return ended;
-      });
-    }
-  } catch (...) {
-    stop.request_stop();
-    throw;
+void Lab::build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built,
+                const Wanted& wanted) {
+  constexpr std::chrono::milliseconds glance{5};
+  std::list<BuildUnderWay> under_way;
+  for (const auto& request : requests) under_way.emplace_back(builder_, request);
+  while (!under_way.empty()) {
+    under_way.remove_if([&](BuildUnderWay& one) {
+      if (one.build.wait_for(glance) != std::future_status::ready) return wanted && !wanted(one.request);
+      on_built(one.build.get());
+      return true;
+    });
   }
 }
 

@@ -29,6 +29,8 @@ struct Round {
   std::vector<Run> runs;
 };
 
+using Wanted = std::function<bool(const BuildRequest&)>;
+
 class Lab {
  public:
   // `config` must outlive the lab.
@@ -37,8 +39,10 @@ class Lab {
 
   [[nodiscard]] Build build(const BuildRequest& request) { return builder_.build(request, {}); }
 
-  // Builds side by side, and hands each over as it ends, on the caller's thread.
-  void build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built);
+  // Builds side by side, and hands each over as it ends, on the caller's thread. Now and then it asks
+  // whether a build is `wanted`: one that is not is stopped, and never handed over.
+  void build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built,
+             const Wanted& wanted = {});
 
   // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases.
   [[nodiscard]] Round measure(const std::vector<RunRequest>& requests);

@@ -1,5 +1,6 @@
 #include "report/json.hpp"
 
+#include "report/cache.hpp"
 #include "report/demo.hpp"
 #include "report/events.hpp"
 #include "report/job_record.hpp"
@@ -40,6 +41,7 @@ std::string to_json(const JobRecord& record) {
 }
 
 template std::string to_json(const BisectResult&);
+template std::string to_json(const CacheReport&);
 template std::string to_json(const CompareResult&);
 template std::string to_json(const DemoResult&);
 template std::string to_json(const DemoSample&);

@@ -1,0 +1,58 @@
+#include "lab/compiler_cache.hpp"
+
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace culprit::lab {
+
+namespace fs = std::filesystem;
+
+std::span<const EmbeddedFile> compiler_launcher();
+
+namespace {
+
+fs::path find_ccache() {
+  const auto program = process::find_program("ccache");
+  if (!program) throw Error("build.compiler_cache needs ccache", "install it, or set compiler_cache: false");
+  return *program;
+}
+
+}  // namespace
+
+CompilerCache::CompilerCache(fs::path folder) : folder_(std::move(folder)), ccache_(find_ccache()) {
+  const auto script = compiler_launcher().front().content;
+  launcher_ = folder_ / hash_of({std::string(script)}).substr(0, 8) / "compile.sh";
+  if (!fs::exists(launcher_)) write_file(launcher_, script);
+  fs::permissions(launcher_, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
+}
+
+void CompilerCache::attach(process::Environment& environment, const fs::path& build_folder,
+                           const std::string& recipe) const {
+  const auto path = environment["PATH"];
+  const auto links = build_folder / "compilers";
+  remove_folder(links);
+  make_folders(links);
+  for (const auto* name : {"cc", "c++", "gcc", "g++", "clang", "clang++", "nvcc"}) {
+    if (process::find_program(name, path)) fs::create_symlink(launcher_, links / name);
+  }
+  // Some builds find the toolkit by where nvcc is.
+  if (const auto nvcc = process::find_program("nvcc", path)) {
+    environment.try_emplace("CUDA_HOME", fs::canonical(*nvcc).parent_path().parent_path());
+    environment.try_emplace("CUDACXX", *nvcc);
+  }
+  for (const std::string language : {"C", "CXX", "CUDA"})
+    environment["CMAKE_" + language + "_COMPILER_LAUNCHER"] = launcher_;
+  environment["PATH"] = links.string() + ":" + path;
+  environment["CULPRIT_COMPILER_PATH"] = path;
+  environment["CULPRIT_CCACHE"] = ccache_;
+  environment["CCACHE_DIR"] = folder_ / "objects";
+  environment["CCACHE_BASEDIR"] = build_folder;
+  environment["CCACHE_NOHASHDIR"] = "1";
+  environment["CCACHE_DEPEND"] = "1";
+  environment["CCACHE_NAMESPACE"] = recipe;
+}
+
+}  // namespace culprit::lab
