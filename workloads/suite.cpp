@@ -44,8 +44,7 @@ void time_kernel(Suite& suite, const char* name, int count, Work work) {
   suite.device(name, work, samples(count));
 }
 #else
-// Inputs that fit a core's own caches, and samples far shorter than a time slice, are steady on a busy
-// machine.
+// Inputs that fit a core's own caches, and samples far shorter than a time slice, stay steady under load.
 constexpr Sizes sizes{2, 32, 12, 1024, 48};
 
 int count_heads() { return 1; }
@@ -96,8 +95,9 @@ void time_downloads(Suite& suite, const char* name) {
   const Input from(count * length);
   alignas(4096) static float host[count * length];
   const auto download_all = [&] {
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i) {
       kernels::download(host + i * length, from.data() + i * length, length);
+    }
   };
   suite.host(name, download_all, samples(few));
 }

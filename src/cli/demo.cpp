@@ -38,6 +38,15 @@ demo::Backend choose_backend(const Options& options) {
   return demo::Backend::host;
 }
 
+report::BisectResult bisect_sample(const report::DemoSample& sample, const Options& options,
+                                   const jobs::Invocation& invocation) {
+  config::Config config = config::load(sample.config);
+  config.jobs = options.jobs;
+  return in_workspace(config, invocation, [&](auto& workspace) {
+    return jobs::run_bisect(workspace, {.good = sample.good, .bad = sample.bad});
+  });
+}
+
 int run_demo(const Options& options, const jobs::Invocation& invocation) {
   const auto kinds =
       demo::parse_kinds(options.plant.empty() ? std::vector<std::string>{"attention"} : options.plant);
@@ -50,12 +59,8 @@ int run_demo(const Options& options, const jobs::Invocation& invocation) {
   }
 
   say([&](report::Page& page) { report::draw_planted(page, sample); });
-  config::Config config = config::load(sample.config);
-  config.jobs = options.jobs;
-  const report::DemoResult result =
-      demo::judge(sample, in_workspace(config, invocation, [&](auto& workspace) {
-                    return jobs::run_bisect(workspace, {.good = sample.good, .bad = sample.bad});
-                  }));
+  const report::DemoResult result = demo::judge(
+      sample, demo::resumably(sample, [&] { return bisect_sample(sample, options, invocation); }));
   print_result(result, options.json);
   return result.matches ? exit_code::ok : exit_code::unsure;
 }

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "demo/changes.hpp"
 #include "git/history_writer.hpp"
 #include "gpu/device.hpp"
@@ -67,6 +68,12 @@ std::vector<git::NewCommit> commits_of(const std::vector<Step>& steps) {
   return commits;
 }
 
+fs::path unfinished_mark(const report::DemoSample& sample) {
+  std::vector<std::string> identity = {sample.backend};
+  for (const report::PlantedCommit& planted : sample.planted) identity.push_back(planted.commit);
+  return fs::path(sample.config).replace_filename("state") / ("unfinished-demo-" + hash_of(identity));
+}
+
 }  // namespace
 
 std::optional<std::string> obstacle_to_cuda() {
@@ -91,12 +98,13 @@ FileLock claim_folder(const fs::path& folder) {
     throw Error(fmt::format("another demo is running in {}", folder.string()),
                 "wait for it, or name another folder with --dir");
   }
-  for (const char* part : {"library", "workloads", "state"}) remove_folder(folder / part);
   return std::move(*lock);
 }
 
 report::DemoSample write_sample(const fs::path& folder, Backend backend, const std::set<std::string>& kinds) {
   const std::vector<Step> steps = history(backend, kinds);
+  remove_folder(folder / "library");
+  remove_folder(folder / "workloads");
   const std::vector<std::string> hashes =
       git::write_history(folder / "library", {"Culprit demo", "demo@culprit.invalid"}, commits_of(steps));
   for (const EmbeddedFile& file : suite_sources()) write_file(folder / file.path, file.content);
@@ -119,7 +127,16 @@ report::DemoSample write_sample(const fs::path& folder, Backend backend, const s
          .direction = effect->is_fix ? report::Direction::improvement : report::Direction::regression,
          .effect = effect->description});
   }
+  if (!fs::exists(unfinished_mark(sample))) remove_folder(folder / "state");
   return sample;
+}
+
+report::BisectResult resumably(const report::DemoSample& sample,
+                               const std::function<report::BisectResult()>& bisect) {
+  write_file(unfinished_mark(sample), "");
+  report::BisectResult result = bisect();
+  fs::remove(unfinished_mark(sample));
+  return result;
 }
 
 report::DemoResult judge(report::DemoSample sample, report::BisectResult bisection) {

@@ -42,6 +42,20 @@ TEST(DemoSample, RunningAgainGivesTheSameCommitsAndKeepsFilesThatAreNotItsOwn) {
   EXPECT_EQ(read_file(folder / "notes.txt"), "mine");
 }
 
+TEST(DemoSample, AnUnfinishedBisectionKeepsItsStateForTheSameDemoAlone) {
+  const test::TempFolder folder;
+  const auto break_off = [&]() -> report::BisectResult {
+    write_file(folder / "state/culprit.db", "half");
+    throw Error("interrupted");
+  };
+  EXPECT_THROW((void)resumably(make(folder.path(), {"copy"}), break_off), Error);
+
+  make(folder.path(), {"copy"});
+  EXPECT_EQ(read_file(folder / "state/culprit.db"), "half");
+  make(folder.path(), {"chain"});
+  EXPECT_FALSE(std::filesystem::exists(folder / "state"));
+}
+
 TEST(DemoSample, AFolderOrFileOfSomebodyElsesIsRefusedUntouched) {
   const test::TempFolder folder;
   write_file(folder / "library/work.cu", "mine");
