@@ -8,10 +8,11 @@ build_packages=(
   libre2-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
   libcpp-httplib-dev libkainjow-mustache-dev rapidjson-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev git-lfs)
+test_packages=(ccache libgtest-dev libgmock-dev librapidcheck-dev git-lfs)
 lint_packages=(clang-format-16 clang-tidy-16 shellcheck)
 browser_packages=(chromium fonts-liberation)
 deb_packages=(dpkg-dev file)
+slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 
 # Installs those of the named packages that are missing.
 install_packages() {

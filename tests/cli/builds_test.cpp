@@ -1,0 +1,134 @@
+// Fewer and cheaper builds, never at the price of a right answer.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "base/files.hpp"
+#include "report/json.hpp"
+#include "report/results.hpp"
+#include "support/project.hpp"
+
+namespace culprit {
+namespace {
+
+using testing::HasSubstr;
+
+class Builds : public testing::Test, protected test::Project {
+ protected:
+  void slower_from(int culprit, int count) {
+    add_commits(count, [=](int i) { return i < culprit ? "copy 1 ms" : "copy 2 ms"; });
+  }
+
+  void configure(const std::string& build, const std::string& run = "cat built") const {
+    write_file(folder / "config.yaml", fmt::format("env: {{NOTES: {}}}\nbuild:\n{}\nworkloads: [run: {}]\n",
+                                                   folder.path().string(), build, run));
+  }
+
+  test::ShellResult culprit(const std::string& arguments) const {
+    return run("culprit " + arguments + " --config ../config.yaml");
+  }
+
+  report::BisectResult bisect(const std::string& flags = "") const {
+    const auto done = culprit(fmt::format("bisect {} HEAD --seed 1 --json {}", commits.front(), flags));
+    EXPECT_NE(done.code, 2) << done.err;
+    return report::from_json<report::BisectResult>(done.out);
+  }
+};
+
+TEST_F(Builds, IncrementalBuildsReuseCheckoutsAndTheBlamedPairIsClean) {
+  slower_from(21, 32);
+  configure(R"(  incremental: true
+  command: echo $(cat number) $(test -e built && echo reused || echo clean) >>$NOTES/builds; cp timings built)");
+  EXPECT_EQ(bisect().findings.at(0).commit, commits[21]);
+  EXPECT_THAT(read_file(folder / "builds"),
+              testing::AllOf(HasSubstr("reused"), HasSubstr("20 clean"), HasSubstr("21 clean")));
+}
+
+TEST_F(Builds, AMissedDependencyDoesNotMoveTheBlame) {
+  slower_from(21, 32);
+  configure("  incremental: true\n  command: test -e built || cp timings built");
+  const auto result = bisect();
+  for (const auto& finding : result.findings) EXPECT_THAT(finding.suspects, testing::Contains(commits[21]));
+  EXPECT_NE(result.outcome, report::Outcome::no_change);
+}
+
+TEST_F(Builds, ACommitThatFailsOnlyInAUsedCheckoutStillBuilds) {
+  slower_from(5, 16);
+  configure("  incremental: true\n  command: test ! -e built && cp timings built");
+  EXPECT_EQ(bisect().findings.at(0).commit, commits[5]);
+}
+
+TEST_F(Builds, AStragglerThatNoLongerMattersIsDropped) {
+  slower_from(2, 32);
+  configure("  command: n=$(cat number); test $n -lt 21 -o $n -gt 30 || sleep 1000; cp timings built");
+  EXPECT_EQ(bisect("--jobs 3").findings.at(0).commit, commits[2]);
+}
+
+TEST_F(Builds, StoredTimingsSayWhereToLookButNeverDecide) {
+  slower_from(9, 32);
+  configure("  command: cp timings built");
+  const auto import_step_at = [&](int step, const std::string& state) {
+    const auto script = fmt::format("test $(cat number) -lt {} && echo copy 1 ms || echo copy 2 ms", step);
+    EXPECT_EQ(run(fmt::format("culprit run HEAD~31 HEAD~{} HEAD~{} HEAD --runs 1 --state {} --run '{}'",
+                              32 - step, 31 - step, state, script))
+                  .code,
+              0);
+  };
+  import_step_at(9, "../right");
+  import_step_at(25, "../wrong");
+  const auto led = bisect("--state ../right");
+  EXPECT_EQ(led.findings.at(0).commit, commits[9]);
+  EXPECT_LE(led.cost.builds, 5);
+  EXPECT_EQ(bisect("--state ../wrong").findings.at(0).commit, commits[9]);
+}
+
+TEST_F(Builds, GcRemovesBuildsAndKeepsTimings) {
+  slower_from(1, 2);
+  configure("  command: cp timings built");
+  culprit("run HEAD~1 HEAD");
+  EXPECT_THAT(culprit("gc").out,
+              testing::AllOf(HasSubstr("Kept 2 folders"), HasSubstr(commits[1].substr(0, 7))));
+  EXPECT_THAT(culprit("gc --all").out, HasSubstr("Kept 0 folders"));
+  EXPECT_THAT(culprit("show 1").out, HasSubstr("2.000 ms"));
+}
+
+class CompilerCache : public Builds {
+ protected:
+  std::string levels() const {
+    const auto done = culprit("run HEAD~2 HEAD~1 HEAD --runs 1 --json");
+    std::string values;
+    for (const auto& revision : report::from_json<report::RunResult>(done.out).revisions) {
+      values += fmt::format("{} ", revision.cases.at(0).value);
+    }
+    return values + done.err.substr(0, done.code == 0 ? 0 : std::string::npos);
+  }
+
+  std::string hits() const {
+    return run("CCACHE_DIR=$(echo ../state/culprit/*/ccache/objects) ccache --print-stats | "
+               "awk '/^(direct|preprocessed)_cache_hit/ {n += $2} END {print n}'")
+        .out;
+  }
+};
+
+TEST_F(CompilerCache, HitsAcrossCheckouts) {
+  for (const auto* level : {"1", "1", "2"}) {
+    repository.commit(
+        {{"a.c", fmt::format("#include <stdio.h>\nint main() {{ puts(\"copy {} s\"); }}\n", level)}});
+  }
+  configure("  compiler_cache: true\n  command: cc -g -c \"$PWD/a.c\" -o a.o && cc a.o -o a", "./a");
+  EXPECT_EQ(levels(), "1 1 2 ");
+  EXPECT_EQ(hits(), "1\n");
+}
+
+TEST_F(CompilerCache, SeesAnEditThatOnlyNvccsHostPassReads) {
+  if (run("command -v nvcc").code != 0) GTEST_SKIP() << "there is no nvcc";
+  for (const auto* level : {"1", "1", "2"}) {
+    repository.commit(
+        {{"a.cu", fmt::format("#ifndef __CUDA_ARCH__\nconst char* text = \"copy {} s\";\n#endif\n", level)}});
+  }
+  configure("  compiler_cache: true\n  command: nvcc -c a.cu -o a.o", "strings a.o | grep ^copy");
+  EXPECT_EQ(levels(), "1 1 2 ");
+  EXPECT_EQ(hits(), "1\n");
+}
+
+}  // namespace
+}  // namespace culprit

@@ -1,0 +1,74 @@
+// Bisections through a real two-node Slurm.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "report/json.hpp"
+#include "report/results.hpp"
+#include "support/project.hpp"
+
+namespace culprit {
+namespace {
+
+constexpr int cannot_start = 77;
+
+class Slurm : public testing::Test, protected test::Project {
+ protected:
+  // Each build and run notes the node and the GPU that it was given.
+  void configure(const std::string& build, const std::string& run) {
+    add_commits(5, [](int i) { return i < 3 ? "copy 1 ms" : "copy 2 ms"; });
+    write_file(folder / "config.yaml", fmt::format(R"(
+executor: slurm
+slurm: {{build: --partition=cpu, run: [--partition=gpu, "--gres=gpu:1"]}}
+jobs: 2
+env: {{NOTES: {}}}
+build: |
+  echo "build on $SLURMD_NODENAME" >>$NOTES/places
+  {}
+  cp timings built
+workloads:
+  - run: |
+      echo "run on $SLURMD_NODENAME, GPU $CUDA_VISIBLE_DEVICES" >>$NOTES/places
+      {}
+      cat built
+)",
+                                                   folder.path().string(), build, run));
+  }
+
+  [[nodiscard]] test::ShellResult on_cluster(const std::string& script) const {
+    return run(fmt::format("{} bash -c {}", shell_quote(CLUSTER_SCRIPT), shell_quote(script)));
+  }
+
+  const std::string bisect = "culprit bisect HEAD~4 HEAD --config ../config.yaml --seed 1 --json";
+};
+
+TEST_F(Slurm, ABisectionOutlivesACancelledBuildAndACancelledRound) {
+  const auto cancel_once = [](const char* kind) {
+    return fmt::format("if mkdir $NOTES/{} 2>/dev/null; then scancel $SLURM_JOB_ID; sleep 100; fi", kind);
+  };
+  configure(cancel_once("build"), cancel_once("run"));
+  const auto done = on_cluster(bisect);
+  if (done.code == cannot_start) GTEST_SKIP() << done.err;
+
+  ASSERT_EQ(done.code, 0) << done.err;
+  EXPECT_EQ(report::from_json<report::BisectResult>(done.out).findings.at(0).commit, commits[3]);
+  EXPECT_THAT(done.err, testing::HasSubstr("A Slurm job ended without its result"));
+  EXPECT_EQ(run("sort -u ../places").out, "build on cpu\nrun on gpu, GPU 0\n");
+}
+
+TEST_F(Slurm, ARestartedControllerPicksUpItsBuildAndAnInterruptCancelsIt) {
+  configure("touch $NOTES/started; until test -e $NOTES/go; do sleep 0.1; done", "");
+  const auto done = on_cluster(R"sh(
+    start() { culprit run "$1" --config ../config.yaml >/dev/null & until test -e ../started; do sleep 0.1; done; }
+    start HEAD~1; kill -TERM $!; wait $!; echo "queued after an interrupt: $(squeue --noheader | wc -l)"
+    rm ../started ../places
+    start HEAD; kill -KILL $!; wait $!; touch ../go
+    culprit run HEAD --config ../config.yaml >/dev/null && echo "builds: $(grep -c build ../places)"
+  )sh");
+  if (done.code == cannot_start) GTEST_SKIP() << done.err;
+  EXPECT_EQ(done.out, "queued after an interrupt: 0\nbuilds: 1\n") << done.err;
+}
+
+}  // namespace
+}  // namespace culprit
