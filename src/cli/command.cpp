@@ -72,14 +72,7 @@ void Command::argument(const std::string& name, std::string& target, const std::
 
 void Command::arguments(const std::string& name, std::vector<std::string>& target, const std::string& help,
                         Need need) const {
-  // Unlike a vector that CLI11 fills, this takes "[a,b]" as one word.
-  app_->add_option(
-          name, [](const CLI::results_t&) { return true; }, help)
-      ->each([&target](const std::string& word) { target.push_back(word); })
-      ->type_name("")
-      ->expected(1, CLI::detail::expected_max_vector_size)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-      ->required(need == Need::required);
+  app_->add_option(name, target, help)->type_name("")->required(need == Need::required);
 }
 
 void Command::flag(const std::string& name, bool& target, const std::string& help) const {
