@@ -64,6 +64,11 @@ void Settings::add_place_flags(const Command& command) {
                  "The folder for the database, builds and logs");
 }
 
+void Settings::add_branch_flag(const Command& command) {
+  command.option("--branch", "NAME", overriding(as_text, to(&Config::branch)),
+                 "The branch to follow (default: the remote's)");
+}
+
 void Settings::add_measuring_flags(const Command& command) {
   add_place_flags(command);
   add_workload_flags(command.under("Building and running"));
@@ -98,8 +103,11 @@ void Settings::add_workload_flags(const Command& command) {
                               for (auto& workload : config.workloads) workload.timeout.reset();
                             }),
                  "The limit of one run (default: 1h)");
-  command.option("--budget", "DURATION", overriding(config::read_duration, to(&Config::budget)),
-                 "Stop after this long, with the answer so far");
+  command.option(
+      "--budget", "DURATION",
+      overriding(config::read_duration,
+                 [](Config& config, Seconds limit) { config.budget = config.nightly.budget = limit; }),
+      "Stop after this long, with the answer so far");
 }
 
 void Settings::add_reading_flags(const Command& command) {

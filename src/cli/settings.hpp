@@ -18,6 +18,9 @@ class Settings {
   // Those, and all that say how to build, run, read and judge.
   void add_measuring_flags(const Command& command);
 
+  // --branch, for the commands that follow one.
+  void add_branch_flag(const Command& command);
+
   // The place flags, and those that say how to read an output and which of its numbers count.
   void add_parsing_flags(const Command& command);
 

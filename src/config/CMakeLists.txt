@@ -1,1 +1,1 @@
-culprit_layer(config PUBLIC culprit::base culprit::formats PRIVATE culprit::git yaml-cpp)
+culprit_layer(config PUBLIC culprit::base culprit::formats PRIVATE culprit::git PkgConfig::re2 yaml-cpp)

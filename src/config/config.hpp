@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/duration.hpp"
+#include "config/schedule.hpp"
 #include "formats/parse.hpp"
 
 namespace culprit::config {
@@ -84,12 +85,23 @@ struct Slurm {
 };
 
 struct Nightly {
-  std::string schedule;
+  std::optional<Schedule> schedule;
   std::optional<Seconds> budget;
+};
+
+// $NAME in the URL or a header stands for a secret from the environment.
+struct Webhook {
+  std::string url;  // empty without one
+  Variables headers;
 };
 
 struct Notify {
   std::string command;
+  Webhook webhook;
+  Webhook slack;
+  std::filesystem::path report;      // a folder
+  std::vector<std::string> secrets;  // globs of variables that builds and runs must not see
+  Seconds timeout{60};               // of one delivery
 };
 
 struct Config {

@@ -182,14 +182,33 @@ void read_cases(const Node& node, std::vector<CaseRule>& rules) {
 
 void read_nightly(const Node& node, Nightly& nightly) {
   node.read_keys({
-      {"schedule", into(nightly.schedule)},
+      {"schedule", into(nightly.schedule, read_schedule)},
       {"budget", into(nightly.budget, read_duration)},
   });
+}
+
+void read_webhook(const Node& node, Webhook& webhook) {
+  if (node.is_text()) {
+    webhook.url = node.text();
+  } else {
+    node.read_keys({{"url", into(webhook.url)}, {"headers", variables(webhook.headers)}});
+  }
+  // The URL may be the secret itself, so the error does not quote it.
+  if (!webhook.url.starts_with('$') && !webhook.url.starts_with("https://") &&
+      !webhook.url.starts_with("http://")) {
+    throw node.error(fmt::format("notify.{} needs a URL", node.key()),
+                     "write $NAME for a variable that holds it, or the URL with its https://");
+  }
 }
 
 void read_notify(const Node& node, Notify& notify) {
   node.read_keys({
       {"command", into(notify.command)},
+      {"webhook", [&](const Node& webhook) { read_webhook(webhook, notify.webhook); }},
+      {"slack", [&](const Node& slack) { read_webhook(slack, notify.slack); }},
+      {"report", into(notify.report)},
+      {"secrets", into(notify.secrets)},
+      {"timeout", into(notify.timeout, read_duration)},
   });
 }
 

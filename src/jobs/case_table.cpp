@@ -43,7 +43,8 @@ std::optional<bisect::CaseId> CaseTable::number(std::size_t workload, const db::
   const auto [entry, is_new] = seen_.try_emplace({workload, reading.case_name, reading.metric, reading.unit});
   if (!is_new) return entry->second;
   const auto policy = config::policy_for(config_, {.case_name = reading.case_name, .metric = reading.metric});
-  if (reading.decides && policy.selected) {
+  const CaseName name{config_.workloads.at(workload).name, reading.case_name, reading.metric, reading.unit};
+  if (reading.decides && policy.selected && (focus_.empty() || focus_.contains(name))) {
     entry->second = keys_.size();
     keys_.push_back(entry->first);
     on_new({workload, policy.threshold, reading.better == db::Better::higher});
@@ -57,7 +58,7 @@ std::vector<std::string> CaseTable::filter(std::size_t workload,
   for (const auto& [key, id] : seen_) {
     if (key.workload != workload) continue;
     all.insert(key.name);
-    if (id && cases.empty() && !config_.only_cases.empty()) needed.insert(key.name);
+    if (id && cases.empty() && !(config_.only_cases.empty() && focus_.empty())) needed.insert(key.name);
   }
   for (const auto id : cases) {
     if (keys_.at(id).workload == workload) needed.insert(keys_[id].name);

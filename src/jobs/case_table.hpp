@@ -11,6 +11,7 @@
 #include "bisect/conclusion.hpp"
 #include "config/config.hpp"
 #include "db/records.hpp"
+#include "jobs/case_name.hpp"
 #include "report/results.hpp"
 
 namespace culprit::jobs {
@@ -28,7 +29,8 @@ class CaseTable {
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
-  explicit CaseTable(const config::Config& config) : config_(config) {}
+  explicit CaseTable(const config::Config& config, Focus focus = {})
+      : config_(config), focus_(std::move(focus)) {}
 
   // The reading's number, if it counts. `on_new` hears of a case when it gets its number.
   [[nodiscard]] std::optional<bisect::CaseId> number(std::size_t workload, const db::Reading& reading,
@@ -52,6 +54,7 @@ class CaseTable {
 
  private:
   const config::Config& config_;
+  Focus focus_;
   std::map<Key, std::optional<bisect::CaseId>> seen_;
   std::vector<Key> keys_;
 };

@@ -36,7 +36,10 @@ double seconds_of(const db::Step& step) {
 std::string name_of(bisect::Phase phase) { return phase_names.at(static_cast<std::size_t>(phase)); }
 
 Experiment::Experiment(Job& job, std::string stage, std::vector<report::Revision> revisions)
-    : job_(job), stage_(std::move(stage)), revisions_(std::move(revisions)), cases_(job.workspace().config) {
+    : job_(job),
+      stage_(std::move(stage)),
+      revisions_(std::move(revisions)),
+      cases_(job.workspace().config, job.focus()) {
   for (bisect::NodeId node = 0; node < revisions_.size(); ++node)
     nodes_[to_lab(revisions_[node])].push_back(node);
 }

@@ -10,6 +10,7 @@
 #include "base/file_lock.hpp"
 #include "db/jobs.hpp"
 #include "db/journal.hpp"
+#include "jobs/case_name.hpp"
 #include "jobs/case_watch.hpp"
 #include "jobs/workspace.hpp"
 #include "report/json.hpp"
@@ -39,6 +40,17 @@ class Job {
 
   // What one stage did before this process took the job up.
   [[nodiscard]] std::vector<db::Step> earlier_steps(const std::string& stage) const;
+
+  // In the stages that `work` starts, only these cases count. Returns what `work` does.
+  auto with_focus(Focus focus, const auto& work) {
+    struct Restore {
+      Focus& focus;
+      Focus before;
+      ~Restore() { focus = std::move(before); }
+    } restore{focus_, std::exchange(focus_, std::move(focus))};
+    return work();
+  }
+  [[nodiscard]] const Focus& focus() const { return focus_; }
 
   // Builds side by side, and hands each over as it ends.
   void build(const std::string& stage, const std::vector<lab::BuildRequest>& requests,
@@ -100,6 +112,7 @@ class Job {
   std::map<std::pair<lab::Revision, std::size_t>, lab::Run> failed_runs_;  // by revision and workload
   std::vector<lab::Build> newest_builds_;  // held until they have run, however small the cache
   std::vector<lab::Build> wanted_again_;   // held to the end, so that none is made a third time
+  Focus focus_;
   bool ended_ = false;
 };
 

@@ -4,34 +4,27 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "config/secrets.hpp"
+#include "config/variables.hpp"
 
 namespace culprit::lab {
-namespace {
 
-std::string expand(const std::string& value, const process::Environment& environment) {
-  static const RE2 reference(R"((?s)(.*?)(\$\{(\w+)\}|\$(\w+)))");
-  re2::StringPiece rest(value);
-  std::string expanded, text, whole, braced, bare;
-  while (RE2::Consume(&rest, reference, &text, &whole, &braced, &bare)) {
-    const auto found = environment.find(braced + bare);
-    expanded += text + (found != environment.end() ? found->second : whole);
-  }
-  return expanded.append(rest.data(), rest.size());
-}
-
-}  // namespace
-
-process::Environment inherited_environment(const config::Config&) {
+process::Environment inherited_environment(const config::Config& config) {
   auto environment = process::current_environment();
   // Under a git hook these would point a build's git commands at the user's repository.
   for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"})
     environment.erase(name);
+  std::erase_if(environment,
+                [&](const auto& variable) { return config::is_secret(config.notify, variable.first); });
   return environment;
 }
 
 void set_variables(process::Environment& environment, const config::Variables& variables) {
   const auto before = environment;
-  for (const auto& [name, value] : variables) environment[name] = expand(value, before);
+  const auto value_of = [&](const std::string& name) {
+    return before.contains(name) ? std::optional(before.at(name)) : std::nullopt;
+  };
+  for (const auto& [name, value] : variables) environment[name] = config::expand(value, value_of);
 }
 
 std::string compiler_versions(const process::Environment& environment, const std::string& build_command) {
