@@ -68,7 +68,7 @@ struct Comparison::State {
     }
     const bool small = is_change(verdict) && std::abs(shift) < kOffsetReach;
     const double doubt = small && copy > 0 ? doubt_from_offsets(series, revision, shift, tests) : 0;
-    if ((is_change(verdict) && stale) || (small && (copy == 0 || doubt > ledger.risk()))) {
+    if ((is_change(verdict) && stale) || (small && (copy == 0 || doubt > kDoubtPerRisk * ledger.risk()))) {
       result.need = doubt > kHopelessDoubt ? Judgement::Need::nothing : Judgement::Need::fresh_builds;
       result.offset = small && copy > 0;
       result.suspicious = worse && doubt <= kHopelessDoubt;
@@ -94,7 +94,6 @@ struct Comparison::State {
         latest_copy(series, revision) + (judgement.need == Judgement::Need::fresh_builds ? 1 : 0);
     while (ledger.useless({0, copy}, series.id) || ledger.useless({revision, copy}, series.id)) ++copy;
     const bool has_had_its_runs =
-        judgement.need == Judgement::Need::runs &&
         ledger.tally({revision, copy}, workload).runs() >= kComparisonAllowance.pairs(ledger, workload);
     if (judgement.need == Judgement::Need::nothing || has_had_its_runs || copy > kMostFreshCopies) return;
     // The lowest copy goes first, so that runs settle all that they can before anything more is built.

@@ -7,6 +7,9 @@
 #include "bisect/health.hpp"
 #include "bisect/leads.hpp"
 #include "bisect/numbers.hpp"
+#include "bisect/offsets.hpp"
+#include "bisect/pursuit.hpp"
+#include "bisect/remainder.hpp"
 #include "bisect/schedule.hpp"
 #include "bisect/trial.hpp"
 
@@ -15,20 +18,12 @@ namespace {
 
 using Standing = Trial::Standing;
 
-// What the findings say of one case.
-struct Explained {
-  double shift = 0;
-  double variance = 0;  // in units of one pair's
-};
-
 // A merge of two slow branches differs from both parents too. So it is blamed only once the runs have
 // ruled out a step on its branches that the model lacks.
 bool branches_accounted_for(const Dossier& dossier, const Claim& claim, CaseId id) {
   constexpr double kDoubt = 0.05;
   if (claim.site.floors.size() == 1) return true;
-  const Inquiry& inquiry = dossier.inquiry(id);
-  const auto region = dossier.partition().region_of(inquiry.layout, claim.site.top);
-  const Jump* jump = region ? inquiry.best.jump_in(*region) : nullptr;
+  const Jump* jump = dossier.jump_at(claim.site, id);
   return jump != nullptr && remainder_rivals(dossier, id, {*jump}).doubt() < kDoubt;
 }
 
@@ -89,11 +84,10 @@ class Concluder {
     // Other cases' runs share the lead's luck, and are judged by a lighter rule: they add no confidence.
     if (proven.contains(claim.lead)) finding.confidence = proven.at(claim.lead).confidence;
     finding.confidence = std::min(finding.confidence, 1 - ledger_.risk() / kMostSurplus);
-    for (const auto& [id, trial] : proven) {
+    for (auto& [id, trial] : proven) {
       finding.cases.push_back(trial.duel->change(verdict_of(direction_of(trial.shift)), ledger_.risk()));
       finding.regression = finding.regression || trial.shift > 0;
-      explained_[id].shift += trial.shift;
-      explained_[id].variance += 1 / static_cast<double>(trial.duel->pairs());
+      explained_[id].push_back(std::move(trial));
     }
     result_.findings.push_back(std::move(finding));
   }
@@ -103,7 +97,8 @@ class Concluder {
     Verdict verdict = ends.verdict;
     // A proven step that goes the same way vouches for ends that had too few runs to prove themselves.
     if (verdict == Verdict::unsure && ends.followed && explained_.contains(id) &&
-        explained_.at(id).shift * ends.duel.shift() > 0) {
+        std::any_of(explained_.at(id).begin(), explained_.at(id).end(),
+                    [&](const Trial& trial) { return trial.shift * ends.duel.shift() > 0; })) {
       verdict = verdict_of(direction_of(ends.duel.shift()));
     }
     result_.ends.push_back(ends.duel.change(verdict, ledger_.risk()));
@@ -117,25 +112,24 @@ class Concluder {
     const bool creeps = finished_ && looks_like_creep(dossier_, id, leads);
     if (creeps) add_creep(id);
     if (!creeps) add_doubts(id, leads);
+    // Only fresh builds, or a profile, can tell so small a change from the offsets of the ends' builds.
+    const auto may_be_offset = [&](double shift) { return !creeps && std::abs(shift) < kOffsetReach; };
     if (!explained_.contains(id)) {
+      if (may_be_offset(dossier_.ends(id).duel.shift())) result_.ends.back().verdict = Verdict::unsure;
       result_.unexplained.push_back(result_.ends.back());
       return;
     }
     Change remainder = remainder_of(id);
     const bool modelled = reaches_threshold(left, measured);
     if (!modelled && !is_change(remainder.verdict)) return;
-    if (!modelled) remainder.verdict = Verdict::unsure;
+    if (!modelled || may_be_offset(left)) remainder.verdict = Verdict::unsure;
     result_.unexplained.push_back(remainder);
   }
 
-  // The interval is the noise model's, and carries no promise.
   [[nodiscard]] Change remainder_of(CaseId id) const {
     const Series& series = dossier_.series(id);
-    const Duel& ends = dossier_.ends(id).duel;
-    const double shift = ends.shift() - explained_.at(id).shift;
-    const double variance = explained_.at(id).variance + 1 / static_cast<double>(ends.pairs());
-    const double error =
-        series.exact ? 0 : normal_quantile(ledger_.risk() / 2) * series.noise.spread() * std::sqrt(variance);
+    const auto [shift, standard_error] = remainder_after(dossier_, id, explained_.at(id));
+    const double error = normal_quantile(ledger_.risk() / 2) * standard_error;
     Change change{.id = id, .after = result_.ends.back().after};
     if (reaches_threshold(shift, series.measured) && std::abs(shift) > error) {
       change.verdict = verdict_of(direction_of(shift));
@@ -207,7 +201,7 @@ class Concluder {
   const Ledger& ledger_;
   bool finished_;
   Conclusion result_;
-  std::map<CaseId, Explained> explained_;
+  std::map<CaseId, std::vector<Trial>> explained_;  // each case's part in the findings
   std::map<std::pair<Caveat::Kind, std::vector<NodeId>>, std::vector<CaseId>> doubts_;
 };
 
@@ -216,8 +210,7 @@ bool cut_by_budget(const Dossier& dossier, const Plan& plan, const Conclusion& c
   if (!std::holds_alternative<Done>(plan.step)) return !affordable(ledger, plan.step);
   const std::vector<CaseId> followed = dossier.followed();
   return conclusion.outcome != Outcome::found &&
-         std::any_of(followed.begin(), followed.end(),
-                     [&](CaseId id) { return short_of_time(ledger, ledger.cases()[id].workload); });
+         std::any_of(followed.begin(), followed.end(), [&](CaseId id) { return short_of_time(dossier, id); });
 }
 
 }  // namespace

@@ -3,12 +3,11 @@
 
 #include "bisect/conclusion.hpp"
 #include "bisect/dossier.hpp"
-#include "bisect/planner.hpp"
+#include "bisect/plan.hpp"
 
 namespace culprit::bisect {
 
 // `plan` is what the search would do next.
 [[nodiscard]] Conclusion conclude(const Dossier& dossier, const Plan& plan);
-[[nodiscard]] Progress glance(const Dossier& dossier, const Plan& plan);
 
 }  // namespace culprit::bisect

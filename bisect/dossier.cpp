@@ -116,7 +116,7 @@ const Ends& Dossier::ends(CaseId id) const {
   auto& ends = derived_[id].ends;
   if (ends) return *ends;
   // A false start costs a few builds and blames nobody, so it may happen this often in a job.
-  constexpr double kFalseStarts = 0.02;
+  constexpr double kFalseStarts = 0.05;
   const auto cases = static_cast<double>(derived_.size());
   ends = Ends{Duel(series(id), graph_.good, graph_.bad())};
   const Duel& duel = ends->duel;
@@ -147,6 +147,11 @@ const Inquiry& Dossier::inquiry(CaseId id) const {
   Model best = likeliest_model(fitter);
   inquiry = Inquiry{std::move(layout), std::move(contrasts), std::move(fitter), std::move(best)};
   return *inquiry;
+}
+
+const Jump* Dossier::jump_at(const Site& site, CaseId id) const {
+  const auto region = partition_.region_of(inquiry(id).layout, site.top);
+  return region ? inquiry(id).best.jump_in(*region) : nullptr;
 }
 
 }  // namespace culprit::bisect

@@ -75,6 +75,7 @@ class Dossier {
   [[nodiscard]] const Series& series(CaseId id) const;
   [[nodiscard]] const Ends& ends(CaseId id) const;
   [[nodiscard]] const Inquiry& inquiry(CaseId id) const;
+  [[nodiscard]] const Jump* jump_at(const Site& site, CaseId id) const;  // null if the model has none there
 
  private:
   struct Derived {

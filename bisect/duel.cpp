@@ -64,12 +64,13 @@ double Duel::evidence(Direction direction, double beyond) const {
 
 bool Duel::looks_clear() const {
   if (exact_) return shift_ != 0;
-  if (pairs() < 3) return false;
+  if (pairs() < 2) return false;
+  const double widths = pairs() == 2 ? 8 : 2;  // two runs may lie close by luck
   const auto width = [&](const std::vector<double>& values) {
     const auto [least, most] = std::minmax_element(values.begin(), values.end());
     return std::abs(level_of(*most, measured_) - level_of(*least, measured_));
   };
-  return std::abs(shift_) > 2 * (width(before_) + width(after_));
+  return std::abs(shift_) > widths * (width(before_) + width(after_));
 }
 
 Verdict Duel::verdict(double risk, double same_risk) const {

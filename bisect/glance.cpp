@@ -1,8 +1,10 @@
+#include "bisect/glance.hpp"
+
 #include <algorithm>
 #include <cmath>
 
-#include "bisect/conclude.hpp"
 #include "bisect/leads.hpp"
+#include "bisect/pursuit.hpp"
 
 namespace culprit::bisect {
 namespace {
@@ -57,21 +59,17 @@ std::vector<NodeId> suspects_of(const Dossier& dossier, CaseId id, const Jump& j
 }
 
 void estimate_rest(Progress& progress, const Dossier& dossier, const Plan& plan) {
-  constexpr double kEvidenceToJudge = 4;  // in nats
-  constexpr double kPairsToConfirm = 6;
   const Ledger& ledger = dossier.ledger();
-  const WorkloadId workload = plan.lead ? ledger.cases()[*plan.lead].workload : 0;
-  const double divergence =
-      plan.jump ? dossier.series(*plan.lead).noise.divergence(plan.jump->shift) : kEvidenceToJudge;
-  const double pairs_to_judge = std::max(1.0, kEvidenceToJudge / divergence);
   const double halvings = std::ceil(std::log2(std::max(1.0, static_cast<double>(progress.suspects.size()))));
   const auto at_once = static_cast<double>(ledger.policy().parallel_builds);
   const double batches = std::ceil(halvings / std::log2(at_once + 1));
   progress.builds_left = std::min(static_cast<std::size_t>(batches * at_once), progress.suspects.size());
-  progress.seconds_left = batches * ledger.build_seconds(workload) +
-                          (halvings * pairs_to_judge + std::max(kPairsToConfirm, 2 * pairs_to_judge)) * 2 *
-                              ledger.run_seconds(workload);
-  progress.seconds_left = std::clamp(ledger.seconds_left(), 0.0, progress.seconds_left);
+  double seconds = batches * ledger.build_seconds(plan.lead ? ledger.cases()[*plan.lead].workload : 0);
+  if (plan.jump) {
+    seconds += halvings * seconds_to_judge(dossier, *plan.lead, plan.jump->shift) +
+               seconds_to_confirm(dossier, *plan.lead, plan.jump->shift);
+  }
+  progress.seconds_left = std::clamp(ledger.seconds_left(), 0.0, seconds);
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ void add_crashes(std::vector<Caveat>& caveats, const Ledger& ledger) {
 bool acquainted(const Ledger& ledger, Build before, Build after, WorkloadId workload) {
   const auto known = [&](Build build) {
     const Tally tally = ledger.tally(build, workload);
-    return tally.ok + tally.timed_out >= 2;
+    constexpr std::size_t kEnoughTries = 40;
+    return tally.ok + tally.timed_out >= 2 || tally.runs() >= kEnoughTries;
   };
   return known(before) && known(after);
 }

@@ -15,32 +15,39 @@ double total_of(const std::vector<Jump>& jumps) {
   return total;
 }
 
-// The sizes of the jumps that go the way of their total and have several suspects, largest first.
-std::vector<double> diffuse_sizes(const Layout& layout, const std::vector<Jump>& left) {
+// The jumps that go the way of their total and have several suspects: those of a creep, if there is one.
+std::vector<Jump> diffuse_jumps(const Layout& layout, std::vector<Jump> left) {
   const double total = total_of(left);
-  std::vector<double> sizes;
-  for (const Jump& jump : left) {
+  std::erase_if(left, [&](const Jump& jump) {
     const Region& region = layout.regions[jump.region];
-    if (jump.shift * total > 0 && region.size > 1 && !region.good_side) sizes.push_back(std::abs(jump.shift));
-  }
-  return sizes;
+    return jump.shift * total <= 0 || region.size == 1 || region.good_side;
+  });
+  return left;
 }
 
-// Halving a region leaves a real step whole, and cuts a creep in two. So the largest jump is always
-// followed first, and once there are many, only one that stands out from the rest can be a real step.
-bool worth_following(const Jump& jump, const Layout& layout, const std::vector<Jump>& left,
-                     const Case& measured) {
+// Halving a region leaves a real step whole, and cuts a creep in two. So once there are many jumps, one
+// is followed only if it stands out, or as a sample of the rest until it has crumbled.
+bool lost_in_crowd(const Jump& jump, const Layout& layout, const std::vector<Jump>& crowd) {
   constexpr std::size_t kMany = 6;
   constexpr double kStandsOut = 2.5;
-  constexpr double kNearThreshold = 0.7;  // an estimate this near may yet reach it
-  const double size = std::abs(jump.shift);
+  constexpr double kCrumbled = 1.0 / 3;
+  if (crowd.size() < kMany) return false;
+  const double share = std::abs(jump.shift / crowd[crowd.size() / 2].shift);
+  const Jump& sample = *std::min_element(crowd.begin(), crowd.end(), [&](const Jump& a, const Jump& b) {
+    return layout.regions[a.region].size < layout.regions[b.region].size;
+  });
+  return share < (jump.region == sample.region ? kCrumbled : kStandsOut);
+}
+
+bool worth_following(const Jump& jump, const Layout& layout, const std::vector<Jump>& left,
+                     const Case& measured) {
   const auto suspects = static_cast<double>(layout.regions[jump.region].size);
   if (reaches_threshold(jump.shift / suspects, measured)) return true;
-  const std::vector<double> sizes = diffuse_sizes(layout, left);
-  if (sizes.size() >= kMany && size < kStandsOut * median(sizes)) return false;
+  if (lost_in_crowd(jump, layout, diffuse_jumps(layout, left))) return false;
   if (reaches_threshold(jump.shift / kNearThreshold, measured)) return true;
+  // Jumps that matter only together are cut up until their profile shows.
   const double total = total_of(left);
-  return suspects > 1 && reaches_threshold(total, measured) && size > std::abs(total) / 3;
+  return suspects > 1 && reaches_threshold(total, measured) && std::abs(jump.shift) > std::abs(total) / 3;
 }
 
 }  // namespace
@@ -51,19 +58,18 @@ Leads leads_of(const Dossier& dossier, CaseId id) {
   std::vector<Jump> jumps = inquiry.best.jumps;
   std::sort(jumps.begin(), jumps.end(),
             [](const Jump& a, const Jump& b) { return std::abs(a.shift) > std::abs(b.shift); });
+  constexpr double kAlike = 1.5;
   Leads leads;
   double offset_size = 0;  // of the largest jump that builds' offsets could explain
   for (const Jump& jump : jumps) {
     const Claim* claim = claim_in(dossier, inquiry.layout, jump.region);
-    const Standing standing =
-        claim == nullptr ? Standing::needs_runs : try_claim(dossier, *claim, id).standing;
-    (standing == Standing::proven ? leads.proven : leads.left).push_back(jump);
-    if (standing == Standing::offset) offset_size = std::max(offset_size, std::abs(jump.shift));
-    if (standing == Standing::needs_runs || standing == Standing::needs_fresh_builds)
-      leads.promising.push_back(jump);
+    const Trial trial = claim == nullptr ? Trial{} : try_claim(dossier, *claim, id);
+    (trial.standing == Standing::proven ? leads.proven : leads.left).push_back(jump);
+    if (trial.standing == Standing::offset) offset_size = std::max(offset_size, std::abs(jump.shift));
+    if (trial.is_open()) leads.promising.push_back(jump);
   }
   std::erase_if(leads.promising, [&](const Jump& jump) {
-    return std::abs(jump.shift) < 1.5 * offset_size ||
+    return std::abs(jump.shift) < kAlike * offset_size ||
            !worth_following(jump, inquiry.layout, leads.left, dossier.series(id).measured);
   });
   return leads;
@@ -71,9 +77,12 @@ Leads leads_of(const Dossier& dossier, CaseId id) {
 
 bool looks_like_creep(const Dossier& dossier, CaseId id, const Leads& leads) {
   constexpr double kLargestPart = 0.6;
-  const std::vector<double> sizes = diffuse_sizes(dossier.inquiry(id).layout, leads.left);
+  constexpr double kMostBackwards = 0.25;  // builds' offsets go both ways
   const double total = total_of(leads.left);
-  return sizes.size() >= 3 && reaches_threshold(total, dossier.series(id).measured) &&
+  double backwards = 0;
+  for (const Jump& jump : leads.left) backwards += std::max(0.0, -jump.shift / total);
+  return diffuse_jumps(dossier.inquiry(id).layout, leads.left).size() >= 3 &&
+         reaches_threshold(total, dossier.series(id).measured) && backwards <= kMostBackwards &&
          std::abs(leads.left.front().shift) <= kLargestPart * std::abs(total);
 }
 

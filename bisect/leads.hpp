@@ -9,6 +9,9 @@
 
 namespace culprit::bisect {
 
+// A jump of this share of the threshold is followed, because its estimate may yet reach it.
+constexpr double kNearThreshold = 0.7;
+
 struct Leads {
   std::vector<Jump> proven;
   std::vector<Jump> left;       // all the others, largest first

@@ -38,14 +38,23 @@ double overlap(const Contrast& a, const Contrast& b) {
 // The contrasts as one Gaussian vector, for one size of offsets.
 class Gaussian {
  public:
-  Gaussian(std::span<const Contrast> contrasts, const Noise& noise, double deviation)
+  // `errors` has how far each contrast is from the favourite hypothesis.
+  Gaussian(std::span<const Contrast> contrasts, const Column& errors, const Series& series, double deviation)
       : covariance_(contrasts.size()) {
+    constexpr double kWild = 0.05;    // the chance that a pair is far out, which a Gaussian would not forgive
     constexpr double kFinest = 1e-5;  // keeps the matrix invertible for exact counts
     for (std::size_t row = 0; row < contrasts.size(); ++row) {
       for (std::size_t column = 0; column <= row; ++column) {
         covariance_.at(row, column) = square(deviation) * overlap(contrasts[row], contrasts[column]);
       }
-      covariance_.at(row, row) += square(noise.spread()) / contrasts[row].pairs + square(kFinest);
+      double& variance = covariance_.at(row, row);
+      variance += square(series.noise.spread()) / contrasts[row].pairs + square(kFinest);
+      const double excess = square(errors[row]) / variance;
+      const double log_chance_if_wild = std::min(2.0, contrasts[row].pairs) * std::log(kWild);
+      if (!series.exact && excess > 1 && (excess - 1 - std::log(excess)) / 2 > -log_chance_if_wild) {
+        variance *= excess;
+        log_chance_of_wild_ += log_chance_if_wild;
+      }
       shifts_.push_back(contrasts[row].shift);
     }
     log_determinant_ = covariance_.factorise().value();
@@ -69,7 +78,7 @@ class Gaussian {
     double result = (dot(sizes, pull) - dot(whitened_, shifts_) - log_determinant_ - *log_precision) / 2;
     for (const double size : sizes)
       result += std::log(2 * std::numbers::pi) / 2 + log_size_prior(size, least);
-    return result;
+    return result + log_chance_of_wild_;
   }
 
  private:
@@ -82,41 +91,38 @@ class Gaussian {
   Column shifts_;
   Column whitened_;
   double log_determinant_ = 0;
+  double log_chance_of_wild_ = 0;
 };
 
 double crossing(const Hypothesis::Term& term, const Contrast& contrast) {
   return int{term.reaches(contrast.to.node)} - int{term.reaches(contrast.from.node)};
 }
 
-// A Gaussian would take a wild pair at its word. A contrast of many pairs is never wild.
-std::vector<Contrast> tame(std::span<const Contrast> contrasts, const Hypothesis& favourite,
-                           const Noise& noise) {
-  std::vector<Contrast> kept;
-  for (Contrast contrast : contrasts) {
-    double error = contrast.shift;
-    for (const auto& term : favourite.terms) error -= crossing(term, contrast) * term.shift;
-    const double reach = 2 * noise.spread() + kOffsetReach / 2;
-    if (contrast.pairs == 1) contrast.pairs = 1 / std::max(1.0, square(square(error / reach)));
-    kept.push_back(contrast);
+Column errors_of(const Hypothesis& hypothesis, std::span<const Contrast> contrasts) {
+  Column errors;
+  for (const Contrast& contrast : contrasts) {
+    double& error = errors.emplace_back(contrast.shift);
+    for (const auto& term : hypothesis.terms) error -= crossing(term, contrast) * term.shift;
   }
-  return kept;
+  return errors;
 }
 
 }  // namespace
 
 std::vector<double> weigh_with_offsets(std::span<const Hypothesis> hypotheses,
                                        std::span<const Contrast> contrasts, const Series& series) {
-  const std::vector<Contrast> kept = tame(contrasts, hypotheses.front(), series.noise);
+  const Column errors = errors_of(hypotheses.front(), contrasts);
   std::vector<Gaussian> gaussians;
   gaussians.reserve(kOffsetSizes.size());
-  for (const OffsetSize& size : kOffsetSizes) gaussians.emplace_back(kept, series.noise, size.deviation);
+  for (const OffsetSize& size : kOffsetSizes)
+    gaussians.emplace_back(contrasts, errors, series, size.deviation);
 
   std::vector<double> scores;
   for (const Hypothesis& hypothesis : hypotheses) {
     std::vector<Column> steps;
     for (const auto& term : hypothesis.terms) {
       Column& column = steps.emplace_back();
-      for (const Contrast& contrast : kept) column.push_back(crossing(term, contrast));
+      for (const Contrast& contrast : contrasts) column.push_back(crossing(term, contrast));
     }
     for (std::size_t size = 0; size < kOffsetSizes.size(); ++size) {
       const auto fit = gaussians[size].log_likelihood(steps, margin(series.measured));

@@ -17,11 +17,15 @@ constexpr double kOffsetReach = 0.04;
 // No offset that is allowed for comes near this shift.
 constexpr double kBeyondAnyOffset = 0.25;
 
+// A shift is believed once the doubt that offsets leave is this many times the job's risk. Most jobs end
+// far from that limit, so the share that offsets mislead stays under the risk; the benchmark measures it.
+constexpr double kDoubtPerRisk = 2;
+
 // Once offsets are this likely to explain a shift, more builds are not worth their time.
 constexpr double kHopelessDoubt = 0.9;
 
 // How many fresh builds of each revision are tried before a small shift is given up.
-constexpr std::size_t kMostFreshCopies = 4;
+constexpr std::size_t kMostFreshCopies = 6;
 
 // Some steps that might explain a case's contrasts.
 struct Hypothesis {

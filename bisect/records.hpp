@@ -44,6 +44,8 @@ struct Build {
 struct Run {
   Build build;
   WorkloadId workload = 0;
+
+  friend bool operator==(const Run&, const Run&) = default;
 };
 
 enum class Phase { reproduce, locate, confirm, account };
@@ -52,6 +54,8 @@ enum class Phase { reproduce, locate, confirm, account };
 struct Builds {
   Phase phase = Phase::reproduce;
   std::vector<Build> builds;
+
+  friend bool operator==(const Builds&, const Builds&) = default;
 };
 
 // Make these runs in this order, on one device, with nothing between them, and record them as one
@@ -60,9 +64,13 @@ struct Round {
   Phase phase = Phase::reproduce;
   std::vector<Run> runs;
   std::vector<CaseId> cases;  // all that still matter, so the others may be left out; empty for all
+
+  friend bool operator==(const Round&, const Round&) = default;
 };
 
-struct Done {};
+struct Done {
+  friend bool operator==(const Done&, const Done&) = default;
+};
 
 using Step = std::variant<Builds, Round, Done>;
 

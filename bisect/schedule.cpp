@@ -35,7 +35,7 @@ std::size_t Allowance::pairs(const Ledger& ledger, WorkloadId workload) const {
 }
 
 bool affordable(const Ledger& ledger, const Step& step) {
-  double seconds = 0;
+  double seconds = std::holds_alternative<Builds>(step) ? ledger.build_seconds(0) : 0;
   if (const auto* round = std::get_if<Round>(&step)) {
     for (const Run& run : round->runs) seconds += ledger.run_seconds(run.workload);
   }

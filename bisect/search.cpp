@@ -5,8 +5,9 @@
 
 #include "bisect/conclude.hpp"
 #include "bisect/dossier.hpp"
+#include "bisect/glance.hpp"
 #include "bisect/health.hpp"
-#include "bisect/planner.hpp"
+#include "bisect/plan.hpp"
 #include "bisect/reproduce.hpp"
 #include "bisect/schedule.hpp"
 #include "bisect/trial.hpp"

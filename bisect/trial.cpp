@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "bisect/offset_doubt.hpp"
 #include "bisect/offsets.hpp"
-#include "bisect/rivals.hpp"
 #include "bisect/schedule.hpp"
 
 namespace culprit::bisect {
@@ -28,13 +28,6 @@ Duel::Filter fresh_runs(const Dossier& dossier, const Claim& claim) {
   };
 }
 
-// The step that the case's model puts at the site, or null.
-const Jump* jump_at(const Dossier& dossier, const Site& site, CaseId id) {
-  const Inquiry& inquiry = dossier.inquiry(id);
-  const auto region = dossier.partition().region_of(inquiry.layout, site.top);
-  return region ? inquiry.best.jump_in(*region) : nullptr;
-}
-
 // What a merge inherits from its other parents, as far as the model knows: it is not the merge's doing.
 double inherited_shift(const Dossier& dossier, const Site& site, NodeId floor, CaseId id) {
   if (site.floors.size() == 1 || !dossier.ends(id).followed) return 0;
@@ -42,7 +35,7 @@ double inherited_shift(const Dossier& dossier, const Site& site, NodeId floor, C
   const auto top = inquiry.layout.probe_at(site.top);
   const auto below = inquiry.layout.probe_at(floor);
   if (!top || !below) return 0;
-  const Jump* own = jump_at(dossier, site, id);
+  const Jump* own = dossier.jump_at(site, id);
   double shift = 0;
   for (const Jump& jump : inquiry.best.jumps) {
     const std::vector<bool>& reaches = inquiry.layout.regions[jump.region].reaches;
@@ -116,45 +109,6 @@ double evidence_needed(const Dossier& dossier, const Claim& claim, CaseId id, Di
   return -std::log(risk * share_of_risk(claim) * (1 - kLeadShare) / ways);
 }
 
-Hypothesis hypothesis_of(const Inquiry& inquiry, std::span<const Jump> jumps) {
-  Hypothesis hypothesis{.log_prior = jumps.empty() ? kLogOddsOfNoJump : 0};
-  for (const Jump& jump : jumps) {
-    const auto reaches = [&layout = inquiry.layout, region = jump.region](NodeId node) {
-      const auto probe = layout.probe_at(node);
-      return probe && layout.regions[region].reaches[*probe];
-    };
-    hypothesis.terms.push_back({reaches, jump.shift});
-    hypothesis.log_prior += inquiry.fitter.log_prior(jump.region);
-  }
-  return hypothesis;
-}
-
-// The probability that the step is elsewhere or nowhere, and that offsets made it seem to be here.
-double doubt_from_offsets(const Inquiry& inquiry, const Series& series, const Jump& claimed) {
-  constexpr std::size_t kRivals = 8;
-  std::vector<Model> models = rivals_for_place(inquiry.fitter, inquiry.best, claimed.region).models;
-  const auto moved = models.begin() + std::min<std::ptrdiff_t>(2, std::ssize(models));  // the second drops it
-  std::sort(moved, models.end(), [](const Model& a, const Model& b) { return a.score > b.score; });
-  models.resize(std::min(models.size(), kRivals));
-
-  // The model knows nothing of offsets, so its other small steps may be offsets themselves.
-  const auto dubious = [&](const Jump& jump) {
-    const Jump* own = inquiry.best.jump_in(jump.region);
-    return own != nullptr && own != &claimed && std::abs(own->shift) < kOffsetReach;
-  };
-  std::vector<Hypothesis> hypotheses;
-  std::size_t guilty = 0;
-  for (Model& model : models) {
-    hypotheses.push_back(hypothesis_of(inquiry, model.jumps));
-    if (std::erase_if(model.jumps, dubious) > 0) hypotheses.push_back(hypothesis_of(inquiry, model.jumps));
-    if (guilty == 0) guilty = hypotheses.size();
-  }
-  const std::vector<double> shares = weigh_with_offsets(hypotheses, inquiry.contrasts, series);
-  double doubt = 0;
-  for (std::size_t i = guilty; i < shares.size(); ++i) doubt += shares[i];
-  return doubt;
-}
-
 std::size_t latest_copy(const Dossier& dossier, const Claim& claim, CaseId id) {
   const Duel::Filter fresh = fresh_runs(dossier, claim);
   std::size_t copy = dossier.base_copy();
@@ -176,10 +130,10 @@ Standing standing_with_offsets(const Dossier& dossier, const Claim& claim, CaseI
   const bool small = std::abs(trial.shift) < kOffsetReach;
   if (small && trial.copy == dossier.base_copy()) return Standing::needs_fresh_builds;
   if (!small && (id != claim.lead || std::abs(trial.shift) > kBeyondAnyOffset)) return Standing::proven;
-  const Jump* jump = jump_at(dossier, claim.site, id);
+  const Jump* jump = dossier.jump_at(claim.site, id);
   if (jump == nullptr) return Standing::unproven;
   const double doubt = doubt_from_offsets(dossier.inquiry(id), dossier.series(id), *jump);
-  if (doubt <= (small ? 1 : 10) * dossier.ledger().risk()) return Standing::proven;
+  if (doubt <= kDoubtPerRisk * dossier.ledger().risk()) return Standing::proven;
   return doubt > kHopelessDoubt && trial.copy > dossier.base_copy() ? Standing::offset
                                                                     : Standing::needs_fresh_builds;
 }

@@ -25,6 +25,10 @@ struct Trial {
   double shift = 0;
   double confidence = 0;
   std::optional<Duel> duel;  // against the floor that differs from the top in the least else
+
+  [[nodiscard]] bool is_open() const {
+    return standing == Standing::needs_runs || standing == Standing::needs_fresh_builds;
+  }
 };
 
 // How the claim stands for a case, which need not be its lead.

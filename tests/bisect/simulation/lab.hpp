@@ -29,6 +29,14 @@ class FakeLab {
     return job;
   }
 
+  // The same, told all that the lab has done so far.
+  template <typename Job, typename Subject>
+  [[nodiscard]] Job resume(Subject subject, const Policy& policy) const {
+    Job job = start<Job>(std::move(subject), policy);
+    for (const Record& record : journal) std::visit([&](const auto& made) { job.record(made); }, record);
+    return job;
+  }
+
   // Does what the job asks next. False if that is nothing.
   template <typename Job>
   bool advance(Job& job) {

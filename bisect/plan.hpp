@@ -1,4 +1,4 @@
-// What a search does next: reproduce, then locate and confirm each step, then account for the rest.
+// A search's next step, with the reason for it.
 #pragma once
 
 #include <optional>
@@ -14,10 +14,8 @@ struct Plan {
   std::optional<Claim> opens;  // the claim that begins with this round
 };
 
-// It does not stop for the budget, though it aims for a proven answer before that ends.
+// Reproduce, then locate and confirm each step, then account for the rest. It does not stop for the
+// budget, though it aims for a proven answer before that ends.
 [[nodiscard]] Plan plan_next(const Dossier& dossier);
-
-// Whether one more build would leave too little of the budget to confirm anything.
-[[nodiscard]] bool short_of_time(const Ledger& ledger, WorkloadId workload);
 
 }  // namespace culprit::bisect

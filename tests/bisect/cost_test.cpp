@@ -1,0 +1,101 @@
+// What the search spends, and how it stops and goes on.
+#include <gmock/gmock.h>
+
+#include "matchers.hpp"
+#include "simulation/lab.hpp"
+
+namespace culprit::bisect::simulation {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+
+std::size_t runs_in(const FakeLab& lab, Phase phase) {
+  std::size_t runs = 0;
+  for (const auto& record : lab.journal) {
+    const auto* round = std::get_if<RoundRecord>(&record);
+    if (round != nullptr && round->phase == phase) runs += round->runs.size();
+  }
+  return runs;
+}
+
+TEST(Cost, EightBuildsAtOnceTakeFourBatchesFor256Commits) {
+  auto history = FakeHistory(256, quiet_kernel()).step_at(99, 1.2);
+  history.build_seconds = 1000;
+  FakeLab lab(history, 1);
+  EXPECT_THAT(lab.search({.parallel_builds = 8}).findings, ElementsAre(Suspects(99)));
+  EXPECT_LT(lab.seconds, 4100);
+}
+
+TEST(Cost, TheSameBisectionAgainBuildsNothing) {
+  const auto history = FakeHistory(200, recorded("quiet", "small_copies")).step_at(77, 1.4);
+  for (const std::size_t at_once : {1, 8}) {
+    FakeLab first(history, 1);
+    ASSERT_THAT(first.search({.parallel_builds = at_once}).findings, ElementsAre(Suspects(77)));
+    FakeLab again(history, 2);
+    again.cache = first.cache;
+    EXPECT_THAT(again.search({.parallel_builds = at_once}).findings, ElementsAre(Suspects(77)));
+    EXPECT_EQ(again.builds, 0);
+  }
+}
+
+TEST(Cost, RunsOfTenMinutesLocateWithOneRunACommit) {
+  auto history = FakeHistory(256, quiet_kernel()).step_at(99, 1.3);
+  history.run_seconds = 600;
+  FakeLab lab(history, 1);
+  EXPECT_THAT(lab.search().findings, ElementsAre(Suspects(99)));
+  EXPECT_EQ(runs_in(lab, Phase::locate), 8);
+  EXPECT_LE(lab.runs, 24);
+}
+
+TEST(Cost, AGoodHintSavesBuildsAndAWrongOneCostsAFew) {
+  auto history = FakeHistory(256, quiet_kernel()).step_at(99, 1.2);
+  history.graph.nodes[99].prior = 1e9;
+  FakeLab helped(history, 1);
+  EXPECT_THAT(helped.search().findings, ElementsAre(Suspects(99)));
+  EXPECT_EQ(helped.builds, 4);
+  history.steps[0].node = 180;
+  FakeLab misled(history, 1);
+  EXPECT_THAT(misled.search().findings, ElementsAre(Suspects(180)));
+  EXPECT_LE(misled.builds, 12);
+}
+
+TEST(Budget, EndsWithProvenSuspectsAndALargerOneGoesOn) {
+  const auto history = FakeHistory(256, quiet_kernel()).step_at(99, 1.2);
+  FakeLab lab(history, 1);
+  const Conclusion cut = lab.search({.budget_seconds = 200});
+  EXPECT_LE(lab.seconds, 200);
+  EXPECT_EQ(cut.outcome, Outcome::narrowed);
+  EXPECT_THAT(cut.findings.at(0).suspects, testing::AllOf(Contains(99), testing::SizeIs(32)));
+  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+
+  auto resumed = lab.resume<Search>(history.graph, {.budget_seconds = 1000});
+  lab.finish(resumed);
+  EXPECT_THAT(resumed.conclusion().findings, ElementsAre(Suspects(99)));
+  EXPECT_EQ(lab.builds, 10);
+}
+
+TEST(Budget, TooSmallToCompareTheEndsIsInconclusive) {
+  const Conclusion conclusion = search(FakeHistory(8), {.budget_seconds = 10});
+  EXPECT_EQ(conclusion.outcome, Outcome::inconclusive);
+  EXPECT_THAT(conclusion.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+}
+
+TEST(Progress, TheSuspectsShrinkAroundTheCulprit) {
+  const auto history = FakeHistory(16).step_at(11, 1.5);
+  FakeLab lab(history, 1);
+  auto job = lab.start<Search>(history.graph, {});
+  std::set<std::size_t> counts;
+  do {
+    EXPECT_THAT(job.progress().suspects, Contains(11));
+    counts.insert(job.progress().suspects.size());
+  } while (lab.advance(job));
+  EXPECT_THAT(counts, ElementsAre(1, 2, 4, 8, 16));
+  for (const Progress::Measured& measured : job.progress().measured) {
+    EXPECT_NEAR(measured.ratio.value(), measured.node < 11 ? 1 : 1.5, 1e-6);
+    EXPECT_EQ(measured.standing == Progress::Standing::changed, measured.node >= 11);
+  }
+}
+
+}  // namespace
+}  // namespace culprit::bisect::simulation
