@@ -195,7 +195,7 @@ void settle_cuts(Values values, std::vector<std::size_t>& cuts, double needed_ev
 }
 
 // 1 for a rise, -1 for a fall, 0 for too little of either.
-int direction_of(const Change& change, double threshold) {
+int direction_of(const ChangePoint& change, double threshold) {
   const double step = change.after - change.before;
   if (step == 0 || std::abs(step) < threshold * std::abs(change.before)) return 0;
   return step > 0 ? 1 : -1;
@@ -203,16 +203,16 @@ int direction_of(const Change& change, double threshold) {
 
 }  // namespace
 
-std::vector<Change> find_changes(Values values, const ChangePolicy& policy) {
+std::vector<ChangePoint> find_changes(Values values, const ChangePolicy& policy) {
   const double needed_evidence = -std::log(policy.false_alarm_rate);
   std::vector<std::size_t> cuts = propose_cuts(values, needed_evidence);
   settle_cuts(values, cuts, needed_evidence);
 
-  std::vector<Change> changes;
+  std::vector<ChangePoint> changes;
   for (std::size_t cut = 1; cut + 1 < cuts.size(); ++cut) {
     const Neighbours levels(values, cuts, cut);
-    const Change wide{cuts[cut], levels.before(wide_reach), levels.after(wide_reach)};
-    const Change near{cuts[cut], levels.before(near_reach), levels.after(near_reach)};
+    const ChangePoint wide{cuts[cut], levels.before(wide_reach), levels.after(wide_reach)};
+    const ChangePoint near{cuts[cut], levels.before(near_reach), levels.after(near_reach)};
     const int direction = direction_of(wide, policy.threshold);
     if (direction != 0) changes.push_back(direction_of(near, policy.threshold) == direction ? near : wide);
   }

@@ -7,7 +7,7 @@
 namespace culprit::bisect {
 
 // A lasting step in a series.
-struct Change {
+struct ChangePoint {
   std::size_t index = 0;  // Of the first value at the new level.
   double before = 0;      // The medians of the nearest values on either side.
   double after = 0;
@@ -24,6 +24,6 @@ inline constexpr std::size_t shortest_level = 3;
 
 // The steps in a stored series, in order. It goes by ranks, so outliers and skewed noise do not mislead it.
 // The values were not measured side by side: a step says where to look, and convicts nobody.
-[[nodiscard]] std::vector<Change> find_changes(std::span<const double> values, const ChangePolicy& policy);
+[[nodiscard]] std::vector<ChangePoint> find_changes(std::span<const double> values, const ChangePolicy& policy);
 
 }  // namespace culprit::bisect
