@@ -24,6 +24,7 @@ inline constexpr std::size_t shortest_level = 3;
 
 // The steps in a stored series, in order. It goes by ranks, so outliers and skewed noise do not mislead it.
 // The values were not measured side by side: a step says where to look, and convicts nobody.
-[[nodiscard]] std::vector<ChangePoint> find_changes(std::span<const double> values, const ChangePolicy& policy);
+[[nodiscard]] std::vector<ChangePoint> find_changes(std::span<const double> values,
+                                                    const ChangePolicy& policy);
 
 }  // namespace culprit::bisect

@@ -7,11 +7,11 @@
 #include <set>
 #include <stdexcept>
 
-#include "bisect/contrasts.hpp"
-#include "bisect/duel.hpp"
-#include "bisect/health.hpp"
-#include "bisect/offsets.hpp"
-#include "bisect/schedule.hpp"
+#include "bisect/evidence/contrasts.hpp"
+#include "bisect/evidence/duel.hpp"
+#include "bisect/evidence/health.hpp"
+#include "bisect/evidence/schedule.hpp"
+#include "bisect/locate/offsets.hpp"
 
 namespace culprit::bisect {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "bisect/numbers.hpp"
+#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <optional>
 
-#include "bisect/conclude.hpp"
-#include "bisect/dossier.hpp"
-#include "bisect/glance.hpp"
-#include "bisect/health.hpp"
-#include "bisect/plan.hpp"
-#include "bisect/reproduce.hpp"
-#include "bisect/schedule.hpp"
-#include "bisect/trial.hpp"
+#include "bisect/answer/conclude.hpp"
+#include "bisect/answer/glance.hpp"
+#include "bisect/evidence/health.hpp"
+#include "bisect/evidence/schedule.hpp"
+#include "bisect/plan/plan.hpp"
+#include "bisect/plan/reproduce.hpp"
+#include "bisect/proof/dossier.hpp"
+#include "bisect/proof/trial.hpp"
 
 namespace culprit::bisect {
 namespace {

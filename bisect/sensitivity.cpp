@@ -5,11 +5,11 @@
 #include <numbers>
 #include <vector>
 
-#include "bisect/level.hpp"
-#include "bisect/noise.hpp"
-#include "bisect/numbers.hpp"
-#include "bisect/rank_test.hpp"
-#include "bisect/schedule.hpp"
+#include "bisect/evidence/schedule.hpp"
+#include "bisect/statistics/level.hpp"
+#include "bisect/statistics/noise.hpp"
+#include "bisect/statistics/numbers.hpp"
+#include "bisect/statistics/rank_test.hpp"
 
 namespace culprit::bisect {
 namespace {

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "bisect/rank_test.hpp"
+#include "bisect/statistics/rank_test.hpp"
 #include "simulation/lab.hpp"
 
 namespace culprit::bisect::simulation {

@@ -6,10 +6,10 @@
 #include <numeric>
 #include <optional>
 
-#include "bisect/level.hpp"
-#include "bisect/numbers.hpp"
-#include "bisect/partition.hpp"
-#include "bisect/split.hpp"
+#include "bisect/locate/partition.hpp"
+#include "bisect/locate/split.hpp"
+#include "bisect/statistics/level.hpp"
+#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect::simulation {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "bisect/partition.hpp"
+#include "bisect/locate/partition.hpp"
 
 namespace culprit::bisect::simulation {
 namespace {

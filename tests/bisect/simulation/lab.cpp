@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "bisect/partition.hpp"
+#include "bisect/locate/partition.hpp"
 
 namespace culprit::bisect::simulation {
 namespace {

@@ -7,8 +7,8 @@
 #include <random>
 #include <sstream>
 
-#include "bisect/numbers.hpp"
 #include "bisect/records.hpp"
+#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect::simulation {
 namespace {

@@ -1,0 +1,225 @@
+#include "bisect/answer/conclude.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "bisect/evidence/health.hpp"
+#include "bisect/evidence/schedule.hpp"
+#include "bisect/locate/offsets.hpp"
+#include "bisect/plan/pursuit.hpp"
+#include "bisect/proof/leads.hpp"
+#include "bisect/proof/remainder.hpp"
+#include "bisect/proof/trial.hpp"
+#include "bisect/statistics/numbers.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+using Standing = Trial::Standing;
+
+// A merge of two slow branches differs from both parents too. So it is blamed only once the runs have
+// ruled out a step on its branches that the model lacks.
+bool branches_accounted_for(const Dossier& dossier, const Claim& claim, CaseId id) {
+  constexpr double kDoubt = 0.05;
+  if (claim.site.floors.size() == 1) return true;
+  const Jump* jump = dossier.jump_at(claim.site, id);
+  return jump != nullptr && remainder_rivals(dossier, id, {*jump}).doubt() < kDoubt;
+}
+
+class Concluder {
+ public:
+  Concluder(const Dossier& dossier, bool finished)
+      : dossier_(dossier), ledger_(dossier.ledger()), finished_(finished) {}
+
+  Conclusion conclude() && {
+    result_.broken_end = broken_end(ledger_, dossier_.good(), dossier_.bad());
+    if (result_.broken_end) return std::move(result_);
+    result_.caveats = health_caveats(ledger_, dossier_.good(), dossier_.bad());
+    add_findings();
+    Caveat too_noisy{.kind = Caveat::Kind::too_noisy};
+    for (CaseId id = 0; id < ledger_.cases().size(); ++id) {
+      if (!dossier_.comparable(id)) continue;
+      add_ends(id);
+      if (dossier_.ends(id).followed) {
+        add_remainder(id);
+      } else if (result_.ends.back().verdict == Verdict::unsure) {
+        too_noisy.cases.push_back(id);
+      }
+    }
+    add_caveat(result_.caveats, std::move(too_noisy));
+    for (auto& [key, cases] : doubts_) result_.caveats.push_back({key.first, key.second, std::move(cases)});
+    add_stale_builds();
+    result_.outcome = outcome();
+    return std::move(result_);
+  }
+
+ private:
+  // Later claims are made on more evidence, so an earlier one with the same suspect gives way.
+  void add_findings() {
+    for (auto claim = dossier_.claims().rbegin(); claim != dossier_.claims().rend(); ++claim) {
+      const auto& suspects = claim->site.suspects;
+      const auto overlaps = [&](const Finding& finding) {
+        return std::binary_search(suspects.begin(), suspects.end(), finding.suspects.back());
+      };
+      if (std::none_of(result_.findings.begin(), result_.findings.end(), overlaps)) add_finding(*claim);
+    }
+    std::sort(result_.findings.begin(), result_.findings.end(),
+              [](const Finding& a, const Finding& b) { return a.suspects.back() < b.suspects.back(); });
+  }
+
+  void add_finding(const Claim& claim) {
+    std::map<CaseId, Trial> proven;
+    Finding finding{.suspects = claim.site.suspects, .regression = false};
+    for (CaseId id = 0; id < ledger_.cases().size(); ++id) {
+      Trial trial = try_claim(dossier_, claim, id);
+      if (trial.standing != Standing::proven) continue;
+      if ((id == claim.lead || dossier_.ends(id).followed) && trial.confidence > finding.confidence &&
+          branches_accounted_for(dossier_, claim, id)) {
+        finding.confidence = trial.confidence;
+      }
+      proven.emplace(id, std::move(trial));
+    }
+    if (finding.confidence == 0) return;
+    // Other cases' runs share the lead's luck, and are judged by a lighter rule: they add no confidence.
+    if (proven.contains(claim.lead)) finding.confidence = proven.at(claim.lead).confidence;
+    finding.confidence = std::min(finding.confidence, 1 - ledger_.risk() / kMostSurplus);
+    for (auto& [id, trial] : proven) {
+      finding.cases.push_back(trial.duel->change(verdict_of(direction_of(trial.shift)), ledger_.risk()));
+      finding.regression = finding.regression || trial.shift > 0;
+      explained_[id].push_back(std::move(trial));
+    }
+    result_.findings.push_back(std::move(finding));
+  }
+
+  void add_ends(CaseId id) {
+    const Ends& ends = dossier_.ends(id);
+    Verdict verdict = ends.verdict;
+    // A proven step that goes the same way vouches for ends that had too few runs to prove themselves.
+    if (verdict == Verdict::unsure && ends.followed && explained_.contains(id) &&
+        std::any_of(explained_.at(id).begin(), explained_.at(id).end(),
+                    [&](const Trial& trial) { return trial.shift * ends.duel.shift() > 0; })) {
+      verdict = verdict_of(direction_of(ends.duel.shift()));
+    }
+    result_.ends.push_back(ends.duel.change(verdict, ledger_.risk()));
+  }
+
+  void add_remainder(CaseId id) {
+    const Leads leads = leads_of(dossier_, id);
+    const Case& measured = ledger_.cases()[id];
+    double left = 0;
+    for (const Jump& jump : leads.left) left += jump.shift;
+    const bool creeps = finished_ && looks_like_creep(dossier_, id, leads);
+    if (creeps) add_creep(id);
+    if (!creeps) add_doubts(id, leads);
+    // Only fresh builds, or a profile, can tell so small a change from the offsets of the ends' builds.
+    const auto may_be_offset = [&](double shift) { return !creeps && std::abs(shift) < kOffsetReach; };
+    if (!explained_.contains(id)) {
+      if (may_be_offset(dossier_.ends(id).duel.shift())) result_.ends.back().verdict = Verdict::unsure;
+      result_.unexplained.push_back(result_.ends.back());
+      return;
+    }
+    Change remainder = remainder_of(id);
+    const bool modelled = reaches_threshold(left, measured);
+    if (!modelled && !is_change(remainder.verdict)) return;
+    if (!modelled || may_be_offset(left)) remainder.verdict = Verdict::unsure;
+    result_.unexplained.push_back(remainder);
+  }
+
+  [[nodiscard]] Change remainder_of(CaseId id) const {
+    const Series& series = dossier_.series(id);
+    const auto [shift, standard_error] = remainder_after(dossier_, id, explained_.at(id));
+    const double error = normal_quantile(ledger_.risk() / 2) * standard_error;
+    Change change{.id = id, .after = result_.ends.back().after};
+    if (reaches_threshold(shift, series.measured) && std::abs(shift) > error) {
+      change.verdict = verdict_of(direction_of(shift));
+    }
+    if (has_ratio(shift)) {
+      change.ratio = ratio_of(shift, series.measured);
+      change.interval = ratios_between(shift - error, shift + error, series.measured);
+      if (change.after) change.before = *change.after / *change.ratio;
+    }
+    return change;
+  }
+
+  void add_creep(CaseId id) {
+    Creep& creep = result_.creeps.emplace_back(Creep{.change = result_.ends.back()});
+    for (const NodeId node : dossier_.inquiry(id).layout.probes) {
+      const auto shift = measured_shift(dossier_, id, node);
+      if (shift && has_ratio(*shift)) creep.profile.push_back({node, ratio_of(*shift, ledger_.cases()[id])});
+    }
+  }
+
+  // Says where the steps that are not findings seem to be.
+  void add_doubts(CaseId id, const Leads& leads) {
+    const Layout& layout = dossier_.inquiry(id).layout;
+    for (const Jump& jump : leads.left) {
+      if (!reaches_threshold(jump.shift, ledger_.cases()[id])) continue;
+      const Claim* claim = claim_in(dossier_, layout, jump.region);
+      auto kind = Caveat::Kind::unconfirmed;
+      if (layout.regions[jump.region].good_side) kind = Caveat::Kind::before_good_end;
+      if (claim != nullptr && try_claim(dossier_, *claim, id).standing == Standing::offset) {
+        kind = Caveat::Kind::build_offset;
+      }
+      doubts_[{kind, dossier_.partition().nodes_of(layout, jump.region)}].push_back(id);
+    }
+  }
+
+  void add_stale_builds() {
+    if (dossier_.base_copy() == 0) return;
+    Caveat stale{.kind = Caveat::Kind::stale_build};
+    for (const Claim& claim : dossier_.claims()) {
+      if (refuted_by_clean_builds(dossier_, claim)) stale.nodes.push_back(claim.site.top);
+    }
+    add_caveat(result_.caveats, std::move(stale));
+  }
+
+  [[nodiscard]] Outcome outcome() const {
+    const auto& findings = result_.findings;
+    if (findings.empty()) {
+      const auto same = [](const Change& change) { return change.verdict == Verdict::same; };
+      bool all_compared = !result_.ends.empty();
+      for (WorkloadId workload = 0; workload < ledger_.workloads(); ++workload) {
+        all_compared = all_compared && acquainted(ledger_, dossier_.good(), dossier_.bad(), workload);
+      }
+      const bool unchanged = all_compared && std::all_of(result_.ends.begin(), result_.ends.end(), same);
+      return unchanged ? Outcome::no_change : Outcome::inconclusive;
+    }
+    if (std::any_of(findings.begin(), findings.end(),
+                    [](const Finding& f) { return f.suspects.size() > 1; })) {
+      return Outcome::narrowed;
+    }
+    const auto sure = [](const Change& change) { return is_change(change.verdict); };
+    return std::any_of(result_.unexplained.begin(), result_.unexplained.end(), sure) ? Outcome::inconclusive
+                                                                                     : Outcome::found;
+  }
+
+  // The test's assumptions are less certain than any confidence beyond this many times the one asked for.
+  static constexpr double kMostSurplus = 100;
+
+  const Dossier& dossier_;
+  const Ledger& ledger_;
+  bool finished_;
+  Conclusion result_;
+  std::map<CaseId, std::vector<Trial>> explained_;  // each case's part in the findings
+  std::map<std::pair<Caveat::Kind, std::vector<NodeId>>, std::vector<CaseId>> doubts_;
+};
+
+bool cut_by_budget(const Dossier& dossier, const Plan& plan, const Conclusion& conclusion) {
+  const Ledger& ledger = dossier.ledger();
+  if (!std::holds_alternative<Done>(plan.step)) return !affordable(ledger, plan.step);
+  const std::vector<CaseId> followed = dossier.followed();
+  return conclusion.outcome != Outcome::found &&
+         std::any_of(followed.begin(), followed.end(), [&](CaseId id) { return short_of_time(dossier, id); });
+}
+
+}  // namespace
+
+Conclusion conclude(const Dossier& dossier, const Plan& plan) {
+  Conclusion conclusion = Concluder(dossier, std::holds_alternative<Done>(plan.step)).conclude();
+  if (cut_by_budget(dossier, plan, conclusion))
+    conclusion.caveats.push_back({.kind = Caveat::Kind::budget_spent});
+  return conclusion;
+}
+
+}  // namespace culprit::bisect

@@ -1,0 +1,97 @@
+#include "bisect/answer/glance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bisect/plan/pursuit.hpp"
+#include "bisect/proof/leads.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+using Standing = Progress::Standing;
+
+Phase phase_of(const Step& step) {
+  if (const auto* builds = std::get_if<Builds>(&step)) return builds->phase;
+  if (const auto* round = std::get_if<Round>(&step)) return round->phase;
+  return Phase::account;
+}
+
+Progress::Measured measured_at(const Dossier& dossier, Build build, std::optional<CaseId> lead) {
+  const Ledger& ledger = dossier.ledger();
+  Progress::Measured measured{.node = build.node};
+  for (const Build copy : ledger.builds()) {
+    for (WorkloadId workload = 0; copy.node == build.node && workload < ledger.workloads(); ++workload) {
+      measured.runs += ledger.tally(copy, workload).runs();
+    }
+  }
+  if (ledger.failed(build)) {
+    measured.standing = Standing::does_not_build;
+  } else if (lead && ledger.useless(build, *lead)) {
+    measured.standing = Standing::does_not_run;
+  } else if (const auto shift = lead ? measured_shift(dossier, *lead, build.node) : std::nullopt) {
+    const Case& leading = ledger.cases()[*lead];
+    const Inquiry& inquiry = dossier.inquiry(*lead);
+    const auto level = [&](NodeId node) {
+      return inquiry.best.level(inquiry.layout, inquiry.layout.probe_at(node).value());
+    };
+    if (has_ratio(*shift)) measured.ratio = ratio_of(*shift, leading);
+    const bool changed = reaches_threshold(level(build.node) - level(dossier.graph().good), leading);
+    measured.standing = changed ? Standing::changed : Standing::like_good;
+  }
+  return measured;
+}
+
+std::vector<NodeId> suspects_of(const Dossier& dossier, CaseId id, const Jump& jump) {
+  constexpr double kWorthShowing = 0.1;
+  const Inquiry& inquiry = dossier.inquiry(id);
+  const Rivals rivals = rivals_for_place(inquiry.fitter, inquiry.best, jump.region);
+  std::vector<NodeId> suspects = dossier.partition().nodes_of(inquiry.layout, jump.region);
+  for (std::size_t i = 1; i < rivals.models.size(); ++i) {
+    const std::vector<Jump>& jumps = rivals.models[i].jumps;
+    if (rivals.shares[i] < kWorthShowing * rivals.shares.front() || jumps.size() < inquiry.best.jumps.size())
+      continue;
+    const std::vector<NodeId> more = dossier.partition().nodes_of(inquiry.layout, jumps.back().region);
+    suspects.insert(suspects.end(), more.begin(), more.end());
+  }
+  std::sort(suspects.begin(), suspects.end());
+  return suspects;
+}
+
+void estimate_rest(Progress& progress, const Dossier& dossier, const Plan& plan) {
+  const Ledger& ledger = dossier.ledger();
+  const double halvings = std::ceil(std::log2(std::max(1.0, static_cast<double>(progress.suspects.size()))));
+  const auto at_once = static_cast<double>(ledger.policy().parallel_builds);
+  const double batches = std::ceil(halvings / std::log2(at_once + 1));
+  progress.builds_left = std::min(static_cast<std::size_t>(batches * at_once), progress.suspects.size());
+  double seconds = batches * ledger.build_seconds(plan.lead ? ledger.cases()[*plan.lead].workload : 0);
+  if (plan.jump) {
+    seconds += halvings * seconds_to_judge(dossier, *plan.lead, plan.jump->shift) +
+               seconds_to_confirm(dossier, *plan.lead, plan.jump->shift);
+  }
+  progress.seconds_left = std::clamp(ledger.seconds_left(), 0.0, seconds);
+}
+
+}  // namespace
+
+Progress glance(const Dossier& dossier, const Plan& plan) {
+  Progress progress{.phase = phase_of(plan.step), .leading_case = plan.lead};
+  const std::vector<CaseId> followed = dossier.followed();
+  if (!plan.lead && !followed.empty()) progress.leading_case = followed.front();
+  for (const Build build : dossier.ledger().builds()) {
+    if (build.copy == dossier.base_copy())
+      progress.measured.push_back(measured_at(dossier, build, progress.leading_case));
+  }
+  if (plan.jump) {
+    progress.suspects = suspects_of(dossier, *plan.lead, *plan.jump);
+  } else if (progress.phase == Phase::reproduce) {
+    for (NodeId node = dossier.graph().good + 1; node <= dossier.graph().bad(); ++node)
+      progress.suspects.push_back(node);
+  } else if (!dossier.claims().empty()) {
+    progress.suspects = dossier.claims().back().site.suspects;
+  }
+  if (!std::holds_alternative<Done>(plan.step)) estimate_rest(progress, dossier, plan);
+  return progress;
+}
+
+}  // namespace culprit::bisect

@@ -1,0 +1,12 @@
+// A dossier, as the live display shows it.
+#pragma once
+
+#include "bisect/conclusion.hpp"
+#include "bisect/plan/plan.hpp"
+
+namespace culprit::bisect {
+
+// `plan` is what the search would do next.
+[[nodiscard]] Progress glance(const Dossier& dossier, const Plan& plan);
+
+}  // namespace culprit::bisect

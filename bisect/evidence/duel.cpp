@@ -1,0 +1,120 @@
+#include "bisect/evidence/duel.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bisect/statistics/numbers.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+// "Same" blames nobody, so a change of exactly the threshold may pass for it more often than an innocent
+// commit may be blamed. The chance falls steeply for larger changes.
+double needed_for_same(double risk) {
+  constexpr double kLeniency = 10;
+  return -std::log(std::min(kLeniency * risk, 0.2));
+}
+
+constexpr std::size_t kExactPairsForSame = 3;
+
+bool constant(const std::vector<double>& values) {
+  return std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) == values.end();
+}
+
+// If a case is not really exact, a run strays with some probability p. No p makes it likelier than this
+// that `strayed` runs all did while `held` others did not.
+double evidence_of_exactness(std::size_t strayed, std::size_t held) {
+  const auto runs = static_cast<double>(strayed + held);
+  return runs * entropy(static_cast<double>(strayed) / runs);
+}
+
+std::optional<double> unless_timeout(double value) {
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+Duel::Duel(const Series& series, NodeId before, NodeId after, const Filter& admits)
+    : id_(series.id), measured_(series.measured), repeats_(series.repeats) {
+  std::vector<double> levels_before;
+  std::vector<double> levels_after;
+  for (const auto round : series.rounds()) {
+    levels_before.clear();
+    levels_after.clear();
+    for (const Observation& seen : round) {
+      if ((seen.build.node != before && seen.build.node != after) || (admits && !admits(seen))) continue;
+      (seen.build.node == before ? levels_before : levels_after).push_back(seen.level);
+      (seen.build.node == before ? before_ : after_).push_back(seen.value);
+    }
+    test_.add(levels_before, levels_after);
+    if (levels_before.empty() || levels_after.empty()) {
+      before_.resize(before_.size() - levels_before.size());
+      after_.resize(after_.size() - levels_after.size());
+    }
+  }
+  shift_ = test_.shift();
+  exact_ = series.exact && pairs() >= 2 && constant(before_) && constant(after_);
+}
+
+double Duel::evidence(Direction direction, double beyond) const {
+  const double ranked = test_.evidence(direction, beyond);
+  if (!exact_ || sign(direction) * (shift_ - beyond) <= 0) return ranked;
+  return std::max(ranked, evidence_of_exactness(pairs(), repeats_ + 2 - pairs()));
+}
+
+bool Duel::looks_clear() const {
+  if (exact_) return shift_ != 0;
+  if (pairs() < 2) return false;
+  const double widths = pairs() == 2 ? 8 : 2;  // two runs may lie close by luck
+  const auto width = [&](const std::vector<double>& values) {
+    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    return std::abs(level_of(*most, measured_) - level_of(*least, measured_));
+  };
+  return std::abs(shift_) > widths * (width(before_) + width(after_));
+}
+
+Verdict Duel::verdict(double risk, double same_risk) const {
+  if (reaches_threshold(shift_, measured_)) {
+    const Direction direction = direction_of(shift_);
+    return evidence(direction) >= -std::log(risk / 2) ? verdict_of(direction) : Verdict::unsure;
+  }
+  if (exact_ && pairs() >= kExactPairsForSame) return Verdict::same;
+  const double needed = needed_for_same(same_risk);
+  const bool within = test_.evidence(Direction::better, margin(measured_, Direction::worse)) >= needed &&
+                      test_.evidence(Direction::worse, -margin(measured_, Direction::better)) >= needed;
+  return within ? Verdict::same : Verdict::unsure;
+}
+
+Change Duel::change(Verdict verdict, double risk) const {
+  Change change{.id = id_, .verdict = verdict};
+  if (pairs() == 0) return change;
+  change.before = unless_timeout(median(before_));
+  change.after = unless_timeout(median(after_));
+  if (!change.before || !change.after) return change;
+  if (*change.before > 0 && *change.after > 0 && !exact_) {
+    // The medians span rounds, and so any drift between them. The shift does not.
+    change.ratio = ratio_of(shift_, measured_);
+    change.after = *change.before * *change.ratio;
+    change.interval = interval(verdict == Verdict::same ? needed_for_same(risk) : -std::log(risk / 2));
+    return change;
+  }
+  if (*change.before != 0) change.ratio = *change.after / *change.before;
+  if (*change.before == *change.after) change.ratio = 1;
+  if (change.ratio && exact_) change.interval = Interval{*change.ratio, *change.ratio};
+  return change;
+}
+
+std::optional<Interval> Duel::interval(double needed) const {
+  const auto low = test_.bound(Direction::worse, needed);
+  const auto high = test_.bound(Direction::better, needed);
+  if (!low || !high) return std::nullopt;
+  return ratios_between(std::min(*low, shift_), std::max(*high, shift_), measured_);
+}
+
+Interval ratios_between(double low, double high, const Case& measured) {
+  const double one = ratio_of(low, measured);
+  const double other = ratio_of(high, measured);
+  return {std::min(one, other), std::max(one, other)};
+}
+
+}  // namespace culprit::bisect

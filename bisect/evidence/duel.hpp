@@ -1,0 +1,62 @@
+// One case on two revisions, judged from the rounds in which they ran side by side.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "bisect/conclusion.hpp"
+#include "bisect/evidence/series.hpp"
+#include "bisect/statistics/rank_test.hpp"
+
+namespace culprit::bisect {
+
+class Duel {
+ public:
+  using Filter = std::function<bool(const Observation&)>;
+
+  // Counts the runs that `admits` accepts; all of them without it.
+  Duel(const Series& series, NodeId before, NodeId after, const Filter& admits = {});
+
+  [[nodiscard]] std::size_t pairs() const { return test_.pairs(); }
+  [[nodiscard]] double shift() const { return shift_; }
+
+  // That the true shift lies beyond `beyond` in `direction`, as RankTest counts evidence.
+  [[nodiscard]] double evidence(Direction direction, double beyond = 0) const;
+
+  // Whether the runs of the two lie in tight groups far apart. It is a strong hint, and no proof.
+  [[nodiscard]] bool looks_clear() const;
+
+  // Slower or faster: the estimate reaches the threshold, and the chance of such evidence without a change
+  // is under `risk`, both directions together. Same: the change is shown to lie within the threshold, at
+  // a few times `same_risk`.
+  [[nodiscard]] Verdict verdict(double risk, double same_risk) const;
+
+  // With an interval that misses the truth with probability `risk`; for `same`, with the one that showed it.
+  [[nodiscard]] Change change(Verdict verdict, double risk) const;
+
+ private:
+  [[nodiscard]] std::optional<Interval> interval(double needed) const;
+
+  CaseId id_;
+  Case measured_;
+  RankTest test_;
+  std::vector<double> before_;  // values, not levels
+  std::vector<double> after_;
+  double shift_ = 0;
+  bool exact_ = false;
+  std::size_t repeats_;
+};
+
+[[nodiscard]] constexpr Verdict verdict_of(Direction direction) {
+  return direction == Direction::worse ? Verdict::slower : Verdict::faster;
+}
+
+[[nodiscard]] constexpr bool is_change(Verdict verdict) {
+  return verdict == Verdict::slower || verdict == Verdict::faster;
+}
+
+// The ratios for the shifts from `low` to `high`.
+[[nodiscard]] Interval ratios_between(double low, double high, const Case& measured);
+
+}  // namespace culprit::bisect

@@ -1,0 +1,45 @@
+#include "bisect/evidence/schedule.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+
+namespace culprit::bisect {
+
+std::optional<Builds> missing_builds(const Ledger& ledger, Phase phase, std::span<const Build> wanted) {
+  Builds step{.phase = phase};
+  for (const Build build : wanted) {
+    const bool tried = ledger.built(build) || ledger.failed(build);
+    if (!tried && step.builds.size() < ledger.policy().parallel_builds) step.builds.push_back(build);
+  }
+  if (step.builds.empty()) return std::nullopt;
+  return step;
+}
+
+Round shuffled_round(const Ledger& ledger, Phase phase, std::span<const Build> builds, WorkloadId workload,
+                     std::size_t each) {
+  Round round{.phase = phase};
+  for (const Build build : builds) round.runs.insert(round.runs.end(), each, Run{build, workload});
+  const std::uint64_t seed = ledger.policy().seed;
+  std::seed_seq sequence{seed, seed >> 32U, std::uint64_t{ledger.rounds()}};
+  std::shuffle(round.runs.begin(), round.runs.end(), std::mt19937(sequence));
+  return round;
+}
+
+std::size_t next_block(std::size_t pairs) { return std::clamp<std::size_t>(pairs / 2, 4, 10); }
+
+std::size_t Allowance::pairs(const Ledger& ledger, WorkloadId workload) const {
+  const double time = std::max(seconds, builds * ledger.build_seconds(workload));
+  const double fitting = std::min(time / (2 * ledger.run_seconds(workload)), static_cast<double>(most_pairs));
+  return std::max(static_cast<std::size_t>(fitting), fewest_pairs);
+}
+
+bool affordable(const Ledger& ledger, const Step& step) {
+  double seconds = std::holds_alternative<Builds>(step) ? ledger.build_seconds(0) : 0;
+  if (const auto* round = std::get_if<Round>(&step)) {
+    for (const Run& run : round->runs) seconds += ledger.run_seconds(run.workload);
+  }
+  return seconds < ledger.seconds_left();
+}
+
+}  // namespace culprit::bisect

@@ -1,0 +1,48 @@
+// Turns "compare these builds" into steps.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bisect/evidence/ledger.hpp"
+
+namespace culprit::bisect {
+
+// Those of `wanted` that have not been tried, as many as may build at once. Empty if there are none.
+[[nodiscard]] std::optional<Builds> missing_builds(const Ledger& ledger, Phase phase,
+                                                   std::span<const Build> wanted);
+
+// `each` runs of every build, in an order drawn from the seed and the number of rounds so far. The GPU
+// warms as it works, and a fixed order would blame the heat on the commit.
+[[nodiscard]] Round shuffled_round(const Ledger& ledger, Phase phase, std::span<const Build> builds,
+                                   WorkloadId workload, std::size_t each);
+
+// How many runs a side the next block of a test should have after `pairs`. Larger blocks give more
+// evidence a run, and overshoot more.
+[[nodiscard]] std::size_t next_block(std::size_t pairs);
+
+// How much one question may cost: the longer of some builds and some seconds, within limits on the runs.
+struct Allowance {
+  double builds = 0;
+  double seconds = 0;
+  std::size_t fewest_pairs = 0;
+  std::size_t most_pairs = 0;
+
+  [[nodiscard]] std::size_t pairs(const Ledger& ledger, WorkloadId workload) const;
+};
+
+// What a comparison spends on a workload.
+constexpr Allowance kComparisonAllowance{.builds = 4, .seconds = 120, .fewest_pairs = 16, .most_pairs = 200};
+
+// What a search spends on whether the ends differ, and on whether a suspect differs from its parent.
+constexpr Allowance kSearchAllowance{.builds = 20, .seconds = 300, .fewest_pairs = 24, .most_pairs = 400};
+
+// What it spends on whether there is more to find than it has a lead on.
+constexpr Allowance kSideAllowance{.builds = 3, .seconds = 60, .fewest_pairs = 8, .most_pairs = 48};
+
+// Whether the budget has room for `step`.
+[[nodiscard]] bool affordable(const Ledger& ledger, const Step& step);
+
+}  // namespace culprit::bisect

@@ -1,0 +1,95 @@
+#include "bisect/evidence/series.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "bisect/statistics/level.hpp"
+#include "bisect/statistics/numbers.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+bool stands_out(double first, std::vector<double> later, double margin) {
+  constexpr double kDeviations = 4;
+  const double usual = median(later);
+  for (double& level : later) level = std::abs(level - usual);
+  return first - usual > kDeviations * median(later) + margin;
+}
+
+bool first_runs_are_slow(const Series& series) {
+  constexpr std::size_t kEnough = 8;
+  std::map<Build, std::vector<double>> levels;
+  for (const Observation& seen : series.observations) {
+    std::vector<double>& own = levels[seen.build];
+    if (own.empty() == seen.first && own.size() < kEnough) own.push_back(seen.level);
+  }
+  std::size_t judged = 0;
+  std::size_t slow = 0;
+  for (const auto& [build, own] : levels) {
+    if (own.size() < 3) continue;
+    ++judged;
+    if (stands_out(own.front(), {own.begin() + 1, own.end()}, margin(series.measured) / 2)) ++slow;
+  }
+  return slow >= 2 && 2 * slow > judged;
+}
+
+// From each run to the next of the same build. Timeouts have no noise to learn.
+std::vector<double> differences_within_builds(const Series& series) {
+  std::map<Build, double> latest;
+  std::vector<double> differences;
+  for (const Observation& seen : series.observations) {
+    if (std::isinf(seen.value)) continue;
+    const auto [entry, is_new] = latest.try_emplace(seen.build, seen.level);
+    if (!is_new) differences.push_back(seen.level - std::exchange(entry->second, seen.level));
+  }
+  return differences;
+}
+
+}  // namespace
+
+Series Series::of(const Ledger& ledger, CaseId id, std::size_t lowest_copy) {
+  const auto all = ledger.observations(id);
+  Series series{.id = id, .measured = ledger.cases()[id], .observations = {all.begin(), all.end()}};
+  std::erase_if(series.observations, [&](const Observation& seen) { return seen.build.copy < lowest_copy; });
+  if (first_runs_are_slow(series)) {
+    std::erase_if(series.observations, [](const Observation& seen) { return seen.first; });
+  }
+
+  const std::vector<double> differences = differences_within_builds(series);
+  constexpr std::size_t kRecent = 200;  // enough to know the noise, which may itself change
+  // Differences far below the threshold do not matter, however sharply they are measured.
+  const double floor = margin(series.measured) / 8;
+  series.noise = Noise::learn(std::span(differences).last(std::min(kRecent, differences.size())), floor);
+
+  const auto timed_out = [](const Observation& seen) { return std::isinf(seen.value); };
+  series.exact = differences.size() >= 2 &&
+                 std::all_of(differences.begin(), differences.end(), [](double d) { return d == 0; }) &&
+                 std::none_of(series.observations.begin(), series.observations.end(), timed_out);
+  if (series.exact) {
+    std::set<double> values;
+    for (const Observation& seen : series.observations) values.insert(seen.value);
+    series.repeats = series.observations.size() - values.size();
+  }
+  return series;
+}
+
+std::vector<std::span<const Observation>> Series::rounds() const {
+  std::vector<std::span<const Observation>> rounds;
+  for (auto first = observations.begin(); first != observations.end();) {
+    const auto last = std::find_if(first, observations.end(),
+                                   [&](const Observation& seen) { return seen.round != first->round; });
+    rounds.emplace_back(first, last);
+    first = last;
+  }
+  return rounds;
+}
+
+std::size_t Series::count(NodeId node) const {
+  return std::count_if(observations.begin(), observations.end(),
+                       [&](const Observation& seen) { return seen.build.node == node; });
+}
+
+}  // namespace culprit::bisect

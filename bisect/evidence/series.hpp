@@ -1,0 +1,29 @@
+// All that can be trusted of one case's runs.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "bisect/evidence/ledger.hpp"
+#include "bisect/statistics/noise.hpp"
+
+namespace culprit::bisect {
+
+struct Series {
+  CaseId id = 0;
+  Case measured;
+  std::vector<Observation> observations;  // in the order run
+  Noise noise;
+  bool exact = false;       // builds have been run again, and each gave the same value every time
+  std::size_t repeats = 0;  // in an exact series, the runs whose value had been seen before
+
+  // Leaves out copies below `lowest_copy`, and each build's first run where those are slow: they fill a
+  // cache.
+  [[nodiscard]] static Series of(const Ledger& ledger, CaseId id, std::size_t lowest_copy = 0);
+
+  [[nodiscard]] std::vector<std::span<const Observation>> rounds() const;
+  [[nodiscard]] std::size_t count(NodeId node) const;
+};
+
+}  // namespace culprit::bisect

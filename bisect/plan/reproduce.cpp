@@ -1,0 +1,96 @@
+#include "bisect/plan/reproduce.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "bisect/evidence/health.hpp"
+#include "bisect/evidence/schedule.hpp"
+#include "bisect/locate/partition.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+// Enough to learn the noise and give the change an interval, which is worth it where runs are cheap.
+constexpr std::size_t kPairsToLearnNoise = 6;
+
+bool wants_runs(const Dossier& dossier, CaseId id, Thoroughness thoroughness, bool has_lead,
+                std::size_t pairs) {
+  const Ledger& ledger = dossier.ledger();
+  const Series& series = dossier.series(id);
+  const Ends& ends = dossier.ends(id);
+  const WorkloadId workload = series.measured.workload;
+  if (!dossier.comparable(id) || ends.verdict != Verdict::unsure) return false;
+  if (thoroughness == Thoroughness::enough_to_start) {
+    if (ends.followed) {
+      const bool cheap = ledger.run_seconds(workload) < std::max(1.0, ledger.build_seconds(workload) / 4);
+      return cheap && !series.exact && pairs < kPairsToLearnNoise;
+    }
+    const double shift = ends.duel.shift();
+    const bool promising =
+        reaches_threshold(shift, series.measured) && ends.duel.evidence(direction_of(shift)) > std::log(20);
+    if (has_lead && !promising) return pairs < kSideAllowance.pairs(ledger, workload);
+  }
+  return pairs < kSearchAllowance.pairs(ledger, workload);
+}
+
+std::optional<Round> run_ends(const Dossier& dossier, WorkloadId workload, Thoroughness thoroughness,
+                              bool has_lead) {
+  const Ledger& ledger = dossier.ledger();
+  const std::array ends{dossier.good(), dossier.bad()};
+  if (fault_of(ledger, ends[0], ends[1], workload)) return std::nullopt;
+  if (!acquainted(ledger, ends[0], ends[1], workload)) {
+    return shuffled_round(ledger, Phase::reproduce, ends, workload, 2);
+  }
+  const std::size_t pairs =
+      std::min(ledger.tally(ends[0], workload).runs(), ledger.tally(ends[1], workload).runs());
+  std::vector<CaseId> open;
+  for (CaseId id = 0; id < ledger.cases().size(); ++id) {
+    if (ledger.cases()[id].workload != workload) continue;
+    if (wants_runs(dossier, id, thoroughness, has_lead, pairs)) open.push_back(id);
+  }
+  if (open.empty()) return std::nullopt;
+  const bool exact =
+      std::all_of(open.begin(), open.end(), [&](CaseId id) { return dossier.series(id).exact; });
+  Round round = shuffled_round(ledger, Phase::reproduce, ends, workload, exact ? 1 : next_block(pairs));
+  round.cases = std::move(open);
+  return round;
+}
+
+// Where the good end is on a branch of its own, the change may be on that branch.
+std::optional<Builds> build_merge_base(const Dossier& dossier) {
+  const Graph& graph = dossier.graph();
+  if (graph.good == 0) return std::nullopt;
+  NodeId base = 0;
+  for (NodeId node = graph.good + 1; node <= graph.bad(); ++node) {
+    for (const NodeId parent : graph.nodes[node].parents) {
+      if (parent <= graph.good) base = std::max(base, parent);
+    }
+  }
+  if (graph.nodes[base].skipped) return std::nullopt;
+  return missing_builds(dossier.ledger(), Phase::reproduce, std::array{dossier.build_of(base)});
+}
+
+}  // namespace
+
+std::optional<Step> reproduce(const Dossier& dossier, Thoroughness thoroughness) {
+  const Ledger& ledger = dossier.ledger();
+  if (auto builds = missing_builds(ledger, Phase::reproduce, std::array{dossier.good(), dossier.bad()}))
+    return builds;
+  const bool has_lead = !dossier.followed().empty();
+  // The workloads take turns, so that one with no lead does not use up its allowance before another finds
+  // one.
+  std::optional<Round> next;
+  const auto runs_of = [&](const Round& round) {
+    return ledger.runs(round.runs.front().workload, Phase::reproduce);
+  };
+  for (WorkloadId workload = 0; workload < ledger.workloads(); ++workload) {
+    auto round = run_ends(dossier, workload, thoroughness, has_lead);
+    if (round && (!next || runs_of(*round) < runs_of(*next))) next = std::move(round);
+  }
+  if (next) return next;
+  if (has_lead) return build_merge_base(dossier);
+  return std::nullopt;
+}
+
+}  // namespace culprit::bisect

@@ -1,0 +1,157 @@
+#include "bisect/proof/dossier.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "bisect/evidence/health.hpp"
+#include "bisect/locate/rivals.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+// The prior expects this many steps in the range, and gives these odds that a commit that was singled
+// out for one case moved another too.
+constexpr double kExpectedJumps = 0.5;
+constexpr double kOddsAtClaim = 0.5;
+
+Graph checked(Graph graph) {
+  if (graph.good + 1 >= graph.nodes.size()) throw std::invalid_argument("the range is empty");
+  for (NodeId node = 0; node <= graph.bad(); ++node) {
+    const Node& own = graph.nodes[node];
+    const bool ordered =
+        std::all_of(own.parents.begin(), own.parents.end(), [&](NodeId p) { return p < node; });
+    if (!ordered) throw std::invalid_argument("a node must come after its parents");
+    if (node > graph.good && own.parents.empty())
+      throw std::invalid_argument("a node in the range has no parent");
+    if (!(own.prior > 0) || std::isinf(own.prior)) throw std::invalid_argument("a prior must be above 0");
+  }
+  return graph;
+}
+
+}  // namespace
+
+Dossier::Dossier(Graph graph, const Policy& policy, std::size_t workloads)
+    : graph_(checked(std::move(graph))),
+      ledger_(graph_.nodes.size(), workloads, policy),
+      partition_(graph_),
+      cached_(graph_.nodes.size()) {}
+
+CaseId Dossier::add_case(const Case& added) {
+  const CaseId id = ledger_.add_case(added);
+  derived_.emplace_back();
+  return id;
+}
+
+void Dossier::mark_cached(NodeId node) {
+  if (node >= cached_.size()) throw std::invalid_argument("the cache names an unknown revision");
+  cached_[node] = true;
+}
+
+void Dossier::record(const BuildRecord& build) {
+  ledger_.record(build);
+  if (build.ok) partition_.add_probe(graph_, build.build.node);
+  for (Derived& derived : derived_) derived.inquiry.reset();
+}
+
+void Dossier::record(const RoundRecord& round) {
+  ledger_.record(round);
+  for (CaseId id = 0; id < derived_.size(); ++id) {
+    const auto concerns = [&](const RunRecord& run) {
+      return run.run.workload == ledger_.cases()[id].workload;
+    };
+    if (std::any_of(round.runs.begin(), round.runs.end(), concerns)) derived_[id] = {};
+    derived_[id].ends.reset();  // its correction for the number of cases may have changed
+  }
+}
+
+void Dossier::open(Claim claim) {
+  claims_.push_back(std::move(claim));
+  forget_derived();
+}
+
+void Dossier::distrust_incremental_builds() {
+  base_copy_ = 1;
+  forget_derived();
+}
+
+void Dossier::forget_derived() { derived_ = std::vector<Derived>(derived_.size()); }
+
+bool Dossier::comparable(CaseId id) const {
+  return reports(ledger_, graph_.good, id) && reports(ledger_, graph_.bad(), id);
+}
+
+std::vector<CaseId> Dossier::followed() const {
+  std::vector<CaseId> ids;
+  for (CaseId id = 0; id < derived_.size(); ++id) {
+    if (ends(id).followed) ids.push_back(id);
+  }
+  const auto plainness = [&](CaseId id) {
+    return std::abs(ends(id).duel.shift()) / series(id).noise.spread();
+  };
+  std::stable_sort(ids.begin(), ids.end(), [&](CaseId a, CaseId b) { return plainness(a) > plainness(b); });
+  return ids;
+}
+
+std::vector<Availability> Dossier::availability(CaseId id) const {
+  std::vector<Availability> availability(graph_.nodes.size(), Availability::unbuilt);
+  for (NodeId node = 0; node <= graph_.bad(); ++node) {
+    if (cached_[node] && base_copy_ == 0) availability[node] = Availability::cached;
+    if (graph_.nodes[node].skipped) availability[node] = Availability::skipped;
+  }
+  for (const Build build : ledger_.builds()) {
+    if (build.copy != base_copy_) continue;
+    availability[build.node] = ledger_.useless(build, id) ? Availability::broken : Availability::working;
+  }
+  return availability;
+}
+
+const Series& Dossier::series(CaseId id) const {
+  auto& series = derived_[id].series;
+  if (!series) series = Series::of(ledger_, id, base_copy_);
+  return *series;
+}
+
+const Ends& Dossier::ends(CaseId id) const {
+  auto& ends = derived_[id].ends;
+  if (ends) return *ends;
+  // A false start costs a few builds and blames nobody, so it may happen this often in a job.
+  constexpr double kFalseStarts = 0.05;
+  const auto cases = static_cast<double>(derived_.size());
+  ends = Ends{Duel(series(id), graph_.good, graph_.bad())};
+  const Duel& duel = ends->duel;
+  ends->verdict = duel.verdict(ledger_.risk() / cases, ledger_.risk());
+  ends->followed = reaches_threshold(duel.shift(), series(id).measured) &&
+                   (is_change(ends->verdict) || duel.looks_clear() ||
+                    duel.evidence(direction_of(duel.shift())) >= std::log(2 * cases / kFalseStarts));
+  return *ends;
+}
+
+const Inquiry& Dossier::inquiry(CaseId id) const {
+  auto& inquiry = derived_[id].inquiry;
+  if (inquiry) return *inquiry;
+  std::vector<NodeId> usable = partition_.probes();
+  std::erase_if(usable, [&](NodeId node) {
+    return !ledger_.built(build_of(node)) || ledger_.useless(build_of(node), id);
+  });
+  Layout layout = partition_.layout(std::move(usable));
+  std::vector<double> log_priors;
+  log_priors.reserve(layout.regions.size());
+  for (const Region& region : layout.regions) log_priors.push_back(std::log(kExpectedJumps * region.prior));
+  for (const Claim& claim : claims_) {
+    const auto region = partition_.region_of(layout, claim.site.top);
+    if (region && claim.lead != id) log_priors[*region] = std::log(kOddsAtClaim);
+  }
+  std::vector<Contrast> contrasts = contrasts_of(series(id));
+  Fitter fitter(layout, contrasts, series(id), std::move(log_priors));
+  Model best = likeliest_model(fitter);
+  inquiry = Inquiry{std::move(layout), std::move(contrasts), std::move(fitter), std::move(best)};
+  return *inquiry;
+}
+
+const Jump* Dossier::jump_at(const Site& site, CaseId id) const {
+  const auto region = partition_.region_of(inquiry(id).layout, site.top);
+  return region ? inquiry(id).best.jump_in(*region) : nullptr;
+}
+
+}  // namespace culprit::bisect

@@ -1,0 +1,98 @@
+// What a search knows: its records, the claims that it has put to the test, and what follows from them.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "bisect/evidence/duel.hpp"
+#include "bisect/evidence/ledger.hpp"
+#include "bisect/locate/model.hpp"
+#include "bisect/locate/partition.hpp"
+#include "bisect/locate/site.hpp"
+#include "bisect/locate/split.hpp"
+
+namespace culprit::bisect {
+
+// "This site moved this case this way", said before any of the runs that may prove it.
+struct Claim {
+  Site site;
+  CaseId lead = 0;
+  double shift = 0;
+  std::size_t number = 0;       // from 1; each claim may take a smaller share of the job's risk
+  std::size_t first_round = 0;  // earlier runs chose the suspect, and overstate its guilt
+};
+
+// One case between the ends.
+struct Ends {
+  Duel duel;
+  Verdict verdict = Verdict::unsure;
+  bool followed = false;  // it has very likely changed, which is enough to start looking
+};
+
+// Where one case's steps probably are.
+struct Inquiry {
+  Layout layout;
+  std::vector<Contrast> contrasts;
+  Fitter fitter;
+  Model best;
+};
+
+class Dossier {
+ public:
+  Dossier(Graph graph, const Policy& policy, std::size_t workloads);
+
+  CaseId add_case(const Case& added);
+  void mark_cached(NodeId node);
+  void record(const BuildRecord& build);
+  void record(const RoundRecord& round);
+  void open(Claim claim);
+
+  // Starts again on clean builds, and forgets what the incremental ones said.
+  void distrust_incremental_builds();
+
+  [[nodiscard]] const Graph& graph() const { return graph_; }
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const Partition& partition() const { return partition_; }
+  [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
+
+  // The copy on which the search does its looking.
+  [[nodiscard]] std::size_t base_copy() const { return base_copy_; }
+  [[nodiscard]] Build build_of(NodeId node) const { return {node, base_copy_}; }
+  [[nodiscard]] Build good() const { return build_of(graph_.good); }
+  [[nodiscard]] Build bad() const { return build_of(graph_.bad()); }
+
+  // Whether both ends report the case.
+  [[nodiscard]] bool comparable(CaseId id) const;
+
+  // The followed cases, the plainest change first.
+  [[nodiscard]] std::vector<CaseId> followed() const;
+
+  [[nodiscard]] std::vector<Availability> availability(CaseId id) const;
+
+  // These are worked out when first asked for, and are valid until the next change to the dossier.
+  [[nodiscard]] const Series& series(CaseId id) const;
+  [[nodiscard]] const Ends& ends(CaseId id) const;
+  [[nodiscard]] const Inquiry& inquiry(CaseId id) const;
+  [[nodiscard]] const Jump* jump_at(const Site& site, CaseId id) const;  // null if the model has none there
+
+ private:
+  struct Derived {
+    std::optional<Series> series;
+    std::optional<Ends> ends;
+    std::optional<Inquiry> inquiry;
+  };
+
+  void forget_derived();
+
+  Graph graph_;
+  Ledger ledger_;
+  Partition partition_;
+  std::vector<bool> cached_;
+  std::vector<Claim> claims_;
+  std::size_t base_copy_ = 0;
+  mutable std::vector<Derived> derived_;  // by case
+};
+
+}  // namespace culprit::bisect

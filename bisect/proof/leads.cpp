@@ -1,0 +1,117 @@
+#include "bisect/proof/leads.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bisect/proof/trial.hpp"
+#include "bisect/statistics/numbers.hpp"
+
+namespace culprit::bisect {
+namespace {
+
+double total_of(const std::vector<Jump>& jumps) {
+  double total = 0;
+  for (const Jump& jump : jumps) total += jump.shift;
+  return total;
+}
+
+// The jumps that go the way of their total and have several suspects: those of a creep, if there is one.
+std::vector<Jump> diffuse_jumps(const Layout& layout, std::vector<Jump> left) {
+  const double total = total_of(left);
+  std::erase_if(left, [&](const Jump& jump) {
+    const Region& region = layout.regions[jump.region];
+    return jump.shift * total <= 0 || region.size == 1 || region.good_side;
+  });
+  return left;
+}
+
+// Halving a region leaves a real step whole, and cuts a creep in two. So once there are many jumps, one
+// is followed only if it stands out, or as a sample of the rest until it has crumbled.
+bool lost_in_crowd(const Jump& jump, const Layout& layout, const std::vector<Jump>& crowd) {
+  constexpr std::size_t kMany = 6;
+  constexpr double kStandsOut = 2.5;
+  constexpr double kCrumbled = 1.0 / 3;
+  if (crowd.size() < kMany) return false;
+  const double share = std::abs(jump.shift / crowd[crowd.size() / 2].shift);
+  const Jump& sample = *std::min_element(crowd.begin(), crowd.end(), [&](const Jump& a, const Jump& b) {
+    return layout.regions[a.region].size < layout.regions[b.region].size;
+  });
+  return share < (jump.region == sample.region ? kCrumbled : kStandsOut);
+}
+
+bool worth_following(const Jump& jump, const Layout& layout, const std::vector<Jump>& left,
+                     const Case& measured) {
+  const auto suspects = static_cast<double>(layout.regions[jump.region].size);
+  if (reaches_threshold(jump.shift / suspects, measured)) return true;
+  if (lost_in_crowd(jump, layout, diffuse_jumps(layout, left))) return false;
+  if (reaches_threshold(jump.shift / kNearThreshold, measured)) return true;
+  // Jumps that matter only together are cut up until their profile shows.
+  const double total = total_of(left);
+  return suspects > 1 && reaches_threshold(total, measured) && std::abs(jump.shift) > std::abs(total) / 3;
+}
+
+}  // namespace
+
+Leads leads_of(const Dossier& dossier, CaseId id) {
+  using Standing = Trial::Standing;
+  const Inquiry& inquiry = dossier.inquiry(id);
+  std::vector<Jump> jumps = inquiry.best.jumps;
+  std::sort(jumps.begin(), jumps.end(),
+            [](const Jump& a, const Jump& b) { return std::abs(a.shift) > std::abs(b.shift); });
+  constexpr double kAlike = 1.5;
+  Leads leads;
+  double offset_size = 0;  // of the largest jump that builds' offsets could explain
+  for (const Jump& jump : jumps) {
+    const Claim* claim = claim_in(dossier, inquiry.layout, jump.region);
+    const Trial trial = claim == nullptr ? Trial{} : try_claim(dossier, *claim, id);
+    (trial.standing == Standing::proven ? leads.proven : leads.left).push_back(jump);
+    if (trial.standing == Standing::offset) offset_size = std::max(offset_size, std::abs(jump.shift));
+    if (trial.is_open()) leads.promising.push_back(jump);
+  }
+  std::erase_if(leads.promising, [&](const Jump& jump) {
+    return std::abs(jump.shift) < kAlike * offset_size ||
+           !worth_following(jump, inquiry.layout, leads.left, dossier.series(id).measured);
+  });
+  return leads;
+}
+
+bool looks_like_creep(const Dossier& dossier, CaseId id, const Leads& leads) {
+  constexpr double kLargestPart = 0.6;
+  constexpr double kMostBackwards = 0.25;  // builds' offsets go both ways
+  const double total = total_of(leads.left);
+  double backwards = 0;
+  for (const Jump& jump : leads.left) backwards += std::max(0.0, -jump.shift / total);
+  return diffuse_jumps(dossier.inquiry(id).layout, leads.left).size() >= 3 &&
+         reaches_threshold(total, dossier.series(id).measured) && backwards <= kMostBackwards &&
+         std::abs(leads.left.front().shift) <= kLargestPart * std::abs(total);
+}
+
+Rivals remainder_rivals(const Dossier& dossier, CaseId id, const std::vector<Jump>& proven) {
+  // Showing that nothing of the threshold's size is left can cost far more than finding the culprit did.
+  // So look for what a few more runs can show, and always for half of the smallest step found.
+  constexpr double kSpreads = 2;
+  const Series& series = dossier.series(id);
+  double least = kSpreads * series.noise.spread();
+  for (const Jump& jump : proven) least = std::min(least, std::abs(jump.shift) / 2);
+  const Inquiry& inquiry = dossier.inquiry(id);
+  return rivals_for_remainder(inquiry.fitter, inquiry.best, std::max(least, margin(series.measured)));
+}
+
+std::optional<double> measured_shift(const Dossier& dossier, CaseId id, NodeId node) {
+  if (node == dossier.graph().good) return 0;
+  const Inquiry& inquiry = dossier.inquiry(id);
+  const auto good = inquiry.layout.probe_at(dossier.graph().good);
+  std::vector<double> levels;
+  for (const Contrast& contrast : inquiry.contrasts) {
+    if ((contrast.from.node == node) == (contrast.to.node == node)) continue;
+    const bool arrives = contrast.to.node == node;
+    const auto other = inquiry.layout.probe_at(arrives ? contrast.from.node : contrast.to.node);
+    if (!other) continue;
+    levels.insert(levels.end(), static_cast<std::size_t>(contrast.pairs),
+                  inquiry.best.level(inquiry.layout, *other) + (arrives ? contrast.shift : -contrast.shift));
+  }
+  if (levels.empty() || !good) return std::nullopt;
+  return median(std::move(levels)) - inquiry.best.level(inquiry.layout, *good);
+}
+
+}  // namespace culprit::bisect

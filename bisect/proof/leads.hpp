@@ -1,0 +1,32 @@
+// Which of the steps in a case's model are dealt with, and which are worth following.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bisect/locate/rivals.hpp"
+#include "bisect/proof/dossier.hpp"
+
+namespace culprit::bisect {
+
+// A jump of this share of the threshold is followed, because its estimate may yet reach it.
+constexpr double kNearThreshold = 0.7;
+
+struct Leads {
+  std::vector<Jump> proven;
+  std::vector<Jump> left;       // all the others, largest first
+  std::vector<Jump> promising;  // those of them that more work might turn into findings
+};
+
+[[nodiscard]] Leads leads_of(const Dossier& dossier, CaseId id);
+
+// Whether the steps that are left are many and alike, as those of a slow creep are.
+[[nodiscard]] bool looks_like_creep(const Dossier& dossier, CaseId id, const Leads& leads);
+
+// The models that have a further step, large enough to be worth looking for beside the `proven` ones.
+[[nodiscard]] Rivals remainder_rivals(const Dossier& dossier, CaseId id, const std::vector<Jump>& proven);
+
+// A probe's shift from the good end, as measured against the builds that it ran beside. Empty without runs.
+[[nodiscard]] std::optional<double> measured_shift(const Dossier& dossier, CaseId id, NodeId node);
+
+}  // namespace culprit::bisect
