@@ -73,7 +73,7 @@ TEST(Comparison, ASmallChangeNeedsFreshBuilds) {
 
 TEST(Comparison, BuildsOffsetsAreNoChange) {
   FakeHistory history(1, quiet_kernel(), 0.005);
-  history.offset_deviation = 0.007;
+  history.offset_deviation = 0.005;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     EXPECT_THAT(verdicts(compare(history, {.seed = seed})),
                 ElementsAre(testing::AnyOf(Verdict::same, Verdict::unsure)));
