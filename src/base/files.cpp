@@ -57,6 +57,17 @@ std::string last_lines(const fs::path& path, std::size_t count) {
   return {first.begin(), lines.back().end()};
 }
 
+std::uintmax_t folder_size(const fs::path& folder) {
+  constexpr std::uintmax_t block = 4096;
+  std::uintmax_t bytes = 0;
+  for (const auto& file :
+       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    bytes +=
+        !file.is_symlink() && file.is_regular_file() ? (file.file_size() + block - 1) / block * block : block;
+  }
+  return bytes;
+}
+
 void make_folders(const fs::path& path) {
   std::error_code failure;
   fs::create_directories(path, failure);

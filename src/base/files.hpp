@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 
 // The last lines of a log, or nothing if it cannot be read.
 [[nodiscard]] std::string last_lines(const std::filesystem::path& path, std::size_t count);
+
+// The bytes that a folder takes on disk, roughly. Links are not followed.
+[[nodiscard]] std::uintmax_t folder_size(const std::filesystem::path& folder);
 
 void make_folders(const std::filesystem::path& path);
 

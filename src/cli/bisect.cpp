@@ -1,9 +1,12 @@
 #include "jobs/bisect.hpp"
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/in_workspace.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
+#include "cli/since.hpp"
 #include "report/terminal.hpp"
 
 namespace culprit::cli {
@@ -13,6 +16,27 @@ struct Options {
   Settings settings;
   jobs::BisectRequest request;
 };
+
+// The parser fills GOOD, BAD and PATHS in turn, but with --since or --tags there is no GOOD, and maybe no
+// BAD.
+jobs::BisectRequest with_words_placed(jobs::BisectRequest request,
+                                      const std::vector<std::string>& arguments) {
+  if (!request.look_back.since && !request.look_back.tags) {
+    if (!request.good.empty() && !request.bad.empty()) return request;
+    throw Error("bisect needs two revisions, GOOD and BAD",
+                "if you know no good one, try --since DATE or --tags");
+  }
+  std::vector words{std::exchange(request.good, {}), std::exchange(request.bad, {})};
+  std::erase(words, "");
+  words.insert(words.end(), request.paths.begin(), request.paths.end());
+  const auto dashes = std::ranges::find(arguments, "--");
+  request.paths.assign(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
+  if (words.size() > request.paths.size() + 1) {
+    throw Error("--since and --tags look for the good revision themselves", "name only the slow revision");
+  }
+  if (words.size() > request.paths.size()) request.bad = words.front();
+  return request;
+}
 
 int exit_code_of(report::Outcome outcome) {
   if (outcome == report::Outcome::found) return exit_code::ok;
@@ -25,19 +49,25 @@ void add_bisect(const Command& program, const jobs::Invocation& invocation) {
   const auto options = std::make_shared<Options>();
   auto& [settings, request] = *options;
   const auto command = program.subcommand("bisect", "Find the commits that changed performance");
-  command.argument("GOOD", request.good, "The older revision");
-  command.argument("BAD", request.bad, "The newer one");
+  command.argument("GOOD", request.good, "The older revision", Command::Need::optional);
+  command.argument("BAD", request.bad, "The newer one", Command::Need::optional);
   command.arguments("PATHS", request.paths, "After --: suspect the commits that touch these");
   command.flag("--first-parent", request.first_parent,
                "Stay on the main line: a merge answers for its branch");
   command.option("--skip", "REV", request.skip, "Never build this revision, or range A..B");
+  command.option(
+      "--since", "DATE",
+      [&limits = request.look_back](const std::string& text) { limits.since = read_since(text); },
+      "Without GOOD: step back as far as this date");
+  command.flag("--tags", request.look_back.tags, "Without GOOD: step back through the tags");
   settings.add_measuring_flags(command);
   command.examples({"culprit bisect v1.2 main --build 'make bench' --run ./bench",
-                    "culprit bisect v1.2 main --case 'attention/*' --budget 2h -- src/"});
+                    "culprit bisect v1.2 main --case 'attention/*' --budget 2h -- src/",
+                    "culprit bisect --since '3 weeks ago' main"});
   command.on_run([options, &invocation] {
-    const auto result = in_workspace(options->settings.config(), invocation, [&](auto& workspace) {
-      return jobs::run_bisect(workspace, options->request);
-    });
+    const auto asked = with_words_placed(options->request, invocation.arguments);
+    const auto result = in_workspace(options->settings.config(), invocation,
+                                     [&](auto& workspace) { return jobs::run_bisect(workspace, asked); });
     print_result(result, options->settings.json());
     return exit_code_of(result.outcome);
   });

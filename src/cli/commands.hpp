@@ -12,6 +12,8 @@ namespace culprit::cli {
 void add_bisect(const Command& program, const jobs::Invocation& invocation);
 void add_compare(const Command& program, const jobs::Invocation& invocation);
 void add_demo(const Command& program, const jobs::Invocation& invocation);
+void add_doctor(const Command& program, const jobs::Invocation& invocation);
+void add_init(const Command& program);
 void add_parse(const Command& program);
 void add_run(const Command& program, const jobs::Invocation& invocation);
 void add_show(const Command& program);

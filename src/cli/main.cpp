@@ -16,6 +16,8 @@ namespace {
 
 void add_commands(const Command& program, const jobs::Invocation& invocation) {
   add_demo(program, invocation);
+  add_init(program);
+  add_doctor(program, invocation);
   add_bisect(program, invocation);
   add_compare(program, invocation);
   add_run(program, invocation);

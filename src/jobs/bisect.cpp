@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "jobs/follow_up.hpp"
 #include "jobs/job.hpp"
 #include "jobs/range.hpp"
 #include "jobs/search_range.hpp"
@@ -21,29 +22,66 @@ Scope scope_of(Workspace& workspace, const BisectRequest& request) {
   return scope;
 }
 
+std::vector<std::string> question_of(const report::Revision& good, const report::Revision& bad,
+                                     const Scope& scope) {
+  return {good.commit,
+          good.toolchain,
+          bad.commit,
+          bad.toolchain,
+          scope.first_parent ? "first-parent" : "",
+          join(scope.skipped, " "),
+          join(scope.paths, "\n")};
+}
+
+report::BisectResult conclude(Job& job, report::BisectResult result, const report::Revision& bad,
+                              bool finished) {
+  result.bad = bad;
+  if (!finished) result.resume = job.workspace().invocation.command();
+  job.conclude(result, finished);
+  return result;
+}
+
+report::BisectResult search(Job& job, const report::Revision& good, const report::Revision& bad,
+                            const Scope& scope, const Range& range) {
+  auto& workspace = job.workspace();
+  workspace.events(report::Note{fmt::format("Bisecting {}..{}, {}, on {}", report::revision_label(good),
+                                            report::revision_label(bad), count_of(range.commits, "commit"),
+                                            workspace.lab.machine().name())});
+  auto searched = search_range(job, "", range);
+  search_good_branch(job, good, bad, scope, searched);
+  note_remedies(workspace, bad.toolchain, searched.result);
+  enter_submodules(job, bad.toolchain, searched);
+  searched.result.good = good;
+  return conclude(job, std::move(searched.result), bad, searched.finished);
+}
+
+report::BisectResult look_back_and_search(Workspace& workspace, const LookBack& limits,
+                                          const report::Revision& bad, const Scope& scope) {
+  const auto candidates = earlier_revisions(workspace.repository, bad, limits);
+  auto question = question_of(candidates.back(), bad, scope);
+  question.emplace_back(limits.tags ? "tags" : "since");
+  Job job(workspace, "bisect", question);
+  workspace.events(
+      report::Note{fmt::format("Looking for a revision faster than {}, as far back as {}",
+                               report::revision_label(bad), report::revision_label(candidates.back()))});
+  auto looked = look_back(job, candidates, bad);
+  if (!looked.faster) return conclude(job, std::move(looked.otherwise), bad, looked.finished);
+  return search(job, *looked.faster, bad, scope, range_between(workspace, *looked.faster, bad, scope));
+}
+
 }  // namespace
 
 report::BisectResult run_bisect(Workspace& workspace, const BisectRequest& request) {
+  const auto scope = scope_of(workspace, request);
+  if (request.good.empty()) {
+    return look_back_and_search(workspace, request.look_back, workspace.resolve_or_branch(request.bad),
+                                scope);
+  }
   const auto good = workspace.resolve(request.good), bad = workspace.resolve(request.bad);
   check_ends(workspace, good, bad);
-  const auto scope = scope_of(workspace, request);
   const auto range = range_between(workspace, good, bad, scope);
-  const auto testbed = workspace.lab.machine().name();
-
-  Job job(workspace, "bisect",
-          {good.commit, good.toolchain, bad.commit, bad.toolchain, scope.first_parent ? "first-parent" : "",
-           join(scope.skipped, " "), join(scope.paths, "\n")});
-  workspace.events(
-      report::Note{fmt::format("Bisecting {}..{}, {}, on {}", report::revision_label(good),
-                               report::revision_label(bad), count_of(range.commits, "commit"), testbed)});
-  auto searched = search_range(job, "", range);
-
-  auto& result = searched.result;
-  result.good = good;
-  result.bad = bad;
-  if (!searched.finished) result.resume = workspace.invocation.command();
-  job.conclude(result, searched.finished);
-  return std::move(result);
+  Job job(workspace, "bisect", question_of(good, bad, scope));
+  return search(job, good, bad, scope, range);
 }
 
 }  // namespace culprit::jobs

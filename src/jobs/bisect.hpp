@@ -3,13 +3,15 @@
 #include <string>
 #include <vector>
 
+#include "jobs/look_back.hpp"
 #include "jobs/workspace.hpp"
 
 namespace culprit::jobs {
 
 struct BisectRequest {
-  std::string good;
-  std::string bad;
+  std::string good;  // empty to look back for one
+  std::string bad;   // empty for the config's branch, or else HEAD
+  LookBack look_back;
   bool first_parent = false;
   std::vector<std::string> skip;  // revisions, and ranges "A..B"
   std::vector<std::string> paths;

@@ -19,41 +19,6 @@ using bisect::NodeId;
 // slowdown on the next commit that does touch them.
 constexpr double outside_the_paths = 1e-4;
 
-Range whole_range(const git::Repository& repository, const report::Revision& good,
-                  const report::Revision& bad, const Scope& scope) {
-  const auto commits = repository.range(
-      good.commit, bad.commit, scope.first_parent ? git::Follow::first_parent : git::Follow::all_parents);
-  std::unordered_map<std::string_view, NodeId> numbers{{good.commit, 0}};
-  for (const auto& commit : commits) numbers.emplace(commit.hash, 0);
-
-  Range range{.commits = std::ssize(commits)};
-  const auto add = [&](const std::string& commit, long position) {
-    numbers[commit] = range.graph.nodes.size();
-    range.revisions.push_back({.commit = commit, .toolchain = bad.toolchain});
-    range.positions.push_back(position);
-    return &range.graph.nodes.emplace_back();
-  };
-  for (const auto& commit : commits) {
-    for (const auto& parent : commit.parents) {
-      if (!numbers.contains(parent)) add(parent, 0);
-    }
-  }
-  range.graph.good = range.graph.nodes.size();
-  add(good.commit, 0);
-  range.revisions.back() = good;
-
-  const std::set<std::string> skipped(scope.skipped.begin(), scope.skipped.end());
-  for (const auto& commit : commits) {
-    auto* node = add(commit.hash, range.positions.back() + 1);
-    for (const auto& parent : commit.parents) node->parents.push_back(numbers.at(parent));
-    // A history that was merged in has a root of its own. What it brings first counts where it is merged.
-    if (node->parents.empty()) node->parents = {range.graph.good};
-    node->skipped = commit.hash != bad.commit && (commit.parents.empty() || skipped.contains(commit.hash));
-  }
-  range.revisions.back() = bad;
-  return range;
-}
-
 std::vector<std::string> contents(const git::Repository& repository, const Range& range,
                                   const std::vector<std::string>& paths, std::string_view source) {
   std::vector<std::string> commits;
@@ -109,6 +74,41 @@ Range merge_alike(Range whole, const std::vector<std::string>& content) {
 }
 
 }  // namespace
+
+Range whole_range(const git::Repository& repository, const report::Revision& good,
+                  const report::Revision& bad, const Scope& scope) {
+  const auto commits = repository.range(
+      good.commit, bad.commit, scope.first_parent ? git::Follow::first_parent : git::Follow::all_parents);
+  std::unordered_map<std::string_view, NodeId> numbers{{good.commit, 0}};
+  for (const auto& commit : commits) numbers.emplace(commit.hash, 0);
+
+  Range range{.commits = std::ssize(commits)};
+  const auto add = [&](const std::string& commit, long position) {
+    numbers[commit] = range.graph.nodes.size();
+    range.revisions.push_back({.commit = commit, .toolchain = bad.toolchain});
+    range.positions.push_back(position);
+    return &range.graph.nodes.emplace_back();
+  };
+  for (const auto& commit : commits) {
+    for (const auto& parent : commit.parents) {
+      if (!numbers.contains(parent)) add(parent, 0);
+    }
+  }
+  range.graph.good = range.graph.nodes.size();
+  add(good.commit, 0);
+  range.revisions.back() = good;
+
+  const std::set<std::string> skipped(scope.skipped.begin(), scope.skipped.end());
+  for (const auto& commit : commits) {
+    auto* node = add(commit.hash, range.positions.back() + 1);
+    for (const auto& parent : commit.parents) node->parents.push_back(numbers.at(parent));
+    // A history that was merged in has a root of its own. What it brings first counts where it is merged.
+    if (node->parents.empty()) node->parents = {range.graph.good};
+    node->skipped = commit.hash != bad.commit && (commit.parents.empty() || skipped.contains(commit.hash));
+  }
+  range.revisions.back() = bad;
+  return range;
+}
 
 void check_ends(const Workspace& workspace, const report::Revision& good, const report::Revision& bad) {
   const auto good_label = report::revision_label(good), bad_label = report::revision_label(bad);

@@ -27,6 +27,10 @@ struct Range {
 // Throws if the ends are one commit, share no history, or are the wrong way round.
 void check_ends(const Workspace& workspace, const report::Revision& good, const report::Revision& bad);
 
+// Every commit of good..bad, in any repository.
+[[nodiscard]] Range whole_range(const git::Repository& repository, const report::Revision& good,
+                                const report::Revision& bad, const Scope& scope);
+
 // Every revision has the bad end's toolchain, but for the good end itself.
 [[nodiscard]] Range range_between(const Workspace& workspace, const report::Revision& good,
                                   const report::Revision& bad, const Scope& scope);

@@ -107,7 +107,7 @@ void spare_bracket(lab::Builder& builder, const Range& range, const bisect::Prog
 
 }  // namespace
 
-Searched search_range(Job& job, const std::string& stage, const Range& range) {
+Searched search_range(Job& job, const std::string& stage, const Range& range, BrokenEnds broken_ends) {
   if (range.ends_alike) {
     return {{.outcome = report::Outcome::no_change,
              .caveats = {"Nothing was measured: both ends have the same files under build.paths."},
@@ -132,7 +132,7 @@ Searched search_range(Job& job, const std::string& stage, const Range& range) {
   });
 
   auto conclusion = search.conclusion();
-  experiment.check(conclusion.broken_end);
+  if (broken_ends == BrokenEnds::fail_job) experiment.check(conclusion.broken_end);
   const bool finished = note_budget(conclusion.caveats, done);
   auto result = describe(experiment, range, conclusion);
   for (const auto& measured : search.progress().measured) {

@@ -14,7 +14,11 @@ struct Searched {
   bool finished = true;  // false if the budget ended it
 };
 
-// One stage of a job: searches a range, and says how it goes. A broken end fails the job.
-[[nodiscard]] Searched search_range(Job& job, const std::string& stage, const Range& range);
+// An end that the user did not name may be broken without spoiling the job: the conclusion then says so.
+enum class BrokenEnds { fail_job, give_up };
+
+// One stage of a job: searches a range, and says how it goes.
+[[nodiscard]] Searched search_range(Job& job, const std::string& stage, const Range& range,
+                                    BrokenEnds broken_ends = BrokenEnds::fail_job);
 
 }  // namespace culprit::jobs

@@ -96,6 +96,10 @@ report::Revision Workspace::resolve(const std::string& text) {
   return revision;
 }
 
+report::Revision Workspace::resolve_or_branch(const std::string& text) {
+  return resolve(!text.empty() ? text : !config.branch.empty() ? config.branch : "HEAD");
+}
+
 std::vector<report::Revision> Workspace::resolve_range(const std::string& text, git::Follow follow) {
   const auto dots = text.find("..");
   if (dots == std::string::npos) return {resolve(text)};
@@ -108,7 +112,8 @@ std::vector<report::Revision> Workspace::resolve_range(const std::string& text, 
   return revisions;
 }
 
-report::CommitSummary Workspace::summarise(const std::string& commit, bool with_files) const {
+report::CommitSummary summarise(const git::Repository& repository, const std::string& commit,
+                                bool with_files) {
   const auto found = repository.commit(commit);
   const auto date = fmt::format("{:%F}", fmt::gmtime(std::chrono::system_clock::to_time_t(found.time)));
   report::CommitSummary summary{commit, found.subject, found.author, date};
@@ -117,6 +122,10 @@ report::CommitSummary Workspace::summarise(const std::string& commit, bool with_
     summary.files.push_back({file.path, file.added, file.removed});
   }
   return summary;
+}
+
+report::CommitSummary Workspace::summarise(const std::string& commit, bool with_files) const {
+  return jobs::summarise(repository, commit, with_files);
 }
 
 void Workspace::remember(const std::string& commit) {

@@ -33,6 +33,9 @@ struct Invocation {
 [[nodiscard]] git::Repository open_repository(const config::Config& config,
                                               const report::Events& events = {});
 
+[[nodiscard]] report::CommitSummary summarise(const git::Repository& repository, const std::string& commit,
+                                              bool with_files);
+
 // All that a job which measures works with.
 class Workspace {
  public:
@@ -43,6 +46,9 @@ class Workspace {
 
   // A git revision or WORKTREE, with "@TOOLCHAIN" after it or not.
   [[nodiscard]] report::Revision resolve(const std::string& text);
+
+  // The same, where an empty text stands for the config's branch, or else HEAD.
+  [[nodiscard]] report::Revision resolve_or_branch(const std::string& text);
 
   // The commits of "A..B", oldest first, or the one that any other text names.
   [[nodiscard]] std::vector<report::Revision> resolve_range(const std::string& text, git::Follow follow);

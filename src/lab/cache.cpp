@@ -47,22 +47,11 @@ Cache::Stock stock_at(const fs::path& place) {
   return {.used = fs::file_time_type::min(), .place = place};
 }
 
-std::uintmax_t size_of(const fs::path& folder) {
-  constexpr std::uintmax_t block = 4096;
-  std::uintmax_t bytes = 0;
-  for (const auto& file :
-       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    bytes +=
-        !file.is_symlink() && file.is_regular_file() ? (file.file_size() + block - 1) / block * block : block;
-  }
-  return bytes;
-}
-
 void mark_ready(const fs::path& place, const Cache::Label& label, Seconds making) {
   const Descriptor disk(::open(place.c_str(), O_RDONLY | O_CLOEXEC));
   const bool flushed = making > worth_flushing && ::syncfs(disk.get()) == 0;
   write_file(place / "ready", fmt::format("{} {} {} {} {}\n", flushed ? any_boot : this_boot(),
-                                          size_of(place), label.key, label.commit, label.lineage));
+                                          folder_size(place), label.key, label.commit, label.lineage));
 }
 
 bool is_held(const fs::path& place) { return !FileLock::try_lock(place / "pin", FileLock::Mode::exclusive); }

@@ -5,11 +5,6 @@
 namespace culprit::lab {
 namespace {
 
-std::optional<std::string> device_selection(const config::Config& config) {
-  const auto chosen = config.env.find("CUDA_VISIBLE_DEVICES");
-  return chosen != config.env.end() ? chosen->second : gpu::device_selection();
-}
-
 class LocalExecutor : public Executor {
  public:
   LocalExecutor(const config::Config& config, Tell tell)

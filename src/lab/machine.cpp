@@ -24,6 +24,11 @@ std::string cpu_model() {
 
 }  // namespace
 
+std::optional<std::string> device_selection(const config::Config& config) {
+  const auto chosen = config.env.find("CUDA_VISIBLE_DEVICES");
+  return chosen != config.env.end() ? chosen->second : gpu::device_selection();
+}
+
 Machine this_machine(const std::vector<gpu::Device>& devices) {
   if (devices.empty()) return {.cpu = cpu_model()};
   return {devices.front().name, cpu_model(), devices.front().driver};

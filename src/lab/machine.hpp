@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/file_lock.hpp"
+#include "config/config.hpp"
 #include "gpu/device.hpp"
 
 namespace culprit::lab {
@@ -19,6 +20,9 @@ struct Machine {
   // The GPU, or else the CPU.
   [[nodiscard]] const std::string& name() const { return gpu.empty() ? cpu : gpu; }
 };
+
+// The CUDA_VISIBLE_DEVICES that runs get, if any.
+[[nodiscard]] std::optional<std::string> device_selection(const config::Config& config);
 
 // This machine, with the first of `devices`.
 [[nodiscard]] Machine this_machine(const std::vector<gpu::Device>& devices);

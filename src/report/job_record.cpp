@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "report/checkup.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "report/words.hpp"
@@ -30,6 +31,8 @@ std::vector<CaseChange> draw_result(Page& page, const JobRecord& record) {
     const auto result = from_json<CompareResult>(record.result);
     draw(page, result);
     if (!result.cases.empty()) leading = {result.cases.front()};
+  } else if (record.kind == "doctor") {
+    draw(page, from_json<DoctorResult>(record.result));
   } else if (record.kind == "run") {
     draw(page, from_json<RunResult>(record.result));
   }

@@ -1,6 +1,7 @@
 #include "report/json.hpp"
 
 #include "report/cache.hpp"
+#include "report/checkup.hpp"
 #include "report/demo.hpp"
 #include "report/events.hpp"
 #include "report/job_record.hpp"
@@ -46,12 +47,16 @@ template std::string to_json(const CompareResult&);
 template std::string to_json(const DemoResult&);
 template std::string to_json(const DemoSample&);
 template std::string to_json(const ParseResult&);
+template std::string to_json(const DoctorResult&);
+template std::string to_json(const InitResult&);
 template std::string to_json(const RunResult&);
 template std::string to_json(const SearchState&);
 
 template BisectResult from_json(std::string_view);
 template CompareResult from_json(std::string_view);
+template DoctorResult from_json(std::string_view);
 template Failure from_json(std::string_view);
+template InitResult from_json(std::string_view);
 template RunResult from_json(std::string_view);
 template SearchState from_json(std::string_view);
 

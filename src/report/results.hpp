@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace culprit::report {
@@ -94,6 +95,21 @@ struct CaseChange {
   }
 };
 
+// Where a culprit that only moves submodules leads.
+struct SubmoduleFinding {
+  std::string path;                      // from the library's root
+  std::optional<std::string> commit;     // set if there is one suspect
+  std::vector<std::string> suspects;     // oldest first
+  std::optional<CommitSummary> details;  // of `commit`
+
+  static void fields(auto& self, auto&& field) {
+    field("path", self.path);
+    field("commit", self.commit);
+    field("suspects", self.suspects);
+    field("details", self.details);
+  }
+};
+
 struct Finding {
   std::optional<std::string> commit;  // set if there is one suspect
   std::vector<std::string> suspects;  // oldest first
@@ -101,6 +117,8 @@ struct Finding {
   double confidence = 0;
   std::vector<CaseChange> cases;       // the largest change first
   std::vector<CommitSummary> details;  // of the first few suspects
+  std::optional<SubmoduleFinding> submodule;
+  bool on_good_branch = false;  // the good end has this change, and the bad end never got it
 
   static void fields(auto& self, auto&& field) {
     field("commit", self.commit);
@@ -109,6 +127,10 @@ struct Finding {
     field("confidence", self.confidence);
     field("cases", self.cases);
     field("details", self.details);
+    // Only a finding inside a submodule is written with this key.
+    if (self.submodule || !std::is_const_v<std::remove_reference_t<decltype(self)>>)
+      field("submodule", self.submodule);
+    field("on_good_branch", self.on_good_branch);
   }
 };
 

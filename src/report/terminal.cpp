@@ -90,6 +90,10 @@ void draw_finding(Page& page, const Finding& finding) {
   page.gap();
   for (const auto& commit : finding.details) draw_commit(page, commit, finding.commit.has_value());
   draw_rest(page, finding.details.size(), finding.suspects.size(), "more suspect");
+  if (finding.submodule && finding.submodule->details) {
+    page.line("In " + finding.submodule->path + ":", Tone::plain, 2);
+    draw_commit(page, *finding.submodule->details, true);
+  }
   draw_cases(page, finding.cases, finding.commit ? "parent" : "before", finding.commit ? "culprit" : "after");
 }
 

@@ -136,9 +136,21 @@ std::string revision_label(const Revision& revision) {
   return revision.toolchain.empty() ? name : name + "@" + revision.toolchain;
 }
 
+std::string subject_text(const Finding& finding) {
+  const auto name = [](const std::vector<std::string>& suspects) {
+    return suspects.size() == 1 ? short_hash(suspects.front())
+                                : "one of " + count_of(std::ssize(suspects), "commit");
+  };
+  const auto outer = finding.commit ? short_hash(*finding.commit) : name(finding.suspects);
+  if (finding.on_good_branch) return outer + ", which only the good end's branch has,";
+  if (!finding.submodule) return outer;
+  const auto& [path, commit, suspects, details] = *finding.submodule;
+  if (suspects.empty()) return fmt::format("{}, by moving {},", outer, path);
+  return fmt::format("{} in {}, brought in by {},", name(suspects), path, outer);
+}
+
 std::string headline(const Finding& finding) {
-  const auto who = finding.commit ? short_hash(*finding.commit)
-                                  : "one of " + count_of(std::ssize(finding.suspects), "commit");
+  const auto who = subject_text(finding);
   return fmt::format("{} made {}, confidence {}", who, with_others(finding.cases, std::ssize(finding.cases)),
                      format_confidence(finding.confidence));
 }

@@ -44,6 +44,9 @@ struct Scale {
 // "main", "a41c9e7" for a full hash, "main@cuda-13.0".
 [[nodiscard]] std::string revision_label(const Revision& revision);
 
+// To stand before "made": "a41c9e7", "one of 3 commits", "9f2e1c0 in cutlass, brought in by a41c9e7,".
+[[nodiscard]] std::string subject_text(const Finding& finding);
+
 // The answer in one sentence.
 [[nodiscard]] std::string headline(const Finding& finding);
 [[nodiscard]] std::string headline(const BisectResult& result);

@@ -1,0 +1,1 @@
+culprit_layer(starter PUBLIC culprit::base PRIVATE PkgConfig::re2 yaml-cpp)

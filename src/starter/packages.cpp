@@ -1,0 +1,81 @@
+// Drafts for Python and Julia packages. Their benchmarks are scripts, which one fixed suite can hold.
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "starter/draft.hpp"
+
+namespace culprit::starter {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The benchmarks with this ending that share a folder with the least nested one.
+std::vector<fs::path> scripts_of(const Project& project, const std::string& ending) {
+  std::vector<fs::path> scripts;
+  for (const fs::path path : project.find(benchmark_word + ".*\\." + ending + "$")) {
+    const bool is_helper = contains(path.stem(), "^_|^(conftest|setup|common|helpers?)$|utils?$");
+    if (is_helper || contains(path, "^(\\.|docs?/|src/)")) continue;
+    if (scripts.empty() || path.parent_path() == scripts.front().parent_path()) scripts.push_back(path);
+  }
+  return scripts;
+}
+
+// A script in the repository's root is run from the revision, since the suite would be the whole repository.
+std::string path_in_suite(const fs::path& script) {
+  const auto name = shell_quote(script.filename().string());
+  return script.has_parent_path() ? "\"$CULPRIT_SUITE\"/" + name : name;
+}
+
+}  // namespace
+
+std::optional<Draft> draft_python(const Project& project) {
+  if (!project.has("setup.py") &&
+      !contains(project.text("pyproject.toml"), R"((?m)^\[(build-system|project)\])")) {
+    return std::nullopt;
+  }
+  Draft draft{.kind = "Python",
+              .environment = "python",
+              .build = "pip install --no-build-isolation --no-deps .",
+              .build_comment = "What it needs to build and to run must be installed already."};
+  for (const auto& script : scripts_of(project, "py")) {
+    const auto text = project.text(script);
+    const bool is_pytest = contains(text, R"(def test\w*\([^)]*\bbenchmark\b)");
+    // A script beside the package would import its sources, which lack the compiled extension.
+    const std::string python = script.has_parent_path() ? "python " : "PYTHONSAFEPATH=1 python ";
+    draft.suite = script.parent_path();
+    draft.workloads.push_back(
+        {script.stem(),
+         is_pytest ? fmt::format("pytest -q {} --benchmark-json=\"$CULPRIT_OUTPUT\"", path_in_suite(script))
+                   : python + path_in_suite(script)});
+  }
+  return draft;
+}
+
+std::optional<Draft> draft_julia(const Project& project) {
+  if (!contains(project.text("Project.toml") + project.text("JuliaProject.toml"), R"((?m)^uuid\s*=)"))
+    return std::nullopt;
+  Draft draft{.kind = "Julia", .environment = "julia"};
+  auto scripts = scripts_of(project, "jl");
+  // By convention one file includes the others.
+  for (const auto* entry : {"benchmarks", "runbenchmarks"}) {
+    const auto found = std::ranges::find(scripts, entry, [](const auto& script) { return script.stem(); });
+    if (found != scripts.end()) scripts = {*found};
+  }
+  for (const auto& script : scripts) {
+    const auto text = project.text(script);
+    const bool only_defines =
+        contains(text, R"(SUITE\s*=\s*BenchmarkGroup)") && !contains(text, R"(run\(SUITE)");
+    const auto* options =
+        only_defines ? R"(-e 'include(ARGS[1]); BenchmarkTools.save(ENV["CULPRIT_OUTPUT"], run(SUITE))' )"
+                     : "";
+    draft.suite = script.parent_path();
+    draft.workloads.push_back(
+        {script.stem(), fmt::format("julia --startup-file=no {}{}", options, path_in_suite(script))});
+  }
+  return draft;
+}
+
+}  // namespace culprit::starter
