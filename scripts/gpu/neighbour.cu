@@ -1,4 +1,5 @@
-// A bad neighbour: loads the GPU and a core in bursts of up to 4 s, about a fifth of the time, until it is killed.
+// A bad neighbour: loads the GPU and a core in bursts of up to 4 s, about a fifth of the time, until it is
+// killed.
 #include <chrono>
 #include <cstdio>
 #include <random>
