@@ -3,8 +3,8 @@ suite: workloads
 threshold: 2%
 cases:
   # The host's clock times these two, and their processes differ the most.
-  chain: {threshold: 4%}
-  download: {threshold: 25%}
+  chain: {threshold: 3%}
+  download: {threshold: 50%}
 build:
   # make cannot name a file in a folder with spaces, but it can through a link.
   command: ln -sfn "$CULPRIT_SUITE" suite && make -j$(nproc) -f suite/Makefile

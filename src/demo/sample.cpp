@@ -46,7 +46,7 @@ std::string config_for(Backend backend) {
   const bool on_gpu = backend == Backend::cuda;
   return fmt::format(config_text, fmt::arg("backend", name_of(backend)), fmt::arg("needs_gpu", on_gpu),
                      fmt::arg("threshold", on_gpu ? "2%" : "15%"),
-                     fmt::arg("chain_threshold", on_gpu ? "4%" : "15%"));
+                     fmt::arg("chain_threshold", on_gpu ? "3%" : "15%"));
 }
 
 // "Release 1.1" is tagged v1.1.
