@@ -74,7 +74,7 @@ class Concluder {
     for (CaseId id = 0; id < ledger_.cases().size(); ++id) {
       Trial trial = try_claim(dossier_, claim, id);
       if (trial.standing != Standing::proven) continue;
-      if ((id == claim.lead || dossier_.ends(id).followed) && trial.confidence > finding.confidence &&
+      if (finding.confidence == 0 && (id == claim.lead || dossier_.ends(id).followed) &&
           branches_accounted_for(dossier_, claim, id)) {
         finding.confidence = trial.confidence;
       }

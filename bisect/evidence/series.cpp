@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "bisect/statistics/level.hpp"
@@ -68,11 +67,7 @@ Series Series::of(const Ledger& ledger, CaseId id, std::size_t lowest_copy) {
   series.exact = differences.size() >= 2 &&
                  std::all_of(differences.begin(), differences.end(), [](double d) { return d == 0; }) &&
                  std::none_of(series.observations.begin(), series.observations.end(), timed_out);
-  if (series.exact) {
-    std::set<double> values;
-    for (const Observation& seen : series.observations) values.insert(seen.value);
-    series.repeats = series.observations.size() - values.size();
-  }
+  series.repeats = differences.size();
   return series;
 }
 

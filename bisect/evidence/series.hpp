@@ -16,7 +16,7 @@ struct Series {
   std::vector<Observation> observations;  // in the order run
   Noise noise;
   bool exact = false;       // builds have been run again, and each gave the same value every time
-  std::size_t repeats = 0;  // in an exact series, the runs whose value had been seen before
+  std::size_t repeats = 0;  // the runs of a build that had been run before
 
   // Leaves out copies below `lowest_copy`, and each build's first run where those are slow: they fill a
   // cache.

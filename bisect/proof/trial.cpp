@@ -30,7 +30,7 @@ Duel::Filter fresh_runs(const Dossier& dossier, const Claim& claim) {
 
 // What a merge inherits from its other parents, as far as the model knows: it is not the merge's doing.
 double inherited_shift(const Dossier& dossier, const Site& site, NodeId floor, CaseId id) {
-  if (site.floors.size() == 1 || !dossier.ends(id).followed) return 0;
+  if (site.floors.size() == 1) return 0;
   const Inquiry& inquiry = dossier.inquiry(id);
   const auto top = inquiry.layout.probe_at(site.top);
   const auto below = inquiry.layout.probe_at(floor);
@@ -50,11 +50,13 @@ class Hearing {
   Hearing(const Dossier& dossier, const Claim& claim, CaseId id) {
     for (const NodeId floor : claim.site.floors) {
       sides_.push_back({floor, Duel(dossier.series(id), floor, claim.site.top, fresh_runs(dossier, claim)),
-                        inherited_shift(dossier, claim.site, floor, id)});
+                        id == claim.lead ? inherited_shift(dossier, claim.site, floor, id) : 0});
     }
-    std::stable_sort(sides_.begin(), sides_.end(), [](const Side& a, const Side& b) {
-      return std::abs(a.inherited) < std::abs(b.inherited);
-    });
+    const auto impurity = [](const Side& side) {
+      return std::pair(std::abs(side.inherited), std::abs(side.duel.shift()));
+    };
+    std::stable_sort(sides_.begin(), sides_.end(),
+                     [&](const Side& a, const Side& b) { return impurity(a) < impurity(b); });
   }
 
   [[nodiscard]] const Duel& duel() const { return sides_.front().duel; }
@@ -125,6 +127,13 @@ std::size_t usable_copy(const Dossier& dossier, const Site& site, CaseId id, std
   return copy;
 }
 
+// The first block is just large enough to settle a clean step.
+std::size_t block_after(std::size_t pairs, const Series& series, double needed) {
+  constexpr std::size_t kExactBlock = 3;
+  if (series.exact) return kExactBlock;
+  return pairs == 0 ? RankTest::pairs_for(needed) : next_block(pairs);
+}
+
 // For a case whose runs have convinced.
 Standing standing_with_offsets(const Dossier& dossier, const Claim& claim, CaseId id, const Trial& trial) {
   const bool small = std::abs(trial.shift) < kOffsetReach;
@@ -152,9 +161,7 @@ Trial try_claim(const Dossier& dossier, const Claim& claim, CaseId id) {
 
   Trial trial{.open_floors = hearing.floors_short_of(needed, direction),
               .copy = latest_copy(dossier, claim, id),
-              .block = series.exact ? 2
-                       : pairs == 0 ? RankTest::pairs_for(needed)
-                                    : next_block(pairs),
+              .block = block_after(pairs, series, needed),
               .shift = hearing.shift(),
               .confidence = 1 - ledger.risk() * std::exp(-surplus),
               .duel = hearing.duel()};
