@@ -1,0 +1,29 @@
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/settings.hpp"
+#include "jobs/upkeep.hpp"
+
+namespace culprit::cli {
+namespace {
+
+struct Options {
+  Settings settings;
+  std::string file;
+  bool force = false;
+};
+
+}  // namespace
+
+void add_backup(const Command& program) {
+  const auto options = std::make_shared<Options>();
+  const auto command = program.subcommand("backup", "Copy the database, even while it is in use");
+  command.argument("FILE", options->file, "The copy. To restore it, name it culprit.db in an empty state folder");
+  command.flag("--force", options->force, "Replace FILE if it exists");
+  options->settings.add_place_flags(command);
+  command.on_run([options] {
+    print_result(jobs::back_up(options->settings.config(), options->file, options->force), options->settings.json());
+    return exit_code::ok;
+  });
+}
+
+}  // namespace culprit::cli

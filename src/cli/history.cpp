@@ -1,0 +1,42 @@
+#include "jobs/history.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/history_flags.hpp"
+#include "cli/output.hpp"
+#include "cli/settings.hpp"
+#include "jobs/workspace.hpp"
+
+namespace culprit::cli {
+namespace {
+
+struct Options {
+  Settings settings;
+  jobs::HistoryFilter filter;
+  bool csv = false;
+};
+
+}  // namespace
+
+void add_history(const Command& program) {
+  const auto options = std::make_shared<Options>();
+  const auto command = program.subcommand("history", "Show the stored timings of cases along history");
+  command.arguments("CASE", options->filter.cases, "A case or a glob (default: all)");
+  command.flag("--csv", options->csv, "Print every point as CSV");
+  options->settings.add_place_flags(command);
+  add_filter_flags(command, options->filter);
+  command.examples({"culprit history attention --since 2026-01-01", "culprit history 'copy/*' --range v1.2..main --csv"});
+  command.on_run([options] {
+    const auto config = options->settings.config();
+    const auto result = jobs::history(db::Database::open_read_only(jobs::database_file(config)), config, options->filter);
+    if (options->settings.json()) {
+      report::write_json(result, print);
+    } else if (options->csv) {
+      report::write_csv(result, print);
+    } else {
+      print_result(result, false);
+    }
+    return exit_code::ok;
+  });
+}
+
+}  // namespace culprit::cli
