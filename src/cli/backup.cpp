@@ -17,11 +17,13 @@ struct Options {
 void add_backup(const Command& program) {
   const auto options = std::make_shared<Options>();
   const auto command = program.subcommand("backup", "Copy the database, even while it is in use");
-  command.argument("FILE", options->file, "The copy. To restore it, name it culprit.db in an empty state folder");
+  command.argument("FILE", options->file,
+                   "The copy. To restore it, name it culprit.db in an empty state folder");
   command.flag("--force", options->force, "Replace FILE if it exists");
   options->settings.add_place_flags(command);
   command.on_run([options] {
-    print_result(jobs::back_up(options->settings.config(), options->file, options->force), options->settings.json());
+    print_result(jobs::back_up(options->settings.config(), options->file, options->force),
+                 options->settings.json());
     return exit_code::ok;
   });
 }

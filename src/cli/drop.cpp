@@ -1,10 +1,10 @@
 #include <charconv>
 
+#include "base/error.hpp"
 #include "cli/commands.hpp"
 #include "cli/history_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "base/error.hpp"
 #include "jobs/upkeep.hpp"
 
 namespace culprit::cli {
@@ -19,15 +19,22 @@ struct Options {
 db::Id read_id(const std::string& text) {
   db::Id id = 0;
   const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), id);
-  if (failure != std::errc() || end != text.data() + text.size()) throw Error("\"" + text + "\" is not a number");
+  if (failure != std::errc() || end != text.data() + text.size())
+    throw Error("\"" + text + "\" is not a number");
   return id;
 }
 
 void add_run_flags(const Command& command, db::RunFilter& filter) {
-  command.option("--job", "N", [&](const std::string& text) { filter.job = read_id(text); }, "Only runs of this job");
-  command.option("--run", "N", [&](const std::string& text) { filter.run = read_id(text); }, "Only this run, as sql numbers it");
-  command.option("--commit", "REV", [&](const std::string& text) { filter.commit = text; }, "Only runs of this commit");
-  command.option("--workload", "NAME", [&](const std::string& text) { filter.workload = text; }, "Only runs of this workload");
+  command.option(
+      "--job", "N", [&](const std::string& text) { filter.job = read_id(text); }, "Only runs of this job");
+  command.option(
+      "--run", "N", [&](const std::string& text) { filter.run = read_id(text); },
+      "Only this run, as sql numbers it");
+  command.option(
+      "--commit", "REV", [&](const std::string& text) { filter.commit = text; }, "Only runs of this commit");
+  command.option(
+      "--workload", "NAME", [&](const std::string& text) { filter.workload = text; },
+      "Only runs of this workload");
   add_date_flags(command, "runs made", filter.measured_since, filter.measured_until);
 }
 
@@ -41,7 +48,8 @@ void add_drop(const Command& program) {
   add_run_flags(command.under("Which runs (all that are given must hold)"), options->filter);
   command.examples({"culprit drop --job 17", "culprit drop --since 2026-03-14 --until 2026-03-15"});
   command.on_run([options] {
-    print_result(jobs::drop_runs(options->settings.config(), options->filter, options->undo), options->settings.json());
+    print_result(jobs::drop_runs(options->settings.config(), options->filter, options->undo),
+                 options->settings.json());
     return exit_code::ok;
   });
 }

@@ -34,7 +34,8 @@ void add_export(const Command& program) {
   const auto options = std::make_shared<Options>();
   const auto command = program.subcommand("export", "Write the history as a CSV file or a data.js");
   command.argument("FILE", options->file, "Where to (default: standard output)", Command::Need::optional);
-  command.option("--format", "NAME", options->format, "long (every sample; the default), wide (medians) or gha-data-js");
+  command.option("--format", "NAME", options->format,
+                 "long (every sample; the default), wide (medians) or gha-data-js");
   options->settings.add_place_flags(command);
   add_filter_flags(command, options->filter);
   command.examples({"culprit export > history.csv", "culprit export dev/bench/data.js"});
@@ -42,10 +43,12 @@ void add_export(const Command& program) {
     const auto config = options->settings.config();
     const auto database = db::Database::open_read_only(jobs::database_file(config));
     if (!options->file.empty() && options->file != "-") {
-      print_result(jobs::export_history(database, config, options->filter, format_of(*options), options->file),
-                   options->settings.json());
+      print_result(
+          jobs::export_history(database, config, options->filter, format_of(*options), options->file),
+          options->settings.json());
     } else if (options->settings.json()) {
-      throw Error("with --json, export needs a FILE to write to", "culprit history --json prints the history as JSON");
+      throw Error("with --json, export needs a FILE to write to",
+                  "culprit history --json prints the history as JSON");
     } else {
       jobs::export_history(database, config, options->filter, format_of(*options), std::cout);
     }

@@ -24,10 +24,12 @@ void add_history(const Command& program) {
   command.flag("--csv", options->csv, "Print every point as CSV");
   options->settings.add_place_flags(command);
   add_filter_flags(command, options->filter);
-  command.examples({"culprit history attention --since 2026-01-01", "culprit history 'copy/*' --range v1.2..main --csv"});
+  command.examples(
+      {"culprit history attention --since 2026-01-01", "culprit history 'copy/*' --range v1.2..main --csv"});
   command.on_run([options] {
     const auto config = options->settings.config();
-    const auto result = jobs::history(db::Database::open_read_only(jobs::database_file(config)), config, options->filter);
+    const auto result =
+        jobs::history(db::Database::open_read_only(jobs::database_file(config)), config, options->filter);
     if (options->settings.json()) {
       report::write_json(result, print);
     } else if (options->csv) {

@@ -14,10 +14,14 @@ void add_filter_flags(const Command& command, jobs::HistoryFilter& filter) {
 
 void add_date_flags(const Command& command, const std::string& noun, std::optional<db::Time>& since,
                     std::optional<db::Time>& until) {
-  command.option("--since", "DATE", [&since](const std::string& text) { since = jobs::read_date(text, jobs::Bound::since); },
-                 "Only " + noun + " from this date on (UTC)");
-  command.option("--until", "DATE", [&until](const std::string& text) { until = jobs::read_date(text, jobs::Bound::until); },
-                 "Only " + noun + " up to this date");
+  command.option(
+      "--since", "DATE",
+      [&since](const std::string& text) { since = jobs::read_date(text, jobs::Bound::since); },
+      "Only " + noun + " from this date on (UTC)");
+  command.option(
+      "--until", "DATE",
+      [&until](const std::string& text) { until = jobs::read_date(text, jobs::Bound::until); },
+      "Only " + noun + " up to this date");
 }
 
 }  // namespace culprit::cli

@@ -21,7 +21,8 @@ void add_rename(const Command& program) {
   command.argument("NEW", options->to, "The name that it has now; OLD again undoes the renaming");
   options->settings.add_place_flags(command);
   command.on_run([options] {
-    print_result(jobs::rename_case(options->settings.config(), options->from, options->to), options->settings.json());
+    print_result(jobs::rename_case(options->settings.config(), options->from, options->to),
+                 options->settings.json());
     return exit_code::ok;
   });
 }

@@ -18,7 +18,9 @@ namespace {
 class Source {
  public:
   Source(const db::Database& database, const config::Config& config, const HistoryFilter& filter)
-      : history_(database), picked_(select_commits(history_.commits(), config, filter)), shown_(picked_.size()) {}
+      : history_(database),
+        picked_(select_commits(history_.commits(), config, filter)),
+        shown_(picked_.size()) {}
 
   [[nodiscard]] std::vector<db::Point> points(const db::Series& series) {
     auto points = history_.points(series);
@@ -31,10 +33,13 @@ class Source {
     if (shown) return shown;
     const db::Commit& commit = history_.commits()[point.commit];
     const auto date = commit.time ? std::optional(exchange::format_date(*commit.time)) : std::nullopt;
-    return shown = std::make_shared<report::HistoryCommit>(report::HistoryCommit{point.commit, commit.hash, date, commit.subject});
+    return shown = std::make_shared<report::HistoryCommit>(
+               report::HistoryCommit{point.commit, commit.hash, date, commit.subject});
   }
 
-  [[nodiscard]] const db::Setup& setup_of(const db::Point& point) const { return history_.setups()[point.setup]; }
+  [[nodiscard]] const db::Setup& setup_of(const db::Point& point) const {
+    return history_.setups()[point.setup];
+  }
 
  private:
   db::History history_;
@@ -43,18 +48,22 @@ class Source {
 };
 
 report::SeriesName name_of(const db::Series& series) {
-  return {series.case_name, series.metric,   series.unit, series.better == db::Better::higher ? "higher" : "lower",
+  return {series.case_name, series.metric,
+          series.unit,      series.better == db::Better::higher ? "higher" : "lower",
           series.workload,  label_of(series.testbed)};
 }
 
 std::string difference(const db::Setup& before, const db::Setup& after) {
   std::vector<std::string> parts;
   const auto compare = [&](std::string_view noun, const std::string& from, const std::string& to) {
-    if (from != to) parts.push_back(fmt::format("{} {} to {}", noun, from.empty() ? "none" : from, to.empty() ? "none" : to));
+    if (from != to)
+      parts.push_back(
+          fmt::format("{} {} to {}", noun, from.empty() ? "none" : from, to.empty() ? "none" : to));
   };
   compare("driver", before.driver, after.driver);
   compare("toolchain", before.toolchain, after.toolchain);
-  if (before.compilers != after.compilers && before.toolchain == after.toolchain) parts.emplace_back("other compilers");
+  if (before.compilers != after.compilers && before.toolchain == after.toolchain)
+    parts.emplace_back("other compilers");
   if (before.workload_hash != after.workload_hash) parts.emplace_back("a changed workload");
   return join(parts, ", ");
 }
@@ -62,15 +71,19 @@ std::string difference(const db::Setup& before, const db::Setup& after) {
 // The flags without which a bisect would not find this config and repository.
 std::string place_flags(const config::Config& config) {
   std::error_code missing;
-  if (config.file.empty()) return config.repo == "." ? "" : " --repo " + shell_quote(git::without_credentials(config.repo));
-  return std::filesystem::equivalent(config.file, "config.yaml", missing) ? "" : " --config " + shell_quote(config.file.string());
+  if (config.file.empty())
+    return config.repo == "." ? "" : " --repo " + shell_quote(git::without_credentials(config.repo));
+  return std::filesystem::equivalent(config.file, "config.yaml", missing)
+             ? ""
+             : " --config " + shell_quote(config.file.string());
 }
 
 std::string revision_word(const report::HistoryCommit& commit, const db::Setup& setup) {
   constexpr std::size_t full_hash = 40, safe_abbreviation = 12;
   const auto name = commit.hash.size() == full_hash ? commit.hash.substr(0, safe_abbreviation) : commit.hash;
   // An imported name must not pass for a flag.
-  return shell_quote((name.starts_with('-') ? "refs/tags/" : "") + name + (setup.toolchain.empty() ? "" : "@" + setup.toolchain));
+  return shell_quote((name.starts_with('-') ? "refs/tags/" : "") + name +
+                     (setup.toolchain.empty() ? "" : "@" + setup.toolchain));
 }
 
 // `points` are all of one setup.
@@ -85,13 +98,15 @@ void add_changes(Source& source, const db::Series& series, const std::vector<db:
     changes.push_back({name_of(series), commit, previous, before, after,
                        before != 0 ? std::optional(after / before) : std::nullopt,
                        worse ? report::Direction::regression : report::Direction::improvement,
-                       fmt::format("culprit bisect {} {}", revision_word(*previous, setup), revision_word(*commit, setup))});
+                       fmt::format("culprit bisect {} {}", revision_word(*previous, setup),
+                                   revision_word(*commit, setup))});
   }
 }
 
 }  // namespace
 
-report::HistoryResult history(const db::Database& database, const config::Config& config, const HistoryFilter& filter) {
+report::HistoryResult history(const db::Database& database, const config::Config& config,
+                              const HistoryFilter& filter) {
   const auto selected = select_series(database, filter);
   Source source(database, config, filter);
   report::HistoryResult result;
@@ -103,19 +118,24 @@ report::HistoryResult history(const db::Database& database, const config::Config
     const db::Point* previous = &points.front();
     for (const db::Point& point : points) {
       shown.push_back({source.commit_of(point), point.value, point.low, point.high, point.runs,
-                       point.setup == previous->setup ? "" : difference(source.setup_of(*previous), source.setup_of(point))});
+                       point.setup == previous->setup
+                           ? ""
+                           : difference(source.setup_of(*previous), source.setup_of(point))});
       previous = &point;
     }
   }
   return result;
 }
 
-report::ChangesResult changes(const db::Database& database, const config::Config& config, const HistoryFilter& filter) {
+report::ChangesResult changes(const db::Database& database, const config::Config& config,
+                              const HistoryFilter& filter) {
   const auto policy_of = [&](const db::Series& series) {
-    return config::policy_for(config, {.case_name = series.case_name, .metric = series.metric, .decides = series.decides});
+    return config::policy_for(
+        config, {.case_name = series.case_name, .metric = series.metric, .decides = series.decides});
   };
   auto selected = select_series(database, filter);
-  std::erase_if(selected, [&](const auto& series) { return filter.metrics.empty() && !policy_of(series).decides; });
+  std::erase_if(selected,
+                [&](const auto& series) { return filter.metrics.empty() && !policy_of(series).decides; });
 
   Source source(database, config, filter);
   report::ChangesResult result;
@@ -124,8 +144,9 @@ report::ChangesResult changes(const db::Database& database, const config::Config
     std::map<std::size_t, std::vector<db::Point>> by_setup;
     for (const db::Point& point : source.points(series)) by_setup[point.setup].push_back(point);
     if (by_setup.empty()) continue;
-    const bisect::ChangePolicy policy{policy_of(series).threshold,
-                                      (1 - config.confidence) / static_cast<double>(selected.size() * by_setup.size())};
+    const bisect::ChangePolicy policy{
+        policy_of(series).threshold,
+        (1 - config.confidence) / static_cast<double>(selected.size() * by_setup.size())};
     std::size_t longest = 0;
     for (const auto& [setup, points] : by_setup) {
       add_changes(source, series, points, policy, result.changes);
@@ -138,17 +159,22 @@ report::ChangesResult changes(const db::Database& database, const config::Config
 
   const auto flags = place_flags(config);
   for (auto& change : result.changes) change.command += flags;
-  std::ranges::stable_sort(result.changes, {}, [](const auto& change) { return std::tie(change.commit->position, change.command); });
+  std::ranges::stable_sort(result.changes, {}, [](const auto& change) {
+    return std::tie(change.commit->position, change.command);
+  });
   if (too_short > 0) {
-    result.caveats.push_back(fmt::format("A step needs {} commits on each side, which is more than {} series can give.",
-                                         bisect::shortest_level, too_short));
+    result.caveats.push_back(
+        fmt::format("A step needs {} commits on each side, which is more than {} series can give.",
+                    bisect::shortest_level, too_short));
   }
   if (broken > 0) {
     result.caveats.push_back(fmt::format(
-        "The driver, toolchain or workload changed in {} series. A step at such a break is not reported.", broken));
+        "The driver, toolchain or workload changed in {} series. A step at such a break is not reported.",
+        broken));
   }
   if (!result.changes.empty()) {
-    result.caveats.emplace_back("Stored timings only say where to look: the machine may have changed. A bisect decides.");
+    result.caveats.emplace_back(
+        "Stored timings only say where to look: the machine may have changed. A bisect decides.");
   }
   return result;
 }

@@ -32,7 +32,8 @@ std::string some_of(const std::set<std::string>& names, const std::string& patte
                      names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
 }
 
-// Keeps the series whose name one of the patterns matches. `fallback` is for a pattern that is no match as a glob.
+// Keeps the series whose name one of the patterns matches. `fallback` is for a pattern that is no match as a
+// glob.
 void narrow(std::vector<db::Series>& all, const std::vector<std::string>& patterns, std::string_view noun,
             const auto& name_of, Matcher fallback = nullptr) {
   if (patterns.empty()) return;
@@ -71,10 +72,12 @@ std::optional<std::size_t> find_stored(const std::vector<db::Commit>& commits, c
 
 git::Repository repository_for(const config::Config& config, const std::string& revision) {
   if (git::is_url(config.repo) || git::is_repository(config.repo)) return open_repository(config);
-  throw Error(fmt::format("the history has no commit \"{}\"", revision), "give a stored commit's hash, or name the repository with --repo");
+  throw Error(fmt::format("the history has no commit \"{}\"", revision),
+              "give a stored commit's hash, or name the repository with --repo");
 }
 
-std::vector<bool> select_range(const std::vector<db::Commit>& commits, const config::Config& config, const std::string& range) {
+std::vector<bool> select_range(const std::vector<db::Commit>& commits, const config::Config& config,
+                               const std::string& range) {
   std::vector<bool> picked(commits.size(), range.empty());
   if (range.empty()) return picked;
   std::set<std::string> hashes;
@@ -84,7 +87,8 @@ std::vector<bool> select_range(const std::vector<db::Commit>& commits, const con
     const auto old_end = range.substr(0, dots), new_end = range.substr(dots + 2);
     const auto first = find_stored(commits, old_end), last = find_stored(commits, new_end);
     if ((first || old_end.empty()) && (last || new_end.empty())) {
-      for (auto i = first ? *first + 1 : 0; i < commits.size() && (!last || i <= *last); ++i) picked[i] = true;
+      for (auto i = first ? *first + 1 : 0; i < commits.size() && (!last || i <= *last); ++i)
+        picked[i] = true;
       return picked;
     }
     const auto repository = repository_for(config, first || old_end.empty() ? new_end : old_end);
@@ -106,9 +110,12 @@ std::string label_of(const db::Testbed& testbed) {
 
 std::vector<db::Series> select_series(const db::Database& database, const HistoryFilter& filter) {
   auto cases = filter.cases;
-  for (const auto& [old_name, new_name] : db::list_renames(database)) std::ranges::replace(cases, old_name, new_name);
+  for (const auto& [old_name, new_name] : db::list_renames(database))
+    std::ranges::replace(cases, old_name, new_name);
   auto all = db::list_series(database);
-  narrow(all, filter.testbeds, "testbed", [](const db::Series& series) { return label_of(series.testbed); }, is_part_of);
+  narrow(
+      all, filter.testbeds, "testbed", [](const db::Series& series) { return label_of(series.testbed); },
+      is_part_of);
   narrow(all, filter.workloads, "workload", &db::Series::workload);
   narrow(all, cases, "case", &db::Series::case_name);
   narrow(all, filter.metrics, "metric", &db::Series::metric);
@@ -120,18 +127,22 @@ std::vector<bool> select_commits(const std::vector<db::Commit>& commits, const c
   auto picked = select_range(commits, config, filter.range);
   for (std::size_t i = 0; i < commits.size(); ++i) {
     const auto& time = commits[i].time;
-    if ((filter.since && time < filter.since) || (filter.until && (!time || time > filter.until))) picked[i] = false;
+    if ((filter.since && time < filter.since) || (filter.until && (!time || time > filter.until)))
+      picked[i] = false;
   }
   if (!commits.empty() && std::ranges::count(picked, true) == 0) {
-    const bool undated = std::ranges::none_of(commits, [](const auto& commit) { return commit.time.has_value(); });
+    const bool undated =
+        std::ranges::none_of(commits, [](const auto& commit) { return commit.time.has_value(); });
     throw Error("no stored commit lies in that range",
-                undated && (filter.since || filter.until) ? "this history has no dates: use --range OLD..NEW"
-                                                          : "give the older end first; OLD..NEW leaves out OLD itself");
+                undated && (filter.since || filter.until)
+                    ? "this history has no dates: use --range OLD..NEW"
+                    : "give the older end first; OLD..NEW leaves out OLD itself");
   }
   return picked;
 }
 
-std::string find_revision(const std::vector<db::Commit>& commits, const config::Config& config, const std::string& revision) {
+std::string find_revision(const std::vector<db::Commit>& commits, const config::Config& config,
+                          const std::string& revision) {
   const auto stored = find_stored(commits, revision);
   return stored ? commits[*stored].hash : repository_for(config, revision).resolve(revision);
 }
@@ -140,7 +151,8 @@ db::Time read_date(const std::string& text, Bound bound) {
   const auto day_first = exchange::parse_date(text, exchange::DateOrder::day_first);
   const auto month_first = exchange::parse_date(text, exchange::DateOrder::month_first);
   if (day_first.has_value() == month_first.has_value() && (!day_first || day_first != month_first)) {
-    throw Error(fmt::format("\"{}\" is not a clear date", text), "write it as 2026-03-14 or 2026-03-14T09:30");
+    throw Error(fmt::format("\"{}\" is not a clear date", text),
+                "write it as 2026-03-14 or 2026-03-14T09:30");
   }
   const db::Time time = day_first ? *day_first : *month_first;
   const bool whole_day = time == std::chrono::floor<std::chrono::days>(time) && !formats::contains(text, ":");

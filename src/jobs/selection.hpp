@@ -25,12 +25,13 @@ struct HistoryFilter {
 [[nodiscard]] std::string label_of(const db::Testbed& testbed);
 
 // Throws for a pattern that matches nothing.
-[[nodiscard]] std::vector<db::Series> select_series(const db::Database& database, const HistoryFilter& filter);
+[[nodiscard]] std::vector<db::Series> select_series(const db::Database& database,
+                                                    const HistoryFilter& filter);
 
 // For each of `commits`, which are in order, whether the filter picks it. Only a revision that is not one of
 // them, such as a tag, needs the repository.
-[[nodiscard]] std::vector<bool> select_commits(const std::vector<db::Commit>& commits, const config::Config& config,
-                                               const HistoryFilter& filter);
+[[nodiscard]] std::vector<bool> select_commits(const std::vector<db::Commit>& commits,
+                                               const config::Config& config, const HistoryFilter& filter);
 
 // The hash of the stored commit that `revision` names, abbreviated or not, or else the repository's answer.
 [[nodiscard]] std::string find_revision(const std::vector<db::Commit>& commits, const config::Config& config,

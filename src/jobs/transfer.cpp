@@ -47,7 +47,8 @@ void describe_from_clone(const config::Config& config, std::vector<db::Commit>& 
 
 }  // namespace
 
-report::ImportResult import_history(const config::Config& config, const std::string& file, exchange::ImportOptions options) {
+report::ImportResult import_history(const config::Config& config, const std::string& file,
+                                    exchange::ImportOptions options) {
   options.testbed = stored_testbed(config, options.testbed);
   auto [format, batch, notes] = read_history_file(file, options);
   describe_from_clone(config, batch.commits);
@@ -56,7 +57,8 @@ report::ImportResult import_history(const config::Config& config, const std::str
   for (const auto& loose : batch.runs) {
     for (const auto& reading : loose.run.readings) cases.insert(reading.case_name);
   }
-  report::ImportResult result{.format = format, .commits = std::ssize(batch.commits), .cases = std::ssize(cases), .caveats = notes};
+  report::ImportResult result{
+      .format = format, .commits = std::ssize(batch.commits), .cases = std::ssize(cases), .caveats = notes};
   auto database = open_database(config);
   const auto imported = db::import_batch(database, std::move(batch));
   result.added = static_cast<long>(imported.added);
@@ -69,7 +71,8 @@ void export_history(const db::Database& database, const config::Config& config, 
   using Text = std::string_view;
   const auto selected = select_series(database, filter);
   std::set<std::tuple<Text, Text, Text, Text, Text>> series;
-  for (const auto& one : selected) series.emplace(one.case_name, one.metric, one.workload, one.testbed.gpu, one.testbed.cpu);
+  for (const auto& one : selected)
+    series.emplace(one.case_name, one.metric, one.workload, one.testbed.gpu, one.testbed.cpu);
 
   const auto commits = db::list_commits(database);
   const auto picked = select_commits(commits, config, filter);
@@ -82,7 +85,8 @@ void export_history(const db::Database& database, const config::Config& config, 
     const auto wanted = [&](const db::Commit& commit) { return hashes.contains(commit.hash); };
     db::for_each_run(database, wanted, [&](const db::Commit& commit, db::LooseRun& loose) {
       std::erase_if(loose.run.readings, [&](const db::Reading& reading) {
-        return !series.contains({reading.case_name, reading.metric, loose.run.workload, loose.testbed.gpu, loose.testbed.cpu});
+        return !series.contains(
+            {reading.case_name, reading.metric, loose.run.workload, loose.testbed.gpu, loose.testbed.cpu});
       });
       if (!loose.run.readings.empty()) visit(commit, loose);
     });
@@ -96,8 +100,10 @@ void export_history(const db::Database& database, const config::Config& config, 
 report::WrittenFile export_history(const db::Database& database, const config::Config& config,
                                    const HistoryFilter& filter, ExportFormat format, const fs::path& file) {
   std::error_code ignored;
-  if (fs::equivalent(file, database_file(config), ignored) || (fs::exists(file) && !fs::is_regular_file(file))) {
-    throw Error(fmt::format("an export must not replace {}", file.string()), "name another file, or none for standard output");
+  if (fs::equivalent(file, database_file(config), ignored) ||
+      (fs::exists(file) && !fs::is_regular_file(file))) {
+    throw Error(fmt::format("an export must not replace {}", file.string()),
+                "name another file, or none for standard output");
   }
   const fs::path partial = fmt::format("{}.partial-{}", file.string(), ::getpid());
   try {

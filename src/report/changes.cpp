@@ -21,8 +21,12 @@ void draw_step(Page& page, std::span<const HistoryChange> changes, const SeriesL
   for (const auto& change : changes) {
     const bool worse = change.direction == Direction::regression;
     const Tone tone = worse ? Tone::bad : Tone::good;
-    rows.push_back({{label(change)}, {format_value(change.before, change.unit)}, {"->"}, {format_value(change.after, change.unit)},
-                    {change.ratio ? format_ratio(*change.ratio) : "", tone}, {worse ? "worse" : "better", tone}});
+    rows.push_back({{label(change)},
+                    {format_value(change.before, change.unit)},
+                    {"->"},
+                    {format_value(change.after, change.unit)},
+                    {change.ratio ? format_ratio(*change.ratio) : "", tone},
+                    {worse ? "worse" : "better", tone}});
   }
   page.table(rows, "lrlrrl");
   page.line(changes.front().command, Tone::faint, 2);
@@ -36,8 +40,10 @@ void draw(Page& page, const ChangesResult& result) {
   if (changes.empty()) {
     page.line(fmt::format("No step found in {} series.", result.series), Tone::strong);
   } else {
-    page.line(fmt::format("{} in {} series, {} for the worse. Newest first:", count_of(std::ssize(changes), "step"), result.series,
-                          std::ranges::count(changes, Direction::regression, &HistoryChange::direction)), Tone::strong);
+    page.line(fmt::format("{} in {} series, {} for the worse. Newest first:",
+                          count_of(std::ssize(changes), "step"), result.series,
+                          std::ranges::count(changes, Direction::regression, &HistoryChange::direction)),
+              Tone::strong);
   }
   const SeriesLabels label(changes);
   for (auto last = changes.end(); last != changes.begin();) {

@@ -18,7 +18,8 @@ constexpr std::size_t columns_per_point = 6;  // at most
 
 // A braille character has 2 by 4 dots, each a bit of its code.
 constexpr std::size_t dots_across = 2, dots_down = 4;
-constexpr std::array<std::array<unsigned, dots_across>, dots_down> dot_bits{{{1, 8}, {2, 16}, {4, 32}, {64, 128}}};
+constexpr std::array<std::array<unsigned, dots_across>, dots_down> dot_bits{
+    {{1, 8}, {2, 16}, {4, 32}, {64, 128}}};
 
 std::string braille(unsigned dots) {
   if (dots == 0) return " ";
@@ -36,7 +37,8 @@ class Scale {
 
   // From 0 for the lowest value to `steps` - 1.
   [[nodiscard]] std::size_t step_of(double value, std::size_t steps) const {
-    return static_cast<std::size_t>(std::lround((value - low_) / (high_ - low_) * static_cast<double>(steps - 1)));
+    return static_cast<std::size_t>(
+        std::lround((value - low_) / (high_ - low_) * static_cast<double>(steps - 1)));
   }
   [[nodiscard]] double low() const { return low_; }
   [[nodiscard]] double high() const { return high_; }

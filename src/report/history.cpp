@@ -24,37 +24,54 @@ constexpr std::size_t sparkline_width = 20;
 using Group = std::span<const HistorySeries>;
 
 std::vector<Group> by_case(const std::vector<HistorySeries>& all) {
-  const auto key = [](const SeriesName& series) { return std::tie(series.name, series.metric, series.unit, series.workload); };
+  const auto key = [](const SeriesName& series) {
+    return std::tie(series.name, series.metric, series.unit, series.workload);
+  };
   std::vector<Group> groups;
   for (auto first = all.begin(); first != all.end();) {
-    const auto last = std::find_if(first, all.end(), [&](const auto& series) { return key(series) != key(*first); });
+    const auto last =
+        std::find_if(first, all.end(), [&](const auto& series) { return key(series) != key(*first); });
     groups.emplace_back(first, last);
     first = last;
   }
   return groups;
 }
 
-std::string ratio_text(double before, double after) { return before > 0 && after >= 0 ? format_ratio(after / before) : ""; }
+std::string ratio_text(double before, double after) {
+  return before > 0 && after >= 0 ? format_ratio(after / before) : "";
+}
 
 void draw_breaks(Page& page, const HistorySeries& series) {
   std::vector<std::string> breaks;
   for (const auto& point : series.points) {
-    if (!point.setup_change.empty()) breaks.push_back(commit_label(*point.commit) + ": " + point.setup_change);
+    if (!point.setup_change.empty())
+      breaks.push_back(commit_label(*point.commit) + ": " + point.setup_change);
   }
   const auto hidden = breaks.size() - std::min(breaks.size(), listed_breaks);
   if (hidden > 0) page.line("┴ " + count_of(static_cast<long>(hidden), "earlier break"), Tone::doubtful, 2);
-  for (const auto& text : std::span(breaks).subspan(hidden)) page.paragraph("┴ break at " + text, Tone::doubtful, 2, 2);
+  for (const auto& text : std::span(breaks).subspan(hidden))
+    page.paragraph("┴ break at " + text, Tone::doubtful, 2, 2);
 }
 
 void draw_latest_points(Page& page, const HistorySeries& series) {
   constexpr std::size_t subject_width = 28;
-  std::vector<Row> rows{{{"commit", Tone::faint}, {"date", Tone::faint}, {"value", Tone::faint}, {"change", Tone::faint}, {"runs", Tone::faint}}};
+  std::vector<Row> rows{{{"commit", Tone::faint},
+                         {"date", Tone::faint},
+                         {"value", Tone::faint},
+                         {"change", Tone::faint},
+                         {"runs", Tone::faint}}};
   const auto& points = series.points;
   for (auto i = points.size() - std::min(points.size(), listed_commits); i < points.size(); ++i) {
     const auto& point = points[i];
-    const auto change = !point.setup_change.empty() ? "break" : i == 0 ? "" : ratio_text(points[i - 1].value, point.value);
-    rows.push_back({{commit_label(*point.commit)}, {day_of(*point.commit)}, {format_value(point.value, series.unit)},
-                    {change}, {std::to_string(point.runs)}, {shorten(printable(point.commit->subject), subject_width)}});
+    const auto change = !point.setup_change.empty() ? "break"
+                        : i == 0                    ? ""
+                                                    : ratio_text(points[i - 1].value, point.value);
+    rows.push_back({{commit_label(*point.commit)},
+                    {day_of(*point.commit)},
+                    {format_value(point.value, series.unit)},
+                    {change},
+                    {std::to_string(point.runs)},
+                    {shorten(printable(point.commit->subject), subject_width)}});
   }
   page.table(rows, "llrrrl");
 }
@@ -78,7 +95,8 @@ void draw_side_by_side(Page& page, Group group) {
     Row& row = rows.emplace_back(Row{{commit_label(*any->commit)}});
     for (std::size_t i = 0; i < points.size(); ++i) {
       row.push_back({points[i] ? format_value(points[i]->value, group[i].unit) : "-"});
-      if (i > 0) row.push_back({points[0] && points[i] ? ratio_text(points[0]->value, points[i]->value) : ""});
+      if (i > 0)
+        row.push_back({points[0] && points[i] ? ratio_text(points[0]->value, points[i]->value) : ""});
     }
   }
   page.table(rows, "l" + std::string(heading.size() - 1, 'r'));
@@ -86,11 +104,14 @@ void draw_side_by_side(Page& page, Group group) {
 
 void draw_case(Page& page, Group group) {
   page.gap();
-  page.paragraph(fmt::format("{} ({} is better), in {}", case_label(group[0].name, group[0].metric), group[0].better,
-                             group[0].workload), Tone::strong);
+  page.paragraph(fmt::format("{} ({} is better), in {}", case_label(group[0].name, group[0].metric),
+                             group[0].better, group[0].workload),
+                 Tone::strong);
   for (const auto& series : group) {
     const auto number = group.size() > 1 ? fmt::format(" {}", &series - group.data() + 1) : "";
-    page.paragraph(fmt::format("{}, testbed{}: {}", count_of(std::ssize(series.points), "point"), number, series.testbed), Tone::faint);
+    page.paragraph(fmt::format("{}, testbed{}: {}", count_of(std::ssize(series.points), "point"), number,
+                               series.testbed),
+                   Tone::faint);
     page.gap();
     if (series.points.size() > 1) draw_chart(page, series);
     draw_breaks(page, series);
@@ -101,12 +122,18 @@ void draw_case(Page& page, Group group) {
 
 void draw_overview(Page& page, const std::vector<HistorySeries>& all) {
   const SeriesLabels label(all);
-  std::vector<Row> rows{{{"case", Tone::faint}, {"history", Tone::faint}, {"latest", Tone::faint}, {"vs first", Tone::faint}}};
+  std::vector<Row> rows{
+      {{"case", Tone::faint}, {"history", Tone::faint}, {"latest", Tone::faint}, {"vs first", Tone::faint}}};
   for (const auto& series : all) {
     const auto& points = series.points;
-    const bool broken = std::ranges::any_of(points, [](const auto& point) { return !point.setup_change.empty(); });
-    rows.push_back({{label(series)}, {sparkline(points, sparkline_width)}, {format_value(points.back().value, series.unit)},
-                    {broken ? "break" : points.size() == 1 ? "" : ratio_text(points.front().value, points.back().value)}});
+    const bool broken =
+        std::ranges::any_of(points, [](const auto& point) { return !point.setup_change.empty(); });
+    rows.push_back({{label(series)},
+                    {sparkline(points, sparkline_width)},
+                    {format_value(points.back().value, series.unit)},
+                    {broken               ? "break"
+                     : points.size() == 1 ? ""
+                                          : ratio_text(points.front().value, points.back().value)}});
   }
   page.table(rows, "llrr", 0);
   page.gap();
@@ -121,7 +148,9 @@ std::string commit_label(const HistoryCommit& commit) {
   return is_hash && commit.hash.size() > 12 ? short_hash(commit.hash) : commit.hash;
 }
 
-std::string day_of(const HistoryCommit& commit) { return commit.date ? commit.date->substr(0, commit.date->find('T')) : ""; }
+std::string day_of(const HistoryCommit& commit) {
+  return commit.date ? commit.date->substr(0, commit.date->find('T')) : "";
+}
 
 void draw_empty_history(Page& page) {
   page.line("The history is empty.", Tone::strong);
@@ -131,7 +160,8 @@ void draw_empty_history(Page& page) {
 std::string SeriesLabels::operator()(const SeriesName& series) const {
   // A number without a unit has no metric worth naming.
   const auto name = series.metric == "value" ? series.name : case_label(series.name, series.metric);
-  return (with_workload_ ? series.workload + ": " : "") + name + (with_testbed_ ? " on " + series.testbed : "");
+  return (with_workload_ ? series.workload + ": " : "") + name +
+         (with_testbed_ ? " on " + series.testbed : "");
 }
 
 void draw(Page& page, const HistoryResult& result) {
@@ -141,7 +171,8 @@ void draw(Page& page, const HistoryResult& result) {
     return draw_overview(page, result.series);
   }
   for (const Group group : groups) draw_case(page, group);
-  if (std::ranges::any_of(result.series, [](const auto& series) { return series.points.size() > listed_commits; })) {
+  if (std::ranges::any_of(result.series,
+                          [](const auto& series) { return series.points.size() > listed_commits; })) {
     page.gap();
     page.line("These are the latest. --csv lists them all, and --range OLD..NEW picks some.", Tone::faint);
   }
@@ -152,10 +183,11 @@ void write_csv(const HistoryResult& result, const Sink& sink) {
   for (const auto& series : result.series) {
     std::string rows;
     for (const auto& point : series.points) {
-      rows += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\n", csv_cell(point.commit->hash), point.commit->date.value_or(""),
-                          csv_cell(series.name), csv_cell(series.metric), point.value, csv_cell(series.unit), point.low,
-                          point.high, point.runs, series.better, csv_cell(series.workload), csv_cell(series.testbed),
-                          csv_cell(point.setup_change));
+      rows +=
+          fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\n", csv_cell(point.commit->hash),
+                      point.commit->date.value_or(""), csv_cell(series.name), csv_cell(series.metric),
+                      point.value, csv_cell(series.unit), point.low, point.high, point.runs, series.better,
+                      csv_cell(series.workload), csv_cell(series.testbed), csv_cell(point.setup_change));
     }
     sink(rows);
   }

@@ -20,7 +20,8 @@ std::string text_of(const TableValue& value) {
 }  // namespace
 
 void draw(Page& page, const ImportResult& result) {
-  const auto source = fmt::format("{} over {}", count_of(result.cases, "case"), count_of(result.commits, "commit"));
+  const auto source =
+      fmt::format("{} over {}", count_of(result.cases, "case"), count_of(result.commits, "commit"));
   if (result.added == 0) {
     page.paragraph(fmt::format("Nothing new: the history already has the file's {}.", source), Tone::strong);
   } else {
@@ -36,14 +37,17 @@ void draw(Page& page, const WrittenFile& result) {
 }
 
 void draw(Page& page, const RenameResult& result) {
-  page.paragraph(result.from == result.to ? fmt::format("{} has a history of its own again.", result.from)
-                                          : fmt::format("The history now shows {} as {}.", result.from, result.to));
+  page.paragraph(result.from == result.to
+                     ? fmt::format("{} has a history of its own again.", result.from)
+                     : fmt::format("The history now shows {} as {}.", result.from, result.to));
 }
 
 void draw(Page& page, const DropResult& result) {
   const auto runs = count_of(result.runs, "run");
-  page.paragraph(result.dropped ? fmt::format("Dropped {} from the history. The same command with --undo reverses it.", runs)
-                                : fmt::format("Put {} back into the history.", runs));
+  page.paragraph(
+      result.dropped
+          ? fmt::format("Dropped {} from the history. The same command with --undo reverses it.", runs)
+          : fmt::format("Put {} back into the history.", runs));
 }
 
 // Not Page::table, which wraps to the page: a query's rows stay one a line, however wide.
@@ -51,7 +55,8 @@ void draw(Page& page, const Table& table) {
   std::vector<std::size_t> widths(table.columns.size());
   const std::vector<TableValue> heading(table.columns.begin(), table.columns.end());
   const auto measure = [&](const std::vector<TableValue>& row) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], display_width(printable(text_of(row[i]))));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], display_width(printable(text_of(row[i]))));
   };
   const auto draw_row = [&](const std::vector<TableValue>& row, Tone tone) {
     std::string line;
