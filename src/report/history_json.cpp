@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "report/json.hpp"
 #include "report/json_codec.hpp"
 #include "report/stored.hpp"
 
@@ -15,6 +14,7 @@ void write_json(const HistoryResult& result, const Sink& sink) {
   sink(frame.substr(list_end));
 }
 
+template <>
 std::string to_json(const Table& table) {
   auto rows = Json::array();
   for (const auto& values : table.rows) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "report/history.hpp"
+#include "report/json.hpp"
 
 namespace culprit::report {
 
@@ -73,6 +74,7 @@ struct Table {
 };
 
 void draw(Page& page, const Table& table);
+template <>
 [[nodiscard]] std::string to_json(const Table& table);
 [[nodiscard]] std::string csv_row(const std::vector<TableValue>& values);
 
