@@ -164,8 +164,8 @@ report::ChangesResult changes(const db::Database& database, const config::Config
   });
   if (too_short > 0) {
     result.caveats.push_back(
-        fmt::format("A step needs {} commits on each side, which is more than {} series can give.",
-                    bisect::shortest_level, too_short));
+        fmt::format("There are too few points in {} series: a step needs {} on each side.", too_short,
+                    bisect::shortest_level));
   }
   if (broken > 0) {
     result.caveats.push_back(fmt::format(

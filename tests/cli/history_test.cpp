@@ -66,7 +66,8 @@ TEST_F(History, AChangedWorkloadIsABreakAndNoStep) {
       "culprit run HEAD~8..HEAD~4 --run 'cat timings' && culprit run HEAD~4..HEAD --run 'echo copy 900 us'");
   EXPECT_THAT(output_of("culprit history"),
               HasSubstr("break at " + commits[5].substr(0, 7) + ": a changed workload"));
-  EXPECT_THAT(output_of("culprit changes"), AllOf(HasSubstr("No step"), HasSubstr("at such a break")));
+  EXPECT_THAT(output_of("culprit changes"),
+              AllOf(HasSubstr("No step"), HasSubstr("workload changed in 1 series")));
 }
 
 TEST_F(History, AnImportNeedsNoRepositoryAndAddsNothingTheSecondTime) {
