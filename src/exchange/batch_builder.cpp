@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/units.hpp"
 #include "formats/words.hpp"
 
@@ -40,7 +41,7 @@ void BatchBuilder::enter_run(db::Commit commit, db::LooseRun run, const std::str
 void BatchBuilder::add(const Sample& sample) {
   const formats::Unit unit = formats::parse_unit(sample.unit.empty() ? options_.unit : sample.unit);
   const std::string metric = sample.metric.empty() ? unit.metric() : sample.metric;
-  lacks_unit_ = lacks_unit_ || (unit.name.empty() && sample.metric.empty());
+  if (unit.quantity == formats::Quantity::other && sample.metric.empty()) unknown_units_.insert(unit.name);
 
   auto& [testbed, measured, run] = runs_[run_];
   SeriesState& series =
@@ -90,9 +91,12 @@ ImportedFile BatchBuilder::finish(std::string format, std::vector<std::string> n
     std::ranges::reverse(commits);
     notes.emplace_back("Its dates run from the newest to the oldest, so its commits were taken in reverse.");
   }
-  if (lacks_unit_) {
+  if (unknown_units_.erase("") > 0) {
     notes.emplace_back(
         "Values without a unit were kept as plain numbers. For times, give one, such as --unit ns.");
+  }
+  if (!unknown_units_.empty()) {
+    notes.push_back("These units are no time, size or rate, and were kept as they are: " + join({unknown_units_.begin(), unknown_units_.end()}, ", ") + ".");
   }
   return {std::move(format), {std::move(commits), std::move(runs_)}, std::move(notes)};
 }

@@ -56,7 +56,7 @@ class BatchBuilder {
   std::map<SeriesKey, SeriesState> series_;
   std::size_t commit_ = 0;
   std::size_t run_ = 0;
-  bool lacks_unit_ = false;
+  std::set<std::string> unknown_units_;
 };
 
 }  // namespace culprit::exchange

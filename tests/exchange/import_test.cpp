@@ -154,6 +154,10 @@ TEST(Import, ReadsDataJsWithoutItsAuthors) {
   EXPECT_EQ(batch.runs[1].run.readings[0].better, db::Better::higher);
 }
 
+TEST(Import, ReadsDataJsWithWindowsLineEnds) {
+  EXPECT_EQ(summary("window.BENCHMARK_DATA = {\r\n" + data_js.substr(data_js.find('{') + 1)), summary(data_js));
+}
+
 TEST(Import, AFaultInDataJsNamesItsLine) {
   std::string text = data_js;
   EXPECT_THAT(reading(text.substr(0, text.find("Scan"))), fails_with("line 6: its JSON is broken"));
@@ -165,6 +169,7 @@ TEST(Import, SaysWhatItLeftOutOrAssumed) {
   EXPECT_THAT(read_history("commit,branch,x\na,main,1\nb,main,NA\nSum,,1\n").notes,
               ElementsAre(HasSubstr("\"branch\" holds no numbers"), HasSubstr("Line 4 is a total"),
                           HasSubstr("1 value marked as missing"), HasSubstr("--unit")));
+  EXPECT_THAT(read_history("commit,x\na,1\n", {.unit = "mss"}).notes, ElementsAre(HasSubstr("as they are: mss")));
 }
 
 }  // namespace
