@@ -96,7 +96,8 @@ ImportedFile BatchBuilder::finish(std::string format, std::vector<std::string> n
         "Values without a unit were kept as plain numbers. For times, give one, such as --unit ns.");
   }
   if (!unknown_units_.empty()) {
-    notes.push_back("These units are no time, size or rate, and were kept as they are: " + join({unknown_units_.begin(), unknown_units_.end()}, ", ") + ".");
+    notes.push_back("These units are no time, size or rate, and were kept as they are: " +
+                    join({unknown_units_.begin(), unknown_units_.end()}, ", ") + ".");
   }
   return {std::move(format), {std::move(commits), std::move(runs_)}, std::move(notes)};
 }

@@ -92,8 +92,8 @@ bool Sheet::is_decoration(const CsvRow& row) const {
   };
   const bool is_comment = row.cells.front().starts_with('#') && (row.cells.size() != header_.cells.size() ||
                                                                  row.cells[commit_column_].starts_with("# "));
-  return row.line <= last_heading_line_ || is_comment || row.cells.front() == "```" || row.cells == header_.cells ||
-         std::ranges::all_of(row.cells, is_rule);
+  return row.line <= last_heading_line_ || is_comment || row.cells.front() == "```" ||
+         row.cells == header_.cells || std::ranges::all_of(row.cells, is_rule);
 }
 
 void Sheet::check(CsvRow& row) const {

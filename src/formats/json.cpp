@@ -36,7 +36,7 @@ class ShallowDocument : public rapidjson::Document {
 // Tells `{"name"` and `[{` from the brackets of a log, such as "[INFO]" and "[3/8]".
 bool starts_document(const char* text) {
   if (*text != '{' && *text != '[') return false;
-  const char next = text[1 + std::strspn(text + 1, " \t\n")];
+  const char next = text[1 + std::strspn(text + 1, " \t\r\n")];
   return next == '"' || (*text == '[' && (next == '{' || next == '['));
 }
 

@@ -155,7 +155,8 @@ TEST(Import, ReadsDataJsWithoutItsAuthors) {
 }
 
 TEST(Import, ReadsDataJsWithWindowsLineEnds) {
-  EXPECT_EQ(summary("window.BENCHMARK_DATA = {\r\n" + data_js.substr(data_js.find('{') + 1)), summary(data_js));
+  EXPECT_EQ(summary("window.BENCHMARK_DATA = {\r\n" + data_js.substr(data_js.find('{') + 1)),
+            summary(data_js));
 }
 
 TEST(Import, AFaultInDataJsNamesItsLine) {
@@ -169,7 +170,8 @@ TEST(Import, SaysWhatItLeftOutOrAssumed) {
   EXPECT_THAT(read_history("commit,branch,x\na,main,1\nb,main,NA\nSum,,1\n").notes,
               ElementsAre(HasSubstr("\"branch\" holds no numbers"), HasSubstr("Line 4 is a total"),
                           HasSubstr("1 value marked as missing"), HasSubstr("--unit")));
-  EXPECT_THAT(read_history("commit,x\na,1\n", {.unit = "mss"}).notes, ElementsAre(HasSubstr("as they are: mss")));
+  EXPECT_THAT(read_history("commit,x\na,1\n", {.unit = "mss"}).notes,
+              ElementsAre(HasSubstr("as they are: mss")));
 }
 
 }  // namespace
