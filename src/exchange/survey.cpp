@@ -65,6 +65,39 @@ struct Content {
   bool has_text = false;
 };
 
+struct Scan {
+  std::vector<Content> contents;
+  Evidence numbers;  // With a decimal point, or else a comma.
+  Evidence dates;    // With the day first, or else the month.
+  std::vector<std::size_t> totals;
+};
+
+Scan scan(const Sheet& sheet, const Survey& found) {
+  const auto is = [&](Role role, std::size_t index) {
+    const auto column = found.columns.find(role);
+    return column != found.columns.end() && column->second == index;
+  };
+  Scan seen{std::vector<Content>(sheet.header().cells.size())};
+  std::string last_date;
+  seen.totals = sheet.for_each_row([&](const CsvRow& row) {
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      const std::string& cell = row.cells[i];
+      if (is(Role::date, i) && cell != last_date) {
+        seen.dates.add(parse_date(cell, DateOrder::day_first), parse_date(cell, DateOrder::month_first),
+                       row.line, cell);
+        last_date = cell;
+      }
+      const bool may_be_value =
+          found.is_long ? is(Role::value, i) : !is(Role::commit, i) && !is(Role::date, i);
+      if (!may_be_value || is_missing(cell)) continue;
+      const Amount amount = read_amount(cell);
+      (amount.is_number() ? seen.contents[i].has_number : seen.contents[i].has_text) = true;
+      seen.numbers.add(amount.with_point, amount.with_comma, row.line, cell);
+    }
+  });
+  return seen;
+}
+
 void choose_wide_columns(const Sheet& sheet, const std::vector<Content>& contents, Survey& found) {
   // A column of numbers that is called "gpu" or "time" is a case.
   std::erase_if(found.columns, [&](const auto& column) {
@@ -121,30 +154,7 @@ Survey survey(const Sheet& sheet, const ImportOptions& options) {
   const CsvRow& header = sheet.header();
   Survey found{.columns = find_roles(header)};
   found.is_long = found.columns.contains(Role::case_name) && found.columns.contains(Role::value);
-  const auto is = [&](Role role, std::size_t index) {
-    const auto column = found.columns.find(role);
-    return column != found.columns.end() && column->second == index;
-  };
-
-  std::vector<Content> contents(header.cells.size());
-  Evidence numbers, dates;
-  std::string last_date;
-  const auto totals = sheet.for_each_row([&](const CsvRow& row) {
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
-      const std::string& cell = row.cells[i];
-      if (is(Role::date, i) && cell != last_date) {
-        dates.add(parse_date(cell, DateOrder::day_first), parse_date(cell, DateOrder::month_first), row.line,
-                  cell);
-        last_date = cell;
-      }
-      const bool may_be_value =
-          found.is_long ? is(Role::value, i) : !is(Role::commit, i) && !is(Role::date, i);
-      if (!may_be_value || is_missing(cell)) continue;
-      const Amount amount = read_amount(cell);
-      (amount.is_number() ? contents[i].has_number : contents[i].has_text) = true;
-      numbers.add(amount.with_point, amount.with_comma, row.line, cell);
-    }
-  });
+  const auto [contents, numbers, dates, totals] = scan(sheet, found);
 
   if (found.is_long) {
     const std::size_t index = found.columns.at(Role::value);
