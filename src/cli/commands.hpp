@@ -9,17 +9,25 @@ struct Invocation;
 
 namespace culprit::cli {
 
+void add_backup(const Command& program);
 void add_bisect(const Command& program, const jobs::Invocation& invocation);
+void add_changes(const Command& program);
 void add_compare(const Command& program, const jobs::Invocation& invocation);
+void add_completion(const Command& program);
 void add_demo(const Command& program, const jobs::Invocation& invocation);
 void add_doctor(const Command& program, const jobs::Invocation& invocation);
+void add_drop(const Command& program);
+void add_export(const Command& program);
+void add_gc(const Command& program);
+void add_history(const Command& program);
+void add_import(const Command& program);
 void add_init(const Command& program);
+void add_manual(const Command& program);
 void add_parse(const Command& program);
+void add_rename(const Command& program);
 void add_run(const Command& program, const jobs::Invocation& invocation);
 void add_show(const Command& program);
-void add_gc(const Command& program);
+void add_sql(const Command& program);
 void add_work(const Command& program);
-void add_completion(const Command& program);
-void add_manual(const Command& program);
 
 }  // namespace culprit::cli

@@ -22,6 +22,14 @@ void add_commands(const Command& program, const jobs::Invocation& invocation) {
   add_compare(program, invocation);
   add_run(program, invocation);
   add_show(program);
+  add_history(program);
+  add_changes(program);
+  add_sql(program);
+  add_import(program);
+  add_export(program);
+  add_rename(program);
+  add_drop(program);
+  add_backup(program);
   add_parse(program);
   add_gc(program);
   add_work(program);

@@ -134,12 +134,16 @@ void Settings::add_picking_flags(const Command& command) {
                  "lower or higher, where the unit does not tell");
 }
 
-void Settings::add_judging_flags(const Command& command) {
-  add_picking_flags(command);
+void Settings::add_threshold_flags(const Command& command) {
   command.option("--threshold", "PERCENT", overriding(config::read_percent, to(&Config::threshold)),
                  "The smallest change that matters (default: 2)");
   command.option("--confidence", "P", overriding(config::read_confidence, to(&Config::confidence)),
                  "How sure an answer must be (default: 0.99)");
+}
+
+void Settings::add_judging_flags(const Command& command) {
+  add_picking_flags(command);
+  add_threshold_flags(command);
   command.option("--seed", "N", overriding(config::read_count, to(&Config::seed)),
                  "Fixes the random order of runs");
 }

@@ -24,6 +24,9 @@ class Settings {
   // The place flags, and those that say how to read an output and which of its numbers count.
   void add_parsing_flags(const Command& command);
 
+  // --threshold and --confidence.
+  void add_threshold_flags(const Command& command);
+
   // Reads the config file, if there is one, and lets the flags override it.
   [[nodiscard]] config::Config config() const;
 

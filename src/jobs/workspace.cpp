@@ -63,6 +63,11 @@ std::string Invocation::command() const {
 
 fs::path database_file(const config::Config& config) { return config::state_folder(config) / "culprit.db"; }
 
+db::Database open_database(const config::Config& config) {
+  prepare_state(config);
+  return db::Database::open(database_file(config));
+}
+
 git::Repository open_repository(const config::Config& config, const report::Events& events) {
   return {config.repo, prepare_state(config) / "git", {as_notes(events), as_notes(events)}};
 }
@@ -73,7 +78,7 @@ Workspace::Workspace(config::Config settings, Invocation call, report::Events li
       events(std::move(listener)),
       state(prepare_state(config)),
       repository(open_repository(config, events)),
-      database(db::Database::open(database_file(config))),
+      database(open_database(config)),
       lab(config, repository, state, lab::make_executor(config, as_notes(events))) {}
 
 report::Revision Workspace::resolve(const std::string& text) {

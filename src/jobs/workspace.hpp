@@ -29,6 +29,9 @@ struct Invocation {
 
 [[nodiscard]] std::filesystem::path database_file(const config::Config& config);
 
+// For writing. Makes the state folder.
+[[nodiscard]] db::Database open_database(const config::Config& config);
+
 // The repository, with its private store in the state folder.
 [[nodiscard]] git::Repository open_repository(const config::Config& config,
                                               const report::Events& events = {});

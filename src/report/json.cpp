@@ -8,6 +8,7 @@
 #include "report/json_codec.hpp"
 #include "report/parsed.hpp"
 #include "report/results.hpp"
+#include "report/stored.hpp"
 
 namespace culprit::report {
 
@@ -43,14 +44,20 @@ std::string to_json(const JobRecord& record) {
 
 template std::string to_json(const BisectResult&);
 template std::string to_json(const CacheReport&);
+template std::string to_json(const ChangesResult&);
 template std::string to_json(const CompareResult&);
 template std::string to_json(const DemoResult&);
 template std::string to_json(const DemoSample&);
-template std::string to_json(const ParseResult&);
 template std::string to_json(const DoctorResult&);
+template std::string to_json(const DropResult&);
+template std::string to_json(const HistoryResult&);
+template std::string to_json(const ImportResult&);
 template std::string to_json(const InitResult&);
+template std::string to_json(const ParseResult&);
+template std::string to_json(const RenameResult&);
 template std::string to_json(const RunResult&);
 template std::string to_json(const SearchState&);
+template std::string to_json(const WrittenFile&);
 
 template BisectResult from_json(std::string_view);
 template CompareResult from_json(std::string_view);
