@@ -27,9 +27,9 @@ std::string braille(unsigned dots) {
 }
 
 // A range of values. It spans 4% at least, so that the noise of a flat series does not look like a cliff.
-class Scale {
+class Axis {
  public:
-  Scale(double low, double high) {
+  Axis(double low, double high) {
     const double margin = std::max(0.0, 0.04 * std::abs(high) - (high - low)) / 2;
     low_ = low - margin;
     high_ = high + margin > low_ ? high + margin : low_ + 1;
@@ -57,7 +57,7 @@ std::string end_label(const HistoryPoint& point) {
 void draw_chart(Page& page, const HistorySeries& series) {
   const auto& points = series.points;
   const auto [lowest, highest] = std::ranges::minmax(points, {}, &HistoryPoint::value);
-  const Scale scale(lowest.value, highest.value);
+  const Axis scale(lowest.value, highest.value);
   const auto top = format_value(scale.high(), series.unit), bottom = format_value(scale.low(), series.unit);
   const auto margin = std::max(display_width(top), display_width(bottom));
   const auto width = std::min(widest_chart, points.size() * columns_per_point);
@@ -97,7 +97,7 @@ std::string sparkline(std::span<const HistoryPoint> points, std::size_t width) {
     std::ranges::sort(values);
     medians.push_back(values[values.size() / 2]);
   }
-  const Scale scale(std::ranges::min(medians), std::ranges::max(medians));
+  const Axis scale(std::ranges::min(medians), std::ranges::max(medians));
   std::string line;
   for (const double median : medians) line += blocks.at(scale.step_of(median, blocks.size()));
   return line;
