@@ -1,3 +1,4 @@
 culprit_tests(cli culprit::report)
 add_dependencies(cli_tests culprit)
 set_source_files_properties(slurm_test.cpp PROPERTIES COMPILE_DEFINITIONS CLUSTER_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/slurm-cluster")
+set_source_files_properties(install_test.cpp PROPERTIES COMPILE_DEFINITIONS BUILD_FOLDER="${PROJECT_BINARY_DIR}")
