@@ -9,6 +9,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "bisect/statistics/numbers.hpp"
+
 namespace culprit::bisect {
 namespace {
 
@@ -131,11 +133,7 @@ std::vector<std::size_t> propose_cuts(Values values, double needed_evidence) {
   return cuts;
 }
 
-double median_of(Values values) {
-  std::vector<double> sorted(values.begin(), values.end());
-  std::ranges::sort(sorted);
-  return std::midpoint(sorted[(sorted.size() - 1) / 2], sorted[sorted.size() / 2]);
-}
+double median_of(Values values) { return median({values.begin(), values.end()}); }
 
 // Two neighbouring levels.
 struct Neighbours {

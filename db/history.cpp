@@ -10,10 +10,6 @@
 namespace culprit::db {
 namespace {
 
-// Runs are looked up this many at a time. A series that is in every run then needs few queries, and one
-// that is in few of them reads little that it does not need.
-constexpr Id runs_per_lookup = 16;
-
 struct RunValue {
   std::int32_t commit;
   std::int32_t setup;
@@ -109,7 +105,11 @@ History::Place History::place_of(Id run) {
   if (index >= places_.size()) return {Place::left_out};
   if (places_[index].commit != Place::unread) return places_[index];
 
-  const Id end = std::min(run + runs_per_lookup, std::ssize(places_));
+  // Read further ahead for as long as the runs that are asked for follow one another. A series that is in
+  // every run then needs few queries, and one that is in few of them reads little that it does not need.
+  const Id count = run == last_lookup_.second ? 2 * (last_lookup_.second - last_lookup_.first) : 1;
+  const Id end = std::min(run + count, std::ssize(places_));
+  last_lookup_ = {run, end};
   std::fill(places_.begin() + run, places_.begin() + end, Place{Place::left_out});
   auto rows = connection_.query(
       "SELECT id, commit_id, environment_id, workload_id FROM runs WHERE id >= ? AND id < ? AND " +

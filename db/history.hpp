@@ -76,7 +76,8 @@ class History {
   std::map<Id, std::int32_t> commit_indexes_;
   std::vector<Setup> setups_;
   std::map<std::pair<Id, Id>, std::int32_t> setup_indexes_;
-  std::vector<Place> places_;  // By run id.
+  std::vector<Place> places_;      // By run id.
+  std::pair<Id, Id> last_lookup_;  // The first run that it read, and the one after its last.
 };
 
 }  // namespace culprit::db
