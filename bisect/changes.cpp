@@ -102,10 +102,15 @@ Stretch most_unusual_stretch(Values values) {
   const auto keep_best = [](Stretch& best, const Stretch& other) {
     if (other.evidence > best.evidence) best = other;
   };
+  const auto cuts = static_cast<double>(count - 2 * shortest_level + 1);
   for (std::size_t cut = shortest_level; cut + shortest_level <= count; ++cut) {
-    keep_best(step, ranking.judge(cut, count));
+    // Half of the steps' part is spread evenly, and half goes mostly to the latest, which matter most and
+    // have the fewest values to show for it. The sum of 1 / (age * (age + 1)) is under 1.
+    const auto age = static_cast<double>(count - shortest_level - cut + 1);
+    Stretch after = ranking.judge(cut, count);
+    after.evidence += std::log((1 / cuts + 1 / (age * (age + 1))) / 4);
+    keep_best(step, after);
   }
-  step.evidence -= std::log(2.0 * static_cast<double>(count - 2 * shortest_level + 1));
 
   std::size_t tried = 0;
   for (std::size_t length = shortest_level; length + shortest_level <= count; length += 1 + length / 8) {
