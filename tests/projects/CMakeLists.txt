@@ -1,0 +1,2 @@
+culprit_tests(projects culprit::report)
+add_dependencies(projects_tests culprit)

@@ -1,0 +1,1 @@
+culprit_tests(starter culprit::starter culprit::config)

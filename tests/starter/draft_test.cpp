@@ -1,0 +1,104 @@
+#include "starter/draft.hpp"
+
+#include <map>
+
+#include <gmock/gmock.h>
+
+#include "base/files.hpp"
+#include "config/config.hpp"
+#include "support/temp_folder.hpp"
+
+namespace culprit::starter {
+namespace {
+
+using namespace testing;
+using Files = std::map<std::string, std::string>;
+
+// The config that Culprit reads back from what it drafted for these files.
+config::Config config_for(const Files& files, const Place& place = {".", "main"}) {
+  std::vector<std::string> paths;
+  for (const auto& [path, text] : files) paths.push_back(path);
+  const test::TempFolder folder;
+  write_file(folder / "config.yaml",
+             to_yaml(draft_for({paths, [&](const auto& path) { return files.at(path); }}), place));
+  return config::load(folder / "config.yaml");
+}
+
+std::vector<std::string> runs_of(const config::Config& config) {
+  std::vector<std::string> runs;
+  for (const auto& workload : config.workloads) runs.push_back(workload.run);
+  return runs;
+}
+
+TEST(Draft, CMakeTurnsTheBenchmarksOnAndBuildsOnlyThem) {
+  const auto config = config_for({
+      {"CMakeLists.txt",
+       "option(LIB_BUILD_BENCHMARKS \"\" OFF)\noption(LIB_USE_SYSTEM_BENCHMARK \"\" "
+       "OFF)\nadd_executable(tool main.cu)\n"
+       "# add_executable(old_bench old.cu)"},
+      {"benchmarks/CMakeLists.txt", "add_executable(\n  copy copy.cu)"},
+      {"benchmarks/copy.cu", "#include <nvbench/nvbench.cuh>"},
+      {"third_party/x/CMakeLists.txt", "add_executable(x_bench x.cpp)"},
+      {"pyproject.toml", "[project]"},
+  });
+  EXPECT_THAT(config.build.command, AllOf(HasSubstr("=Release"), HasSubstr("ARCHITECTURES=native"),
+                                          HasSubstr("-DLIB_BUILD_BENCHMARKS=ON"), Not(HasSubstr("SYSTEM")),
+                                          EndsWith("--target copy")));
+  EXPECT_THAT(runs_of(config), ElementsAre("build/benchmarks/copy --json \"$CULPRIT_OUTPUT\""));
+}
+
+TEST(Draft, AProgramThatTheProjectsOwnFunctionMakesIsLookedFor) {
+  const auto config =
+      config_for({{"CMakeLists.txt", "function(add_benchmark name)\nadd_benchmark(NAME scan_bench)"},
+                  {"bench/scan.cpp", "#include <benchmark/benchmark.h>"}});
+  EXPECT_THAT(runs_of(config),
+              ElementsAre("\"$(find build -type f -name scan_bench -print -quit)\" --benchmark_format=json"));
+}
+
+TEST(Draft, MesonAndMake) {
+  const auto meson = config_for({{"meson.build", "executable('perfect', 'a.c')"},
+                                 {"meson_options.txt", "option('benchmarks', type : 'feature')"},
+                                 {"perf/meson.build", "executable('sort', 'sort.c')"}});
+  EXPECT_THAT(meson.build.command, HasSubstr("-Dbenchmarks=enabled"));
+  EXPECT_THAT(runs_of(meson), ElementsAre("build/perf/sort"));
+
+  const auto make = config_for(
+      {{"Makefile", "BENCH := 1\n.PHONY: all run-bench\nall: lib\nrun-bench: bench\nbench: b.c\n"}});
+  EXPECT_THAT(make.build.command, EndsWith(" bench"));
+  EXPECT_THAT(runs_of(make), ElementsAre("./bench"));
+  EXPECT_THAT(runs_of(config_for({{"Makefile", ".PHONY: bench\nbench:\n\t./go"}})),
+              ElementsAre("make -s bench"));
+}
+
+TEST(Draft, APythonPackageGetsAVenvAndAFixedSuite) {
+  const Files files{{"setup.py", ""},
+                    {"benchmarks/utils.py", ""},
+                    {"benchmarks/it's: odd #1.py", ""},
+                    {"benchmarks/test_ops.py", "def test_add(size, benchmark):"}};
+  const auto config = config_for(files);
+  EXPECT_EQ(config.build.environment, config::Language::python);
+  EXPECT_EQ(config.suite.filename(), "benchmarks");
+  EXPECT_THAT(runs_of(config),
+              ElementsAre("python \"$CULPRIT_SUITE\"/'it'\\''s: odd #1.py'", StartsWith("pytest")));
+
+  const auto remote = config_for(files, {"https://example.invalid/lib.git", "1.10", false});
+  EXPECT_EQ(remote.pinned_suite->revision, "1.10");
+  EXPECT_EQ(remote.pinned_suite->path, "benchmarks");
+}
+
+TEST(Draft, AJuliaSuiteIsRunAndSaved) {
+  const auto config = config_for({{"Project.toml", "name = \"A\"\nuuid = \"1\""},
+                                  {"benchmark/array.jl", ""},
+                                  {"benchmark/benchmarks.jl", "const SUITE = BenchmarkGroup()"}});
+  EXPECT_EQ(config.build.environment, config::Language::julia);
+  EXPECT_THAT(runs_of(config), ElementsAre(HasSubstr("BenchmarkTools.save")));
+}
+
+TEST(Draft, AnUnknownProjectGetsAValidConfigToFillIn) {
+  const auto config = config_for({{"README", ""}});
+  EXPECT_EQ(config.build.command, "");
+  EXPECT_THAT(config.workloads, IsEmpty());
+}
+
+}  // namespace
+}  // namespace culprit::starter
