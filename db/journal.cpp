@@ -53,6 +53,23 @@ void add_round(Database& database, Id job, const Round& round) {
   });
 }
 
+void forget_doubted_builds(Database& database, Id job) {
+  Connection& connection = database.connection();
+  connection.write([&] {
+    const auto steps = connection
+                           .query(R"(
+      WITH own AS (SELECT b.* FROM steps s JOIN builds b ON b.step_id = s.id WHERE s.job_id = ?)
+      SELECT step_id FROM own
+      WHERE NOT ok AND step_id > (SELECT coalesce(max(step_id), 0) FROM own WHERE ok AND NOT cached))",
+                                  job)
+                           .all([](const Statement& row) { return row.get<Id>(); });
+    for (const Id step : steps) {
+      connection.execute("DELETE FROM builds WHERE step_id = ?", step);
+      connection.execute("DELETE FROM steps WHERE id = ?", step);
+    }
+  });
+}
+
 std::vector<Step> read_journal(const Database& database, Id job) {
   Connection& connection = database.connection();
   return connection.read([&] {

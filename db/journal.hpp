@@ -40,6 +40,9 @@ using Step = std::variant<Build, Round>;
 void add_build(Database& database, Id job, const Build& build);
 void add_round(Database& database, Id job, const Round& round);
 
+// Removes the job's builds that have failed since one was last made, which may be the machine's doing.
+void forget_doubted_builds(Database& database, Id job);
+
 // All that was added to the job, in order, with every sample bit for bit.
 [[nodiscard]] std::vector<Step> read_journal(const Database& database, Id job);
 

@@ -33,9 +33,23 @@ std::size_t checked_version(Connection& connection, Migrations migrations) {
   });
 }
 
+// SQLite notices damage only in the pages that it reads, and would write to the others meanwhile. A larger
+// file takes too long to check before every job.
+void check_pages(Connection& connection) {
+  constexpr std::int64_t most_bytes = 64 << 20;
+  connection.read([&] {
+    const auto bytes = connection.find<std::int64_t>(
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+    if (bytes <= most_bytes && connection.find<std::string>("PRAGMA quick_check(1)") != "ok")
+      throw explain_failure(connection.file(), SQLITE_CORRUPT, "it fails its integrity check");
+  });
+}
+
+enum class Depth { header, pages };
+
 // Closing a connection moves a write-ahead log that was left behind into the file. A file that we refuse
 // must not change even so.
-std::size_t inspect(Connection& connection, Migrations migrations) {
+std::size_t inspect(Connection& connection, Migrations migrations, Depth depth) {
   // SQLite takes a file of one byte for an empty one.
   if (std::error_code ignored; fs::file_size(connection.file(), ignored) == 1) {
     throw explain_failure(connection.file(), SQLITE_NOTADB, "it is cut short");
@@ -49,6 +63,7 @@ std::size_t inspect(Connection& connection, Migrations migrations) {
   };
   keep_log(has_log(connection.file()));
   const std::size_t version = checked_version(connection, migrations);
+  if (depth == Depth::pages) check_pages(connection);
   keep_log(false);
   return version;
 }
@@ -124,7 +139,7 @@ std::unique_ptr<Connection> open_for_writing(const fs::path& file, Migrations mi
   }
   auto connection =
       std::make_unique<Connection>(path, path.string(), SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-  const std::size_t version = inspect(*connection, migrations);
+  const std::size_t version = inspect(*connection, migrations, Depth::pages);
   connection->explaining_failures([&] { use_write_ahead_log(connection->sqlite()); });
   if (version < migrations.size()) migrate(*connection, migrations);
   // Without the limit, the log would keep the size of the largest import for as long as a daemon runs.
@@ -138,7 +153,7 @@ std::unique_ptr<Connection> open_for_reading(const fs::path& file, Migrations mi
   std::error_code failure;
   const bool missing = !fs::exists(path, failure) && !failure;
   auto connection = missing ? nullptr : connect_reader(path);
-  if (missing || inspect(*connection, migrations) < migrations.size()) {
+  if (missing || inspect(*connection, migrations, Depth::header) < migrations.size()) {
     connection = migrated_copy(path, connection.get(), migrations);
   }
   connection->explaining_failures([&] { connection->sqlite().exec("PRAGMA query_only = ON"); });

@@ -11,6 +11,8 @@ std::string hint_for(int error_number) {
     case ENOSPC:
     case EDQUOT:
       return "free some disk space, then run the same command again";
+    case EFBIG:
+      return "raise the limit on a file's size (ulimit -f), then run the same command again";
     case EACCES:
     case EROFS:
       return "check the path's permissions, or choose another one";

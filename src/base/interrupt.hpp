@@ -20,7 +20,8 @@ class Interrupted : public std::exception {
 };
 
 // From now on the first SIGINT, SIGTERM or SIGHUP asks the program to stop, and a second one ends it.
-// A signal that the program was started to ignore, as by nohup, stays ignored.
+// A signal that the program was started to ignore, as by nohup, stays ignored. A pipe whose reader has gone
+// no longer ends the program: writing to it fails.
 void catch_interrupts();
 
 void throw_if_interrupted();

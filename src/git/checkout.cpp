@@ -91,8 +91,7 @@ void check_out_submodules(Store& store, const std::string& commit, const Tracked
 void check_out_all(Store& store, const std::string& commit, const fs::path& folder, Untracked untracked) {
   const auto source = prepare(store, commit);
   const auto git_folder = folder / ".git";
-  for (const char* stale : {"index.lock", "HEAD.lock", "config.lock", "shallow"})
-    remove_folder(git_folder / stale);
+  for (const char* stale : {"index.lock", "shallow"}) remove_folder(git_folder / stale);
 
   const auto checkout = open_private(folder, false, source.lenders);
   TrackedFiles files(*checkout);

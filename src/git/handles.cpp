@@ -83,6 +83,7 @@ RepositoryHandle open_repository(const fs::path& folder) {
 RepositoryHandle open_private(const fs::path& folder, bool bare, const std::string& lenders) {
   start_library();
   const auto git_folder = bare ? folder : folder / ".git";
+  for (const char* stale : {"HEAD.lock", "config.lock"}) remove_folder(git_folder / stale);
   write_file(git_folder / "objects/info/alternates", lenders);
   auto repository = try_acquire<RepositoryHandle>(git_repository_open_ext, git_folder.c_str(),
                                                   GIT_REPOSITORY_OPEN_NO_SEARCH, nullptr);

@@ -65,6 +65,7 @@ bool Experiment::drive(const Seat& seat, const Observer& observe) {
     const auto step = seat.next();
     const bool done = std::holds_alternative<bisect::Done>(step);
     if (done || job_.out_of_budget()) {
+      job_.vouch_for_builds();
       if (observe) observe(bisect::Done{});
       return done;
     }

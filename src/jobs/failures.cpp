@@ -15,9 +15,10 @@ constexpr std::size_t quoted_lines = 15;
 constexpr std::size_t longest_quoted_line = 300;
 constexpr const char* gpu_hint =
     "run it on a machine with an NVIDIA GPU; if this is one, check nvidia-smi and CUDA_VISIBLE_DEVICES";
+constexpr const char* resume_hint = "then run the same command again; nothing is held against the commits";
 
 std::string quote(const std::filesystem::path& log) {
-  if (log.empty()) return "";
+  if (!std::filesystem::exists(log)) return "";
   const auto end = last_lines(log, quoted_lines);
   std::string text;
   for (const auto line : split_lines(end)) text += "\n| " + shorten(line, longest_quoted_line);
@@ -34,6 +35,11 @@ bool speaks_of_a_gpu(const std::string& text) {
                              [&](const char* word) { return text.find(word) != std::string::npos; });
 }
 
+std::string cause_of(const lab::Run& run) {
+  if (!run.failure.empty()) return run.failure;
+  return "it gave no result" + (run.notes.empty() ? "" : ". " + run.notes.front().text);
+}
+
 }  // namespace
 
 Error describe_failure(const report::Revision& revision, const lab::Build& build) {
@@ -44,8 +50,7 @@ Error describe_failure(const report::Revision& revision, const lab::Build& build
 
 Error describe_failure(const report::Revision& revision, const config::Workload& workload,
                        const lab::Run& run, const lab::Machine& machine) {
-  auto cause = run.failure;
-  if (cause.empty()) cause = "it gave no result" + (run.notes.empty() ? "" : ". " + run.notes.front().text);
+  auto cause = cause_of(run);
   auto hint =
       run.hint.empty() ? "mend the run command, which starts in the root of the built checkout" : run.hint;
   if (run.status == lab::RunStatus::timed_out) {
@@ -57,6 +62,19 @@ Error describe_failure(const report::Revision& revision, const config::Workload&
   return Error(fmt::format("the workload \"{}\" fails at {}: {}{}", workload.name, with_commit(revision),
                            cause, quote(run.log)),
                hint);
+}
+
+Error describe_relapse(const lab::Build& build) {
+  return Error(fmt::format("the machine has a fault: {} built before, and now its build {}{}",
+                           short_hash(build.request.revision.commit), build.failure, quote(build.log)),
+               fmt::format("mend what the build needs from outside the repository, {}", resume_hint));
+}
+
+Error describe_relapse(const lab::Revision& revision, const config::Workload& workload, const lab::Run& run) {
+  return Error(
+      fmt::format("the machine has a fault: the workload \"{}\" worked at {} before, and now {}{}",
+                  workload.name, short_hash(revision.commit), cause_of(run), quote(run.log)),
+      fmt::format("check the GPU with nvidia-smi, and whatever else the workload needs, {}", resume_hint));
 }
 
 void require_gpu(const config::Config& config, const lab::Machine& machine) {

@@ -13,11 +13,12 @@
 namespace culprit::jobs {
 namespace {
 
+// Commits that do not build come in streaks, and each check of the machine costs a build.
+constexpr std::size_t most_doubted_builds = 8;
+
 FileLock take_lock(const Workspace& workspace, const std::string& key) {
   make_folders(workspace.state / "locks");
-  if (auto lock = FileLock::try_lock(job_lock_file(workspace.state, key), FileLock::Mode::exclusive)) {
-    return std::move(*lock);
-  }
+  if (auto lock = FileLock::claim(job_lock_file(workspace.state, key))) return std::move(*lock);
   throw Error("another process is working on the same job",
               "wait for it; `culprit jobs` shows how far it is");
 }
@@ -31,6 +32,8 @@ db::Job take_up(Workspace& workspace, const std::string& kind, const std::string
                                   .command = workspace.invocation.command(),
                                   .seed = workspace.config.seed.value_or(std::random_device()())});
   db::set_job_state(workspace.database, job.id, db::JobState::running);
+  // Whatever stopped the job may have broken them, and may have been mended since.
+  db::forget_doubted_builds(workspace.database, job.id);
   return job;
 }
 
@@ -74,19 +77,43 @@ Job::Job(Workspace& workspace, const std::string& kind, const std::vector<std::s
       lock_(take_lock(workspace, key_)),
       stored_(take_up(workspace, kind, key_)),
       earlier_(db::read_journal(workspace.database, stored_.id)) {
-  for (const auto& step : earlier_) count(step);
+  for (const auto& step : earlier_) {
+    count(step);
+    recall(step);
+  }
   if (earlier_.empty()) return;
   workspace.events(report::Note{fmt::format("Resuming job {} after {} and {}", id(),
                                             count_of(cost_.builds, "build"), count_of(cost_.runs, "run"))});
 }
 
 Job::~Job() {
-  if (ended_) return;
   try {
-    db::set_job_progress(workspace_.database, id(), stored_.progress, cost().seconds);
-    db::set_job_state(workspace_.database, id(), db::JobState::interrupted);
+    if (!ended_) {
+      store_progress();
+      db::set_job_state(workspace_.database, id(), db::JobState::interrupted);
+    }
   } catch (const db::Error&) {
     // A job that is left marked as running resumes just the same.
+  }
+  std::error_code ignored;
+  std::filesystem::remove(job_lock_file(workspace_.state, key_), ignored);
+}
+
+// The journal says what failed, and the logs say why.
+void Job::recall(const db::Step& step) {
+  if (const auto* build = std::get_if<db::Build>(&step)) {
+    if (!build->ok)
+      failed_builds_[{build->commit, build->toolchain}] = {.failure = "failed", .log = build->log};
+    return;
+  }
+  for (const auto& run : std::get<db::Round>(step).runs) {
+    if (!run.readings.empty()) continue;
+    const lab::Revision revision{run.commit, run.environment.toolchain};
+    const auto workload = workload_named(workspace_.config, run.workload);
+    auto& failed = failed_runs_[{revision, workload}] = {.log = workspace_.lab.run_log(revision, workload)};
+    if (run.status != db::RunStatus::timed_out) continue;
+    failed.status = lab::RunStatus::timed_out;
+    failed.failure = "it timed out after " + format_duration(Seconds(run.seconds));
   }
 }
 
@@ -106,11 +133,12 @@ void Job::build(const std::string& stage, const std::vector<lab::BuildRequest>& 
   workspace_.events(report::Activity{"building " + join(labels, ", "), true});
   workspace_.lab.build(
       requests, [&](const lab::Build& build) { on_built(store(stage, build)); }, wanted);
+  if (witnesses_.doubted_builds() >= most_doubted_builds) vouch_for_builds();
 }
 
 lab::Build Job::rebuilt(const std::string& stage, const lab::BuildRequest& request) {
   auto build = workspace_.lab.build(request);
-  if (!build.ok()) throw describe_failure({.commit = request.revision.commit}, build);
+  if (!build.ok()) throw no_longer_builds(build);
   if (!build.cached) {
     store(stage, build);
     wanted_again_.push_back(build);
@@ -144,12 +172,15 @@ db::Round Job::measure(const std::string& stage, const std::string& phase,
     }
     if (!run.log.empty()) failed_runs_[{requests[i].build.request.revision, requests[i].workload}] = run;
   }
+  witnesses_.see(round);
+  for (const auto place : witnesses_.doubted_runs(round)) vouch_for_runs(requests[place]);
   db::add_round(workspace_.database, id(), round);
   count(round);
   return round;
 }
 
 void Job::count(const db::Step& step) {
+  std::visit([this](const auto& one) { witnesses_.see(one); }, step);
   if (const auto* build = std::get_if<db::Build>(&step)) {
     cost_.builds += build->cached ? 0 : 1;
     cost_.build_seconds += build->seconds;
@@ -203,8 +234,12 @@ std::vector<std::string> Job::caveats() const {
   return sentences;
 }
 
-void Job::checkpoint() {
+void Job::store_progress() {
   db::set_job_progress(workspace_.database, id(), stored_.progress, cost().seconds);
+}
+
+void Job::checkpoint() {
+  store_progress();
   const auto now = db::find_job(workspace_.database, id());
   if (now && now->state == db::JobState::cancelled) throw Error(fmt::format("job {} was cancelled", id()));
 }
@@ -215,11 +250,9 @@ void Job::fail(const Error& error) {
 }
 
 void Job::end(db::JobState state, const std::string& result_json) {
-  db::set_job_progress(workspace_.database, id(), stored_.progress, cost().seconds);
+  store_progress();
   db::finish_job(workspace_.database, id(), state, result_json);
   ended_ = true;
-  std::error_code ignored;
-  std::filesystem::remove(job_lock_file(workspace_.state, key_), ignored);
 }
 
 }  // namespace culprit::jobs

@@ -12,6 +12,7 @@
 #include "db/journal.hpp"
 #include "jobs/case_name.hpp"
 #include "jobs/case_watch.hpp"
+#include "jobs/witnesses.hpp"
 #include "jobs/workspace.hpp"
 #include "report/json.hpp"
 
@@ -59,6 +60,10 @@ class Job {
   // A build that worked before. If the cache has lost it, it is made again.
   [[nodiscard]] lab::Build rebuilt(const std::string& stage, const lab::BuildRequest& request);
 
+  // If the last builds have failed, builds a revision again that has built. Throws if that fails too.
+  void vouch_for_builds();
+
+  // Throws, and stores nothing, if a run fails and the workload no longer works where it did before.
   [[nodiscard]] db::Round measure(const std::string& stage, const std::string& phase,
                                   const std::vector<lab::RunRequest>& requests);
 
@@ -84,6 +89,7 @@ class Job {
   // A job that is not `finished`, as when its budget ran out, can be taken up again.
   template <typename Result>
   void conclude(Result& result, bool finished) {
+    vouch_for_builds();
     result.job = id();
     result.testbed = workspace_.lab.machine().name();
     for (auto& caveat : caveats()) result.caveats.push_back(std::move(caveat));
@@ -96,6 +102,10 @@ class Job {
 
  private:
   db::Build store(const std::string& stage, const lab::Build& build);
+  void vouch_for_runs(const lab::RunRequest& failed);
+  [[nodiscard]] Error no_longer_builds(const lab::Build& build);
+  void recall(const db::Step& step);
+  void store_progress();
   void count(const db::Step& step);
   void end(db::JobState state, const std::string& result_json);
 
@@ -108,6 +118,7 @@ class Job {
   report::Cost cost_;
   std::set<std::string> notes_;
   CaseWatch watch_{workspace_.config};
+  Witnesses witnesses_;
   std::map<lab::Revision, lab::Build> failed_builds_;
   std::map<std::pair<lab::Revision, std::size_t>, lab::Run> failed_runs_;  // by revision and workload
   std::vector<lab::Build> newest_builds_;  // held until they have run, however small the cache

@@ -149,13 +149,16 @@ RunTask Lab::task_for(const RunRequest& request) const {
       .output_file = names_file ? build.checkout() / workload.output : fs::path()};
 }
 
+fs::path Lab::run_log(const Revision& revision, std::size_t workload) const {
+  return builder_.logs().path(fmt::format("run-{}-{:.8}", short_hash(revision.commit),
+                                          hash_of({revision.toolchain, workload_hash(workload)})));
+}
+
 fs::path Lab::keep_log(const RunRequest& request, const RunTask& task, const RunOutput& output) const {
   const auto end_of = [](const std::string& text) {
     return text.substr(text.size() - std::min(text.size(), mebibyte));
   };
-  const auto& [commit, toolchain] = request.build.request.revision;
-  auto log = builder_.logs().path(
-      fmt::format("run-{}-{:.8}", short_hash(commit), hash_of({toolchain, workload_hash(request.workload)})));
+  auto log = run_log(request.build.request.revision, request.workload);
   const auto steps = last_lines(task.steps_log, 200);
   write_file(log,
              steps + (steps.empty() ? "" : "\n") + end_of(output.result.out) + end_of(output.result.err));

@@ -47,6 +47,9 @@ class Lab {
   // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases.
   [[nodiscard]] Round measure(const std::vector<RunRequest>& requests);
 
+  // Where the output of a workload's last failed run at a revision is kept.
+  [[nodiscard]] std::filesystem::path run_log(const Revision& revision, std::size_t workload) const;
+
   [[nodiscard]] std::string workload_hash(std::size_t workload) const;
   [[nodiscard]] Machine machine() { return executor_->machine(); }
   [[nodiscard]] Builder& builder() { return builder_; }

@@ -34,11 +34,13 @@ void Logs::trim() const {
 
 void throw_if_disk_full(const fs::path& log) {
   const auto said = last_lines(log, 200);
-  const bool says_so = said.find("No space left on device") != std::string::npos ||
-                       said.find("Disk quota exceeded") != std::string::npos;
-  if (says_so || fs::space(log.parent_path()).available < mebibyte) {
-    throw system_error("a command failed (its log is " + log.string() + ")", ENOSPC);
+  const auto says = [&](const char* words) { return said.find(words) != std::string::npos; };
+  const auto action = "a command failed (its log is " + log.string() + ")";
+  if (says("No space left on device") || says("Disk quota exceeded") ||
+      fs::space(log.parent_path()).available < mebibyte) {
+    throw system_error(action, ENOSPC);
   }
+  if (says("File size limit exceeded")) throw system_error(action, EFBIG);
 }
 
 }  // namespace culprit::lab

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <chrono>
 #include <csignal>
@@ -16,6 +17,8 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/file_lock.hpp"
 
 namespace culprit::process {
 namespace {
@@ -102,7 +105,22 @@ void end_descendants() {
   ::_exit(0);
 }
 
+// `pkill -9 -f culprit` must not match the process that cleans up after it.
+void change_name() {
+  constexpr std::string_view name = "supervisor";
+  ::prctl(PR_SET_NAME, name.data());
+  const int file = ::open("/proc/self/cmdline", O_RDONLY);
+  std::size_t length = 0;
+  std::array<char, 4096> text;
+  for (ssize_t size = 0; (size = ::read(file, text.data(), text.size())) > 0;) length += size;
+  ::close(file);
+  if (length <= name.size()) return;
+  std::memset(program_invocation_name, 0, length);
+  name.copy(program_invocation_name, name.size());
+}
+
 void become_the_command() {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::setpgid(0, 0);
   for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGXFSZ})
     ::signal(signal, SIG_DFL);
@@ -129,9 +147,10 @@ void supervise(int lifeline, Leftovers leftovers) {
   if (command < 0) ::_exit(1);
   if (command == 0) return become_the_command();
 
-  ::prctl(PR_SET_NAME, "supervisor");
+  change_name();
   each_number_in("/proc/self/fd", [lifeline](int listing, const char*, int descriptor) {
-    if (descriptor != lifeline && descriptor != listing) ::close(descriptor);
+    if (descriptor != lifeline && descriptor != listing && !FileLock::outlasts_commands(descriptor))
+      ::close(descriptor);
   });
   watch(command, start, lifeline, leftovers);
 }

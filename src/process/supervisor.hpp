@@ -16,7 +16,8 @@ struct ExitReport {
 // Call between fork and exec. It forks again, and returns in the process that goes on to exec. The
 // other stays as the supervisor: it adopts every orphan below it, and ends them all when the far end
 // of the socket `lifeline` closes, for whatever reason. That reaches what a signal to a process
-// group misses: children under setsid or timeout, and a controller that died of SIGKILL.
+// group misses: children under setsid or timeout, and a controller that died of SIGKILL. Until then
+// it holds the controller's locks that outlast commands.
 void supervise(int lifeline, Leftovers leftovers);
 
 }  // namespace culprit::process
