@@ -131,13 +131,13 @@ void Job::build(const std::string& stage, const std::vector<lab::BuildRequest>& 
   for (const auto& [revision, copy] : requests)
     labels.push_back(label_of(revision) + (copy > 0 ? " afresh" : ""));
   workspace_.events(report::Activity{"building " + join(labels, ", "), true});
-  workspace_.lab.build(
-      requests, [&](const lab::Build& build) { on_built(store(stage, build)); }, wanted);
+  const auto keep = [&](const lab::Build& build) { on_built(store(stage, build)); };
+  in_lab([&] { workspace_.lab.build(requests, keep, wanted); });
   if (witnesses_.doubted_builds() >= most_doubted_builds) vouch_for_builds();
 }
 
 lab::Build Job::rebuilt(const std::string& stage, const lab::BuildRequest& request) {
-  auto build = workspace_.lab.build(request);
+  auto build = in_lab([&] { return workspace_.lab.build(request); });
   if (!build.ok()) throw no_longer_builds(build);
   if (!build.cached) {
     store(stage, build);
@@ -160,7 +160,7 @@ db::Build Job::store(const std::string& stage, const lab::Build& build) {
 
 db::Round Job::measure(const std::string& stage, const std::string& phase,
                        const std::vector<lab::RunRequest>& requests) {
-  auto measured = workspace_.lab.measure(requests);
+  auto measured = in_lab([&] { return workspace_.lab.measure(requests); });
   newest_builds_.clear();
   db::Round round{stage, {measured.machine.gpu, measured.machine.cpu}};
   for (std::size_t i = 0; i < requests.size(); ++i) {

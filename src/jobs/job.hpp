@@ -101,6 +101,17 @@ class Job {
   [[noreturn]] void fail(const Error& error);
 
  private:
+  // Anything may fail once the state folder is deleted, and it is the database that says why.
+  template <typename Work>
+  std::invoke_result_t<Work> in_lab(const Work& work) {
+    try {
+      return work();
+    } catch (const std::runtime_error&) {
+      store_progress();
+      throw;
+    }
+  }
+
   db::Build store(const std::string& stage, const lab::Build& build);
   void vouch_for_runs(const lab::RunRequest& failed);
   [[nodiscard]] Error no_longer_builds(const lab::Build& build);

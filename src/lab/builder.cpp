@@ -49,7 +49,12 @@ Build Builder::build(const BuildRequest& request, const std::stop_token& cancel)
   const auto entry = cache_.obtain(label, donors_for(label), [&](const fs::path& folder, Cache::Start start) {
     build.cached = false;
     build.entry.folder = folder;
-    make(build, start, cancel);
+    try {
+      make(build, start, cancel);
+    } catch (const Error&) {
+      if (is_disk_full(folder)) remove_folder(folder);
+      throw;
+    }
     return build.ok();
   });
   build.entry = entry.value_or(Cache::Entry{});
@@ -126,6 +131,8 @@ void Builder::make(Build& build, Cache::Start start, const std::stop_token& canc
     build.elapsed += result.elapsed;
     build.failure = result.ok() ? "" : result.describe();
     if (result.ok() || cancel.stop_requested()) return;
+    if (!fs::exists(build.patch_list()))
+      throw Error(build.entry.folder.string() + " was deleted during a build", "run the same command again");
     throw_if_disk_full(build.log);
     if (result.ending == process::Ending::cancelled) {
       if (++losses < most_losses) continue;

@@ -90,6 +90,7 @@ std::optional<Cache::Entry> Cache::obtain(const Label& label, const std::vector<
   auto making = FileLock::try_lock(place / "making", FileLock::Mode::exclusive);
   index.reset();
   if (!making) making = FileLock::lock(place / "making", FileLock::Mode::exclusive);
+  making->outlast_commands();
 
   if (stock_at(place).label.key == label.key) {
     fs::last_write_time(place / "ready", fs::file_time_type::clock::now());

@@ -32,12 +32,17 @@ void Logs::trim() const {
   }
 }
 
+bool is_disk_full(const fs::path& folder) {
+  std::error_code missing;
+  const auto space = fs::space(folder, missing);
+  return !missing && space.available < mebibyte;
+}
+
 void throw_if_disk_full(const fs::path& log) {
   const auto said = last_lines(log, 200);
   const auto says = [&](const char* words) { return said.find(words) != std::string::npos; };
   const auto action = "a command failed (its log is " + log.string() + ")";
-  if (says("No space left on device") || says("Disk quota exceeded") ||
-      fs::space(log.parent_path()).available < mebibyte) {
+  if (says("No space left on device") || says("Disk quota exceeded") || is_disk_full(log.parent_path())) {
     throw system_error(action, ENOSPC);
   }
   if (says("File size limit exceeded")) throw system_error(action, EFBIG);

@@ -20,6 +20,8 @@ class Logs {
   std::filesystem::path folder_;
 };
 
+[[nodiscard]] bool is_disk_full(const std::filesystem::path& folder);
+
 // After a command has failed: throws if the cause was a full disk, which is no commit's fault.
 void throw_if_disk_full(const std::filesystem::path& log);
 
