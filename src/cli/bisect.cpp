@@ -15,6 +15,9 @@ namespace {
 struct Options {
   Settings settings;
   jobs::BisectRequest request;
+  bool queue = false;
+  std::string queued_good;  // what the ends named when the job was queued
+  std::string queued_bad;
 };
 
 // The parser fills GOOD, BAD and PATHS in turn, but with --since or --tags there is no GOOD, and maybe no
@@ -38,6 +41,16 @@ jobs::BisectRequest with_words_placed(jobs::BisectRequest request,
   return request;
 }
 
+report::QueuedJob queue(jobs::Workspace& workspace, const jobs::BisectRequest& asked) {
+  const auto request = jobs::with_ends_fixed(workspace, asked);
+  auto later = workspace.invocation;
+  auto& words = later.arguments;
+  std::erase(words, "--queue");
+  words.insert(std::ranges::find(words, "--"), {"--state", workspace.state, "--queued-bad", request.bad});
+  if (!request.good.empty()) words.insert(std::ranges::find(words, "--"), {"--queued-good", request.good});
+  return jobs::queue_bisect(workspace, request, later);
+}
+
 int exit_code_of(report::Outcome outcome) {
   if (outcome == report::Outcome::found) return exit_code::ok;
   return outcome == report::Outcome::no_change ? exit_code::no_change : exit_code::unsure;
@@ -47,7 +60,8 @@ int exit_code_of(report::Outcome outcome) {
 
 void add_bisect(const Command& program, const jobs::Invocation& invocation) {
   const auto options = std::make_shared<Options>();
-  auto& [settings, request] = *options;
+  auto& settings = options->settings;
+  auto& request = options->request;
   const auto command = program.subcommand("bisect", "Find the commits that changed performance");
   command.argument("GOOD", request.good, "The older revision", Command::Need::optional);
   command.argument("BAD", request.bad, "The newer one", Command::Need::optional);
@@ -60,12 +74,24 @@ void add_bisect(const Command& program, const jobs::Invocation& invocation) {
       [&limits = request.look_back](const std::string& text) { limits.since = read_since(text); },
       "Without GOOD: step back as far as this date");
   command.flag("--tags", request.look_back.tags, "Without GOOD: step back through the tags");
+  command.flag("--queue", options->queue, "Leave the job to `culprit daemon`, and return at once");
+  const auto unlisted = command.under("");
+  unlisted.option("--queued-good", "COMMIT", options->queued_good, "");
+  unlisted.option("--queued-bad", "COMMIT", options->queued_bad, "");
   settings.add_measuring_flags(command);
   command.examples({"culprit bisect v1.2 main --build 'make bench' --run ./bench",
                     "culprit bisect v1.2 main --case 'attention/*' --budget 2h -- src/",
                     "culprit bisect --since '3 weeks ago' main"});
   command.on_run([options, &invocation] {
-    const auto asked = with_words_placed(options->request, invocation.arguments);
+    auto asked = with_words_placed(options->request, invocation.arguments);
+    if (!options->queued_bad.empty())
+      std::tie(asked.good, asked.bad) = std::tuple{options->queued_good, options->queued_bad};
+    if (options->queue) {
+      print_result(in_workspace(options->settings.config(), invocation,
+                                [&](auto& workspace) { return queue(workspace, asked); }),
+                   options->settings.json());
+      return exit_code::ok;
+    }
     const auto result = in_workspace(options->settings.config(), invocation,
                                      [&](auto& workspace) { return jobs::run_bisect(workspace, asked); });
     print_result(result, options->settings.json());

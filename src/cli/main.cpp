@@ -21,6 +21,10 @@ void add_commands(const Command& program, const jobs::Invocation& invocation) {
   add_bisect(program, invocation);
   add_compare(program, invocation);
   add_run(program, invocation);
+  add_nightly(program, invocation);
+  add_daemon(program, invocation);
+  add_alerts(program);
+  add_jobs(program);
   add_show(program);
   add_history(program);
   add_changes(program);

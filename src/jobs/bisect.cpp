@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "jobs/daemon/queue.hpp"
 #include "jobs/follow_up.hpp"
 #include "jobs/job.hpp"
 #include "jobs/range.hpp"
@@ -82,6 +83,27 @@ report::BisectResult run_bisect(Workspace& workspace, const BisectRequest& reque
   const auto range = range_between(workspace, good, bad, scope);
   Job job(workspace, "bisect", question_of(good, bad, scope));
   return search(job, good, bad, scope, range);
+}
+
+BisectRequest with_ends_fixed(Workspace& workspace, BisectRequest request) {
+  const auto fixed = [&](const std::string& end) {
+    const auto revision = workspace.resolve_or_branch(end);
+    if (workspace.is_private(revision.commit))
+      throw Error("a job on uncommitted files cannot be queued", "commit them, or leave out --queue");
+    return revision.commit + (revision.toolchain.empty() ? "" : "@" + revision.toolchain);
+  };
+  if (!request.good.empty()) request.good = fixed(request.good);
+  request.bad = fixed(request.bad);
+  return request;
+}
+
+report::QueuedJob queue_bisect(Workspace& workspace, const BisectRequest& request,
+                               const Invocation& invocation) {
+  const auto scope = scope_of(workspace, request);
+  if (request.good.empty()) return add_to_queue(workspace, "bisect", invocation.arguments, invocation);
+  const auto good = workspace.resolve(request.good), bad = workspace.resolve(request.bad);
+  if (good.toolchain == bad.toolchain) check_ends(workspace, good, bad);
+  return add_to_queue(workspace, "bisect", question_of(good, bad, scope), invocation);
 }
 
 }  // namespace culprit::jobs

@@ -5,6 +5,7 @@
 
 #include "jobs/look_back.hpp"
 #include "jobs/workspace.hpp"
+#include "report/job_list.hpp"
 
 namespace culprit::jobs {
 
@@ -19,5 +20,12 @@ struct BisectRequest {
 
 // Finds the commits between two ends that changed performance. An unfinished job of the same request resumes.
 [[nodiscard]] report::BisectResult run_bisect(Workspace& workspace, const BisectRequest& request);
+
+// The same request, with its ends as the commits that they name now. Throws for uncommitted files.
+[[nodiscard]] BisectRequest with_ends_fixed(Workspace& workspace, BisectRequest request);
+
+// Leaves the job to the daemon, which does it by running `invocation`.
+[[nodiscard]] report::QueuedJob queue_bisect(Workspace& workspace, const BisectRequest& request,
+                                             const Invocation& invocation);
 
 }  // namespace culprit::jobs

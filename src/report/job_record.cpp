@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "report/checkup.hpp"
 #include "report/json.hpp"
+#include "report/nightly.hpp"
 #include "report/terminal.hpp"
 #include "report/words.hpp"
 
@@ -31,6 +32,10 @@ std::vector<CaseChange> draw_result(Page& page, const JobRecord& record) {
     const auto result = from_json<CompareResult>(record.result);
     draw(page, result);
     if (!result.cases.empty()) leading = {result.cases.front()};
+  } else if (record.kind == "nightly") {
+    const auto result = from_json<NightlyResult>(record.result);
+    draw(page, result);
+    for (const auto& alert : result.alerts) leading.push_back(alert.cause.finding.cases.front());
   } else if (record.kind == "doctor") {
     draw(page, from_json<DoctorResult>(record.result));
   } else if (record.kind == "run") {

@@ -4,8 +4,10 @@
 #include "report/checkup.hpp"
 #include "report/demo.hpp"
 #include "report/events.hpp"
+#include "report/job_list.hpp"
 #include "report/job_record.hpp"
 #include "report/json_codec.hpp"
+#include "report/nightly.hpp"
 #include "report/parsed.hpp"
 #include "report/results.hpp"
 #include "report/stored.hpp"
@@ -55,6 +57,10 @@ template std::string to_json(const ImportResult&);
 template std::string to_json(const InitResult&);
 template std::string to_json(const ParseResult&);
 template std::string to_json(const RenameResult&);
+template std::string to_json(const AlertList&);
+template std::string to_json(const JobList&);
+template std::string to_json(const NightlyResult&);
+template std::string to_json(const QueuedJob&);
 template std::string to_json(const RunResult&);
 template std::string to_json(const SearchState&);
 template std::string to_json(const WrittenFile&);
@@ -64,6 +70,11 @@ template CompareResult from_json(std::string_view);
 template DoctorResult from_json(std::string_view);
 template Failure from_json(std::string_view);
 template InitResult from_json(std::string_view);
+template AlertList from_json(std::string_view);
+template JobList from_json(std::string_view);
+template NightlyResult from_json(std::string_view);
+template Notice from_json(std::string_view);
+template QueuedJob from_json(std::string_view);
 template RunResult from_json(std::string_view);
 template SearchState from_json(std::string_view);
 

@@ -1,0 +1,55 @@
+#include "jobs/daemon/daemon.hpp"
+
+#include "base/error.hpp"
+#include "cli/commands.hpp"
+#include "cli/settings.hpp"
+
+namespace culprit::cli {
+namespace {
+
+struct Options {
+  Settings settings;
+  std::optional<config::Schedule> schedule;
+
+  [[nodiscard]] config::Config config() const {
+    auto config = settings.config();
+    if (schedule) config.nightly.schedule = schedule;
+    if (config.nightly.schedule && config.workloads.empty())
+      throw Error("the nightly has nothing to run", "pass --run COMMAND, or list workloads in config.yaml");
+    return config;
+  }
+};
+
+// A night gets the daemon's own flags.
+jobs::Invocation nightly_of(jobs::Invocation daemon) {
+  const auto given = std::exchange(daemon.arguments, {"nightly"});
+  for (std::size_t i = 1; i < given.size(); ++i) {
+    if (given[i] == "--schedule") {
+      ++i;
+    } else if (!given[i].starts_with("--schedule=")) {
+      daemon.arguments.push_back(given[i]);
+    }
+  }
+  return daemon;
+}
+
+}  // namespace
+
+void add_daemon(const Command& program, const jobs::Invocation& invocation) {
+  const auto options = std::make_shared<Options>();
+  const auto command = program.subcommand("daemon", "Run nightlies on a schedule, and queued jobs");
+  command.option(
+      "--schedule", "CRON",
+      [&schedule = options->schedule](const std::string& text) { schedule.emplace(text); },
+      "When the nightly runs (default: nightly.schedule)");
+  options->settings.add_branch_flag(command);
+  options->settings.add_measuring_flags(command);
+  command.examples(
+      {"culprit daemon --config /srv/mylib/config.yaml", "culprit daemon --schedule '0 2 * * mon-fri'"});
+  command.on_run([options, &invocation] {
+    jobs::run_daemon({[&] { return options->config(); }, nightly_of(invocation)});
+    return exit_code::ok;
+  });
+}
+
+}  // namespace culprit::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "jobs/case_name.hpp"
+
+namespace culprit::jobs {
+
+// An older head, since which no change in these cases has been seen. Steps too small for one night add up
+// against it, and a slowdown that was told cannot: its cases have moved to a newer anchor.
+struct Anchor {
+  std::string commit;
+  long night = 0;       // on which it was the head
+  std::string checked;  // the last head that was compared with it
+  std::vector<CaseName> cases;
+
+  static void fields(auto& self, auto&& field) {
+    field("commit", self.commit);
+    field("night", self.night);
+    field("checked", self.checked);
+    field("cases", self.cases);
+  }
+};
+
+// Oldest first. Each case has at most one.
+using Anchors = std::vector<Anchor>;
+
+// Each costs a comparison a night.
+inline constexpr std::size_t most_anchors = 3;
+
+// Makes tonight's head the anchor of these cases.
+void move_anchor(Anchors& anchors, const Focus& cases, const std::string& head, long night);
+
+// Those of `cases` that have no anchor.
+[[nodiscard]] Focus unanchored(const Anchors& anchors, Focus cases);
+
+// Joins anchors until `most_anchors` are left. Cases only ever move to a newer one, which is always safe.
+void thin_out(Anchors& anchors, long night);
+
+}  // namespace culprit::jobs

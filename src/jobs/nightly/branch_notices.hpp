@@ -1,0 +1,28 @@
+// The notices that are about the branch itself, and have no alert.
+#pragma once
+
+#include <string>
+
+#include "base/error.hpp"
+#include "jobs/nightly/rewrite.hpp"
+#include "report/nightly.hpp"
+
+namespace culprit::jobs {
+
+// `base` is the last head that worked, or empty.
+[[nodiscard]] report::Notice broken_head_notice(const std::string& branch, const std::string& base,
+                                                const Error& error);
+
+[[nodiscard]] report::Notice broken_workload_notice(const std::string& branch, const std::string& head,
+                                                    const std::string& workload);
+
+// The last head has stopped working, with `error`, and the new one works.
+[[nodiscard]] report::Notice restart_notice(const std::string& branch, const std::string& head,
+                                            const Error& error);
+
+[[nodiscard]] report::Notice force_push_notice(const std::string& branch, const std::string& base,
+                                               const std::string& head, const Rewrite& rewrite);
+
+[[nodiscard]] report::Notice unreachable_notice(const std::string& branch, long nights, const Error& error);
+
+}  // namespace culprit::jobs

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jobs/job.hpp"
+#include "jobs/nightly/watch.hpp"
+
+namespace culprit::jobs {
+
+struct MachineCheck {
+  Levels levels;  // of tonight's head, for the next night
+  Surroundings surroundings;
+  std::optional<report::Alert> alert;  // if the watch's last head has moved
+};
+
+// Looks at tonight's runs of the last head, which are among `steps`, and confirms a shift on fresh runs.
+// Nothing if the budget ends those.
+[[nodiscard]] std::optional<MachineCheck> check_machine(Job& job, const Watch& watch, const std::string& head,
+                                                        const std::vector<db::Step>& steps);
+
+}  // namespace culprit::jobs

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "jobs/job.hpp"
+#include "jobs/nightly/alerts.hpp"
+#include "jobs/nightly/changes.hpp"
+
+namespace culprit::jobs {
+
+struct Traced {
+  std::vector<report::Move> moves;  // in the order in which they happened
+  Changes unconfirmed;              // slower between the heads, but not in the search's fresh runs
+  std::vector<std::string> caveats;
+  bool finished = true;  // if the budget ended it, `moves` are only the culprits that are confirmed so far
+};
+
+// One stage of a night: finds what brought about the `changes` between two heads. Across a force-push, a
+// commit that the old head had under another hash is no move.
+[[nodiscard]] Traced trace_moves(Job& job, const std::string& stage, const std::string& from,
+                                 const std::string& to, const Changes& changes,
+                                 const std::vector<TrackedAlert>& standing);
+
+}  // namespace culprit::jobs

@@ -1,0 +1,110 @@
+#include "jobs/nightly/nightly.hpp"
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "jobs/nightly/branch_notices.hpp"
+#include "jobs/nightly/night.hpp"
+#include "notify/outbox.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+using report::NightlyResult;
+
+// One night without a network is no news.
+constexpr long failed_fetches_worth_telling = 3;
+
+void add(report::Cost& sum, const report::Cost& more) {
+  sum.builds += more.builds;
+  sum.runs += more.runs;
+  sum.seconds += more.seconds;
+  sum.build_seconds += more.build_seconds;
+  sum.run_seconds += more.run_seconds;
+}
+
+// Leaves in `result` this night's, with the cost of the one before it in this call too.
+void work(Workspace& workspace, Watch& watch, NightlyResult& result) {
+  Night night(workspace, watch);
+  const auto keep = [&] { add(result.cost, std::exchange(result, night.result()).cost); };
+  try {
+    night.run();
+  } catch (const Error&) {
+    keep();
+    throw;
+  }
+  keep();
+}
+
+std::string fetch_head(Workspace& workspace, Watch& watch) {
+  try {
+    auto head = workspace.repository.fetch(watch.branch);
+    watch.failed_fetches = 0;
+    return head;
+  } catch (const Error& error) {
+    std::vector<report::Notice> notices;
+    if (++watch.failed_fetches == failed_fetches_worth_telling)
+      notices.push_back(unreachable_notice(watch.branch, watch.failed_fetches, error));
+    store_watch(workspace, watch, notices);
+    throw;
+  }
+}
+
+bool was_called_off(const db::Database& database, const Watch& watch) {
+  const auto job = db::find_job(database, watch.tonight->job);
+  return job && db::is_finished(job->state);
+}
+
+void follow(Workspace& workspace, Watch watch, NightlyResult& result) {
+  if (watch.tonight && was_called_off(workspace.database, watch)) watch.end_night();
+  const bool resumes = watch.tonight.has_value();
+  if (resumes) {
+    work(workspace, watch, result);
+    const auto& budget = workspace.config.budget;
+    if (watch.tonight || (budget && workspace.age.elapsed() >= *budget)) return;
+  }
+
+  const auto head = fetch_head(workspace, watch);
+  if (resumes && head == watch.last) return;
+  thin_out(watch.anchors, watch.nights);
+  watch.tonight = {.branch = watch.branch, .head = head};
+  if (!watch.last.empty()) watch.tonight->base = watch.last;
+  store_watch(workspace, watch);
+  work(workspace, watch, result);
+}
+
+}  // namespace
+
+std::filesystem::path nightly_lock_file(const config::Config& config) {
+  return config::state_folder(config) / "locks" / ("nightly-" + hash_of({config.branch}));
+}
+
+void run_nightly(Workspace& workspace, const std::function<void(const NightlyResult&)>& print) {
+  const auto& config = workspace.config;
+  make_folders(workspace.state / "locks");
+  const auto alone = FileLock::try_lock(nightly_lock_file(config), FileLock::Mode::exclusive);
+  if (!alone)
+    return print(
+        {.warnings = {"The last nightly is still running, so this one was left out. See `culprit jobs`."}});
+
+  notify::deliver(workspace.database, config);
+  const auto branch = config.branch.empty() ? workspace.repository.default_branch() : config.branch;
+  NightlyResult result{.branch = branch};
+  try {
+    follow(workspace, load_watch(workspace.database, branch), result);
+  } catch (const Error& error) {
+    result.error = {error.what(), error.hint()};
+  }
+
+  auto watch = load_watch(workspace.database, branch);
+  // The next night takes the newest head, which may mend the error. If that is this one, its job resumes.
+  if (result.error) watch.end_night();
+  auto unprinted = std::exchange(watch.unprinted, {});
+  result.findings = std::move(unprinted.findings);
+  result.alerts = std::move(unprinted.alerts);
+  result.notices = std::move(unprinted.notices);
+  result.warnings = notify::deliver(workspace.database, config);
+  print(result);
+  store_watch(workspace, watch);
+}
+
+}  // namespace culprit::jobs
