@@ -2,6 +2,9 @@
 #include <csignal>
 #include <cstdio>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
@@ -60,6 +63,14 @@ int complain(const std::string& message, const std::string& hint, bool as_json) 
   return exit_code::error;
 }
 
+// Otherwise the next file that is opened would get a closed stream's number, and all that is printed to it.
+// A write to the stand-in fails, as it would have.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
 int run(const std::vector<std::string>& arguments) {
   const bool as_json = std::ranges::count(arguments, "--json") > 0;
   try {
@@ -89,6 +100,7 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace culprit::cli
 
 int main(int argc, char** argv) {
+  culprit::cli::fill_closed_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // a write past the file size limit then fails like any other
   return culprit::cli::run({argv + 1, argv + argc});
 }

@@ -1,7 +1,9 @@
 #include "git/handles.hpp"
 
 #include <array>
+#include <cerrno>
 #include <mutex>
+#include <system_error>
 
 #include <fmt/core.h>
 #include <git2/sys/odb_backend.h>
@@ -28,6 +30,14 @@ void stop_touching_objects(git_repository& repository) {
   }
 }
 
+// libgit2 keeps no error number, but ends its message with the system's words.
+std::string hint_for(const std::string& cause) {
+  for (const int number : {ENOSPC, EDQUOT, EFBIG, EACCES, EROFS}) {
+    if (cause.ends_with(std::generic_category().message(number))) return system_error("", number).hint();
+  }
+  return {};
+}
+
 }  // namespace
 
 std::string last_failure() {
@@ -36,7 +46,9 @@ std::string last_failure() {
 }
 
 void check(int status, std::string_view action) {
-  if (status < 0) throw Error(fmt::format("cannot {}: {}", action, last_failure()));
+  if (status >= 0) return;
+  const auto cause = last_failure();
+  throw Error(fmt::format("cannot {}: {}", action, cause), hint_for(cause));
 }
 
 void start_library() {

@@ -81,7 +81,7 @@ std::filesystem::path nightly_lock_file(const config::Config& config) {
 void run_nightly(Workspace& workspace, const std::function<void(const NightlyResult&)>& print) {
   const auto& config = workspace.config;
   make_folders(workspace.state / "locks");
-  const auto alone = FileLock::try_lock(nightly_lock_file(config), FileLock::Mode::exclusive);
+  const auto alone = FileLock::claim(nightly_lock_file(config));
   if (!alone)
     return print(
         {.warnings = {"The last nightly is still running, so this one was left out. See `culprit jobs`."}});
