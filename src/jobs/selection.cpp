@@ -76,28 +76,34 @@ git::Repository repository_for(const config::Config& config, const std::string& 
               "give a stored commit's hash, or name the repository with --repo");
 }
 
+// Between stored commits it goes by the history's order, and else by the repository's graph.
+std::set<std::string> commits_between(const std::vector<db::Commit>& commits, const config::Config& config,
+                                      const std::string& old_end, const std::string& new_end) {
+  std::set<std::string> hashes;
+  const auto first = find_stored(commits, old_end), last = find_stored(commits, new_end);
+  const bool knows_old = first || old_end.empty(), knows_new = last || new_end.empty();
+  if (knows_old && knows_new) {
+    const auto end = last ? *last + 1 : commits.size();
+    for (auto i = first ? *first + 1 : 0; i < end; ++i) hashes.insert(commits[i].hash);
+    return hashes;
+  }
+  const auto repository = repository_for(config, knows_old ? new_end : old_end);
+  const auto head = config.branch.empty() ? "HEAD" : config.branch;
+  for (const auto& node : repository.range(old_end.empty() ? "" : repository.resolve(old_end),
+                                           repository.resolve(new_end.empty() ? head : new_end))) {
+    hashes.insert(node.hash);
+  }
+  return hashes;
+}
+
 std::vector<bool> select_range(const std::vector<db::Commit>& commits, const config::Config& config,
                                const std::string& range) {
-  std::vector<bool> picked(commits.size(), range.empty());
+  std::vector<bool> picked(commits.size(), true);
   if (range.empty()) return picked;
-  std::set<std::string> hashes;
-  if (const auto dots = range.find(".."); dots == std::string::npos) {
-    hashes.insert(find_revision(commits, config, range));
-  } else {
-    const auto old_end = range.substr(0, dots), new_end = range.substr(dots + 2);
-    const auto first = find_stored(commits, old_end), last = find_stored(commits, new_end);
-    if ((first || old_end.empty()) && (last || new_end.empty())) {
-      for (auto i = first ? *first + 1 : 0; i < commits.size() && (!last || i <= *last); ++i)
-        picked[i] = true;
-      return picked;
-    }
-    const auto repository = repository_for(config, first || old_end.empty() ? new_end : old_end);
-    const auto head = config.branch.empty() ? "HEAD" : config.branch;
-    for (const auto& node : repository.range(old_end.empty() ? "" : repository.resolve(old_end),
-                                             repository.resolve(new_end.empty() ? head : new_end))) {
-      hashes.insert(node.hash);
-    }
-  }
+  const auto dots = range.find("..");
+  const auto hashes = dots == std::string::npos
+                          ? std::set{find_revision(commits, config, range)}
+                          : commits_between(commits, config, range.substr(0, dots), range.substr(dots + 2));
   for (std::size_t i = 0; i < commits.size(); ++i) picked[i] = hashes.contains(commits[i].hash);
   return picked;
 }
