@@ -154,7 +154,7 @@ class Concluder {
   void add_doubts(CaseId id, const Leads& leads) {
     const Layout& layout = dossier_.inquiry(id).layout;
     for (const Jump& jump : leads.left) {
-      if (!reaches_threshold(jump.shift, ledger_.cases()[id])) continue;
+      if (!reaches_threshold(jump.shift / kNearThreshold, ledger_.cases()[id])) continue;
       const Claim* claim = claim_in(dossier_, layout, jump.region);
       auto kind = Caveat::Kind::unconfirmed;
       if (layout.regions[jump.region].good_side) kind = Caveat::Kind::before_good_end;

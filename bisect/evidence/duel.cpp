@@ -8,6 +8,8 @@
 namespace culprit::bisect {
 namespace {
 
+using Aim = RankTest::Aim;
+
 // "Same" blames nobody, so a change of exactly the threshold may pass for it more often than an innocent
 // commit may be blamed. The chance falls steeply for larger changes.
 double needed_for_same(double risk) {
@@ -62,10 +64,11 @@ double Duel::evidence(Direction direction, double beyond) const {
   return std::max(ranked, evidence_of_exactness(pairs(), repeats_ + 2 - pairs()));
 }
 
-bool Duel::looks_clear() const {
+bool Duel::looks_clear(double cases) const {
   if (exact_) return shift_ != 0;
   if (pairs() < 2) return false;
-  const double widths = pairs() == 2 ? 8 : 2;  // two runs may lie close by luck
+  // Two runs a side lie this close by luck in one suite of 400 or so.
+  const double widths = pairs() == 2 ? 8 * std::sqrt(cases) : 2;
   const auto width = [&](const std::vector<double>& values) {
     const auto [least, most] = std::minmax_element(values.begin(), values.end());
     return std::abs(level_of(*most, measured_) - level_of(*least, measured_));
@@ -80,8 +83,9 @@ Verdict Duel::verdict(double risk, double same_risk) const {
   }
   if (exact_ && pairs() >= kExactPairsForSame) return Verdict::same;
   const double needed = needed_for_same(same_risk);
-  const bool within = test_.evidence(Direction::better, margin(measured_, Direction::worse)) >= needed &&
-                      test_.evidence(Direction::worse, -margin(measured_, Direction::better)) >= needed;
+  const bool within =
+      test_.evidence(Direction::better, margin(measured_, Direction::worse), Aim::margin) >= needed &&
+      test_.evidence(Direction::worse, -margin(measured_, Direction::better), Aim::margin) >= needed;
   return within ? Verdict::same : Verdict::unsure;
 }
 
@@ -95,7 +99,8 @@ Change Duel::change(Verdict verdict, double risk) const {
     // The medians span rounds, and so any drift between them. The shift does not.
     change.ratio = ratio_of(shift_, measured_);
     change.after = *change.before * *change.ratio;
-    change.interval = interval(verdict == Verdict::same ? needed_for_same(risk) : -std::log(risk / 2));
+    change.interval = verdict == Verdict::same ? interval(needed_for_same(risk), Aim::margin)
+                                               : interval(-std::log(risk / 2), Aim::change);
     return change;
   }
   if (*change.before != 0) change.ratio = *change.after / *change.before;
@@ -104,9 +109,9 @@ Change Duel::change(Verdict verdict, double risk) const {
   return change;
 }
 
-std::optional<Interval> Duel::interval(double needed) const {
-  const auto low = test_.bound(Direction::worse, needed);
-  const auto high = test_.bound(Direction::better, needed);
+std::optional<Interval> Duel::interval(double needed, Aim aim) const {
+  const auto low = test_.bound(Direction::worse, needed, aim);
+  const auto high = test_.bound(Direction::better, needed, aim);
   if (!low || !high) return std::nullopt;
   return ratios_between(std::min(*low, shift_), std::max(*high, shift_), measured_);
 }

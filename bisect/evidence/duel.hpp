@@ -24,8 +24,9 @@ class Duel {
   // That the true shift lies beyond `beyond` in `direction`, as RankTest counts evidence.
   [[nodiscard]] double evidence(Direction direction, double beyond = 0) const;
 
-  // Whether the runs of the two lie in tight groups far apart. It is a strong hint, and no proof.
-  [[nodiscard]] bool looks_clear() const;
+  // Whether the runs of the two lie in tight groups far apart, even for one of so many `cases`. It is a
+  // strong hint, and no proof.
+  [[nodiscard]] bool looks_clear(double cases) const;
 
   // Slower or faster: the estimate reaches the threshold, and the chance of such evidence without a change
   // is under `risk`, both directions together. Same: the change is shown to lie within the threshold, at
@@ -36,7 +37,7 @@ class Duel {
   [[nodiscard]] Change change(Verdict verdict, double risk) const;
 
  private:
-  [[nodiscard]] std::optional<Interval> interval(double needed) const;
+  [[nodiscard]] std::optional<Interval> interval(double needed, RankTest::Aim aim) const;
 
   CaseId id_;
   Case measured_;

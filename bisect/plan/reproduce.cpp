@@ -45,15 +45,17 @@ std::optional<Round> run_ends(const Dossier& dossier, WorkloadId workload, Thoro
   const std::size_t pairs =
       std::min(ledger.tally(ends[0], workload).runs(), ledger.tally(ends[1], workload).runs());
   std::vector<CaseId> open;
+  std::vector<CaseId> undecided;
   for (CaseId id = 0; id < ledger.cases().size(); ++id) {
     if (ledger.cases()[id].workload != workload) continue;
     if (wants_runs(dossier, id, thoroughness, has_lead, pairs)) open.push_back(id);
+    if (dossier.ends(id).verdict == Verdict::unsure) undecided.push_back(id);
   }
   if (open.empty()) return std::nullopt;
   const bool exact =
       std::all_of(open.begin(), open.end(), [&](CaseId id) { return dossier.series(id).exact; });
   Round round = shuffled_round(ledger, Phase::reproduce, ends, workload, exact ? 1 : next_block(pairs));
-  round.cases = std::move(open);
+  round.cases = std::move(undecided);
   return round;
 }
 

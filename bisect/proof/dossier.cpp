@@ -122,7 +122,7 @@ const Ends& Dossier::ends(CaseId id) const {
   const Duel& duel = ends->duel;
   ends->verdict = duel.verdict(ledger_.risk() / cases, ledger_.risk());
   ends->followed = reaches_threshold(duel.shift(), series(id).measured) &&
-                   (is_change(ends->verdict) || duel.looks_clear() ||
+                   (is_change(ends->verdict) || duel.looks_clear(cases) ||
                     duel.evidence(direction_of(duel.shift())) >= std::log(2 * cases / kFalseStarts));
   return *ends;
 }

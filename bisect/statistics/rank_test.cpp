@@ -10,11 +10,14 @@ namespace {
 
 struct Bet {
   double boldness;  // best at about 12 (p - 1/2), where p is the chance that a run outranks another
-  double stake;
+  double stake_on_change;
+  double stake_on_margin;
 };
 
-// From a shift of a third of the noise up to a clean separation, which is the commonest case.
-constexpr std::array<Bet, 4> kPortfolio{{{1.6, 0.25}, {3.5, 0.15}, {8, 0.1}, {80, 0.5}}};
+// From a shift of a third of the noise up to a clean separation. A change is most often clean. A margin
+// that is clean is shown at once whatever the stake, so those stakes favour the hard cases.
+constexpr std::array<Bet, 4> kPortfolio{
+    {{1.6, 0.25, 0.7}, {3.5, 0.15, 0.2}, {8, 0.1, 0.05}, {80, 0.5, 0.05}}};
 
 // The logarithm of the mean of exp(-rate * losses) over all rankings of n against m runs, where `losses`
 // is Mann and Whitney's count. Its generating function is a Gaussian binomial coefficient.
@@ -59,7 +62,7 @@ double RankTest::shift() const {
   return all.empty() ? 0 : median(std::move(all));
 }
 
-double RankTest::evidence(Direction direction, double shift) const {
+double RankTest::evidence(Direction direction, double shift, Aim aim) const {
   constexpr double kOverwhelming = 500;  // keeps exp() finite
   std::array<double, kBets> log_wealth{};
   double most = 1;
@@ -68,14 +71,16 @@ double RankTest::evidence(Direction direction, double shift) const {
     double wealth = 0;
     for (std::size_t bet = 0; bet < kBets; ++bet) {
       log_wealth[bet] -= block.rate[bet] * lost + block.price[bet];
-      wealth += kPortfolio[bet].stake * std::exp(std::min(log_wealth[bet], kOverwhelming));
+      const double stake =
+          aim == Aim::change ? kPortfolio[bet].stake_on_change : kPortfolio[bet].stake_on_margin;
+      wealth += stake * std::exp(std::min(log_wealth[bet], kOverwhelming));
     }
     most = std::max(most, wealth);
   }
   return std::log(most);
 }
 
-std::optional<double> RankTest::bound(Direction direction, double needed) const {
+std::optional<double> RankTest::bound(Direction direction, double needed, Aim aim) const {
   // Evidence only falls as the shift moves in `direction`, and only at a difference that was seen.
   constexpr double kJustShort = 1e-12;
   std::vector<double> edges;
@@ -84,7 +89,7 @@ std::optional<double> RankTest::bound(Direction direction, double needed) const 
   }
   std::sort(edges.begin(), edges.end());
   const auto unproven = std::partition_point(edges.begin(), edges.end(), [&](double edge) {
-    return evidence(direction, sign(direction) * (edge - kJustShort)) >= needed;
+    return evidence(direction, sign(direction) * (edge - kJustShort), aim) >= needed;
   });
   if (unproven == edges.begin()) return std::nullopt;
   return sign(direction) * *std::prev(unproven);

@@ -17,6 +17,9 @@ namespace culprit::bisect {
 // stake by E is at most 1 / E (Ville's inequality). "Evidence" is the logarithm of that E.
 class RankTest {
  public:
+  // What the stakes are spread for: to show that there is a shift, or that it keeps within a margin.
+  enum class Aim { change, margin };
+
   // Takes the levels of one block. A block that lacks either side says nothing.
   void add(std::span<const double> before, std::span<const double> after);
 
@@ -27,10 +30,10 @@ class RankTest {
   [[nodiscard]] double shift() const;
 
   // The most evidence there has been that the true shift lies beyond `shift` in `direction`.
-  [[nodiscard]] double evidence(Direction direction, double shift = 0) const;
+  [[nodiscard]] double evidence(Direction direction, double shift = 0, Aim aim = Aim::change) const;
 
   // The farthest shift in `direction` that the true one lies beyond, with `needed` evidence.
-  [[nodiscard]] std::optional<double> bound(Direction direction, double needed) const;
+  [[nodiscard]] std::optional<double> bound(Direction direction, double needed, Aim aim) const;
 
   // The fewest runs a side with which one block can give `needed` evidence.
   [[nodiscard]] static std::size_t pairs_for(double needed);
