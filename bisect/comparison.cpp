@@ -62,7 +62,7 @@ struct Comparison::State {
     const bool worse = shift > 0 && reaches_threshold(shift, series.measured);
     if (verdict == Verdict::unsure) {
       result.need = Judgement::Need::runs;
-      // A suite with no change has such a case about one time in ten.
+      // A suite with no change has such a case at most one time in five.
       result.suspicious = worse && result.duel.evidence(Direction::worse) >= std::log(5 * tests);
       return result;
     }

@@ -180,7 +180,8 @@ class Concluder {
       const auto same = [](const Change& change) { return change.verdict == Verdict::same; };
       bool all_compared = !result_.ends.empty();
       for (WorkloadId workload = 0; workload < ledger_.workloads(); ++workload) {
-        all_compared = all_compared && acquainted(ledger_, dossier_.good(), dossier_.bad(), workload);
+        all_compared = all_compared && acquainted(ledger_, dossier_.good(), dossier_.bad(), workload) &&
+                       !fault_of(ledger_, dossier_.good(), dossier_.bad(), workload);
       }
       const bool unchanged = all_compared && std::all_of(result_.ends.begin(), result_.ends.end(), same);
       return unchanged ? Outcome::no_change : Outcome::inconclusive;
@@ -217,8 +218,9 @@ bool cut_by_budget(const Dossier& dossier, const Plan& plan, const Conclusion& c
 
 Conclusion conclude(const Dossier& dossier, const Plan& plan) {
   Conclusion conclusion = Concluder(dossier, std::holds_alternative<Done>(plan.step)).conclude();
-  if (cut_by_budget(dossier, plan, conclusion))
+  if (cut_by_budget(dossier, plan, conclusion)) {
     conclusion.caveats.push_back({.kind = Caveat::Kind::budget_spent});
+  }
   return conclusion;
 }
 
