@@ -44,6 +44,16 @@ void add_build(Database& database, Id job, const Build& build) {
   });
 }
 
+std::optional<double> latest_build_seconds(const Database& database, const std::string& commit) {
+  Connection& connection = database.connection();
+  return connection.read([&] {
+    return connection.find<double>(R"(
+      SELECT seconds FROM builds JOIN commits ON commits.id = commit_id WHERE ok AND NOT cached
+      ORDER BY hash = ? DESC, step_id DESC LIMIT 1)",
+                                   commit);
+  });
+}
+
 void add_round(Database& database, Id job, const Round& round) {
   Connection& connection = database.connection();
   connection.transact(Connection::Mode::write_unsynced, [&] {

@@ -43,6 +43,9 @@ void add_round(Database& database, Id job, const Round& round);
 // Removes the job's builds that have failed since one was last made, which may be the machine's doing.
 void forget_doubted_builds(Database& database, Id job);
 
+// How long the latest build took that was really made, by any job. One of this commit comes first.
+[[nodiscard]] std::optional<double> latest_build_seconds(const Database& database, const std::string& commit);
+
 // All that was added to the job, in order, with every sample bit for bit.
 [[nodiscard]] std::vector<Step> read_journal(const Database& database, Id job);
 

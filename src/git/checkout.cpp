@@ -62,15 +62,22 @@ void pull_lfs_files(Store& store, git_repository& checkout, const std::string& c
 
 void check_out_all(Store& store, const std::string& commit, const fs::path& folder, Untracked untracked);
 
-// A submodule that the user never cloned may be one that the build does not need, so it may stay empty.
-bool obtain(Store& parent, Store& submodule, const std::string& path, const git_oid& commit) {
+// A submodule that neither the user nor we could ever clone may be one that the build does not need, so it
+// may stay empty. Any other must be there, or revisions would differ by more than their commits.
+bool obtain(Store& submodule, const std::string& path, const git_oid& commit) {
   const auto lock = submodule.lock();
+  if (submodule.is_left_empty) return false;
   try {
     submodule.remote().fetch_commit(commit);
     return true;
+  } catch (const LostCommit& error) {
+    throw LostCommit(fmt::format("submodule {}: {}", path, error.what()));
   } catch (const Error& error) {
-    if (submodule.clone()) throw Error(fmt::format("submodule {}: {}", path, error.what()), error.hint());
-    parent.warn(fmt::format("The submodule {} is left empty: {}", path, error.what()));
+    if (submodule.clone() || !references(*submodule.own(), "refs/*").empty()) {
+      throw Error(fmt::format("submodule {}: {}", path, error.what()), error.hint());
+    }
+    submodule.warn(fmt::format("The submodule {} is left empty: {}", path, error.what()));
+    submodule.is_left_empty = true;
     return false;
   }
 }
@@ -79,7 +86,7 @@ void check_out_submodules(Store& store, const std::string& commit, const Tracked
                           const fs::path& folder, Untracked untracked) {
   for (const auto& [path, id] : files.submodules()) {
     const auto submodule = find_submodule(store, commit, path);
-    if (submodule.store && submodule.is_wanted && obtain(store, *submodule.store, path, id)) {
+    if (submodule.store && submodule.is_wanted && obtain(*submodule.store, path, id)) {
       check_out_all(*submodule.store, hex(id), folder / path, untracked);
     } else {
       remove_folder(folder / path);

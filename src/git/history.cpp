@@ -75,6 +75,11 @@ std::vector<Node> walk_whole(Store& store, const std::string& good, const std::s
   return nodes;
 }
 
+Error still_shallow() {
+  return Error("the clone is shallow, and no remote has the history that it lacks",
+               "use a complete clone, or give the URL of one with --repo");
+}
+
 }  // namespace
 
 std::optional<std::string> Repository::merge_base(const std::string& one, const std::string& other) const {
@@ -89,6 +94,7 @@ std::optional<std::string> Repository::merge_base(const std::string& one, const 
   git_oid base;
   const int status =
       git_merge_base(&base, store_->own(), git_commit_id(first.get()), git_commit_id(second.get()));
+  if (status == GIT_ENOTFOUND && !store_->boundary().empty()) throw still_shallow();
   if (status == GIT_ENOTFOUND) return std::nullopt;
   check(status, "find a merge base");
   return hex(base);
@@ -100,10 +106,11 @@ bool Repository::is_ancestor(const std::string& ancestor, const std::string& des
 
 std::vector<Node> Repository::range(const std::string& good, const std::string& bad, Follow follow) const {
   const auto lock = store_->lock();
-  if (!store_->boundary().empty()) {
+  for (bool has_fetched = false; !store_->boundary().empty(); has_fetched = true) {
     auto seen = known_ancestors(*store_, good);
     auto walk = walk_shallow(*store_, bad, follow, seen);
     if (walk.is_whole) return std::move(walk.nodes);
+    if (has_fetched) throw still_shallow();
     store_->remote().fetch_everything();
   }
   return walk_whole(*store_, good, bad, follow);

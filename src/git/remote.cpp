@@ -247,6 +247,9 @@ void Remote::fetch_commit(const git_oid& id) {
     std::ranges::rotate(urls_, urls_.begin() + 1);
   }
   if (store_.has(id)) return;
+  if (glob_matches("*not our ref*", cause) || glob_matches("*unadvertised object*", cause)) {
+    throw LostCommit(fmt::format("{} has no commit {}", without_credentials(url()), hex(id)));
+  }
   throw Error(urls_.empty()
                   ? fmt::format("there is no URL to fetch {} from", hex(id))
                   : fmt::format("cannot fetch {} from {}: {}", hex(id), without_credentials(url()), cause),

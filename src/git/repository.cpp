@@ -173,7 +173,9 @@ std::vector<std::string> Repository::files(const std::string& commit) const {
 
 std::string Repository::fetch(const std::string& branch) const {
   const auto lock = store_->lock();
-  const auto head = store_->remote().fetch_branch(branch);
+  const auto remote = store_->remote().name() + "/";
+  const auto head =
+      store_->remote().fetch_branch(branch.starts_with(remote) ? branch.substr(remote.size()) : branch);
   return head ? *head : resolve(branch);
 }
 

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
+
 namespace culprit::git {
 
 // The revision that names the uncommitted files.
@@ -52,6 +54,12 @@ struct SubmoduleMove {
 struct Revert {
   std::optional<std::string> commit;
   std::vector<std::string> conflicts;
+};
+
+// A commit cannot be checked out, and never will be: it points at a commit that its submodule's remote lacks.
+class LostCommit : public Error {
+ public:
+  using Error::Error;
 };
 
 enum class Follow { all_parents, first_parent };

@@ -64,6 +64,9 @@ class Store {
 
   void warn(const std::string& sentence) const;
 
+  // Of a submodule: its URL was out of reach, and is not tried again.
+  bool is_left_empty = false;
+
  private:
   void collect_missing(const git_oid& tree, std::vector<git_oid>& missing);
 

@@ -22,9 +22,10 @@ constexpr auto action = "update a checkout";
 
 using Status = struct stat;
 
-std::optional<Status> status_of(const std::string& path) {
+std::optional<Status> status_of(const Descriptor& root, const char* path) {
   Status status{};
-  return ::lstat(path.c_str(), &status) == 0 ? std::optional(status) : std::nullopt;
+  return ::fstatat(root.get(), path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? std::optional(status)
+                                                                        : std::nullopt;
 }
 
 std::string parent_of(const std::string& path) {
@@ -90,9 +91,10 @@ void create(const std::string& path, std::uint32_t mode, std::string_view conten
 TrackedFiles::TrackedFiles(git_repository& checkout)
     : checkout_(checkout),
       root_(git_repository_workdir(&checkout)),
+      root_folder_(::open(root_.c_str(), O_PATH | O_CLOEXEC)),
       index_(acquire<IndexHandle>(action, git_repository_index, &checkout)) {
-  if (const auto status = status_of(git_index_path(index_.get())))
-    index_written_at_ = time_of(status->st_mtim);
+  if (!root_folder_) throw system_error("cannot open " + root_, errno);
+  if (const auto status = status_of(root_folder_, ".git/index")) index_written_at_ = time_of(status->st_mtim);
 }
 
 void TrackedFiles::move_to(const git_oid& commit) {
@@ -121,7 +123,7 @@ void TrackedFiles::move_to(const git_oid& commit) {
 void TrackedFiles::remove(const std::string& path) const {
   // A build may have put a link in a folder's place, and what lies behind it is not ours.
   for (auto folder = parent_of(path); !folder.empty(); folder = parent_of(folder)) {
-    const auto status = status_of(root_ + folder);
+    const auto status = status_of(root_folder_, folder.c_str());
     if (!status || !S_ISDIR(status->st_mode)) return;
   }
   remove_folder(root_ + path);
@@ -134,7 +136,7 @@ void TrackedFiles::remove(const std::string& path) const {
 void TrackedFiles::make_folder(const std::string& path) {
   if (path.empty() || (last_folder_ + '/').starts_with(path + '/')) return;
   make_folder(parent_of(path));
-  if (const auto status = status_of(root_ + path); !status || !S_ISDIR(status->st_mode)) {
+  if (const auto status = status_of(root_folder_, path.c_str()); !status || !S_ISDIR(status->st_mode)) {
     if (status) remove_folder(root_ + path);
     make_folders(root_ + path);
   }
@@ -144,16 +146,16 @@ void TrackedFiles::make_folder(const std::string& path) {
 void TrackedFiles::update(git_index_entry entry) {
   if (entry.mode == GIT_FILEMODE_COMMIT) return make_folder(entry.path);
   make_folder(parent_of(entry.path));
-  const auto path = root_ + entry.path;
-  auto status = status_of(path);
+  auto status = status_of(root_folder_, entry.path);
   const bool may_be_right = status && has_mode(*status, entry.mode);
   // A file written within the same tick of the clock as the index may have changed since without a trace.
   if (may_be_right && is_as_recorded(*status, entry) && time_of(status->st_mtim) < index_written_at_) return;
 
+  const auto path = root_ + entry.path;
   if (const auto content = content_of(entry); !may_be_right || !holds(path, *status, content)) {
     if (status) remove_folder(path);
     create(path, entry.mode, content);
-    status = status_of(path);
+    status = status_of(root_folder_, entry.path);
   }
   record(status.value(), entry);
   check(git_index_add(index_.get(), &entry), action);

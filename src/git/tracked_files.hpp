@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.hpp"
 #include "git/handles.hpp"
 
 namespace culprit::git {
@@ -36,7 +37,8 @@ class TrackedFiles {
   [[nodiscard]] std::string content_of(const git_index_entry& entry) const;
 
   git_repository& checkout_;
-  std::string root_;  // Ends in a slash.
+  std::string root_;        // Ends in a slash.
+  Descriptor root_folder_;  // Spares the kernel walking down to the root for each file.
   IndexHandle index_;
   std::chrono::nanoseconds index_written_at_{};
   std::optional<git_oid> attributes_from_;  // Set if attributes convert some file's content.

@@ -23,6 +23,7 @@ using report::Health;
 constexpr std::size_t fewest_runs = 4;
 constexpr std::size_t most_runs = 20;
 constexpr Seconds patience{120};
+constexpr Seconds long_round{10};  // each one is announced, also in a log
 
 Check failed(std::string name, const Error& error) {
   return {std::move(name), Health::failed, error.what(), error.hint()};
@@ -42,8 +43,9 @@ class Trial {
     const Stopwatch clock;
     for (std::size_t round = 0; round < (runs > 0 ? runs : most_runs) && !job_.out_of_budget(); ++round) {
       if (runs == 0 && round >= fewest_runs && clock.elapsed() > patience) break;
-      job_.workspace().events(report::Activity{
-          fmt::format("running {}, round {}", report::revision_label(revision_), round + 1)});
+      job_.workspace().events(
+          report::Activity{fmt::format("running {}, round {}", report::revision_label(revision_), round + 1),
+                           clock.elapsed() > round * long_round});
       std::vector<lab::RunRequest> requests;
       for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
         // One that has never worked gets no second try: it may take a long time to fail.
@@ -174,20 +176,21 @@ Check check_noise(const std::vector<report::CaseNoise>& cases) {
 
 void try_revision(Job& job, const DoctorRequest& request, report::DoctorResult& result) {
   auto& workspace = job.workspace();
-  // A cached build would prove nothing of today's machine, and tell nothing of a build's cost.
-  lab::BuildRequest wanted{to_lab(result.revision)};
-  if (workspace.lab.builder().are_cached({wanted.revision}).front()) wanted.copy = job.id();
+  const lab::BuildRequest wanted{to_lab(result.revision)};
   db::Build made;
   job.build("", {wanted}, [&](const db::Build& build) { made = build; });
   if (!made.ok) return result.checks.push_back(failed("build", job.build_error(result.revision)));
   const auto build = job.rebuilt("", wanted);
-  result.checks.push_back({"build", Health::ok, "takes " + format_duration(Seconds(made.seconds))});
+  const double seconds = db::latest_build_seconds(workspace.database, made.commit).value_or(made.seconds);
+  result.checks.push_back(
+      {"build", Health::ok,
+       (made.cached ? "is cached, and took " : "takes ") + format_duration(Seconds(seconds))});
   result.checks.push_back(check_disk(workspace.config, build.entry.folder));
 
   Trial trial(job, result.revision);
   trial.run(build, request.runs);
   std::ranges::copy(trial.checks(), std::back_inserter(result.checks));
-  result.cases = trial.noise(made.seconds, request.commits);
+  result.cases = trial.noise(seconds, request.commits);
   if (!result.cases.empty()) result.checks.push_back(check_noise(result.cases));
 }
 

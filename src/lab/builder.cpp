@@ -51,6 +51,9 @@ Build Builder::build(const BuildRequest& request, const std::stop_token& cancel)
     build.entry.folder = folder;
     try {
       make(build, start, cancel);
+    } catch (const git::LostCommit& lost) {
+      write_file(build.log, fmt::format("{}\n", lost.what()));
+      build.failure = "could not start";
     } catch (const Error&) {
       if (is_disk_full(folder)) remove_folder(folder);
       throw;

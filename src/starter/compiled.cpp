@@ -38,23 +38,29 @@ std::vector<Program> benchmarks_in(const Project& project, const std::string& fi
   return programs;
 }
 
-// What makes the project's benchmark library report in a format that keeps every sample.
-std::string report_arguments(const Project& project) {
+// What makes the project's benchmark library report every sample, and run only some cases.
+struct Arguments {
+  std::string report;
+  std::string filter;
+};
+
+Arguments arguments_for(const Project& project) {
   const auto sources = benchmark_word + ".*\\.(c|cc|cpp|cxx|cu|h|hpp|cuh)$";
-  if (project.mentions(sources, "nvbench/")) return " --json \"$CULPRIT_OUTPUT\"";
-  if (project.mentions(sources, "benchmark/benchmark\\.h")) return " --benchmark_format=json";
-  if (project.mentions(sources, "catch2/|catch\\.hpp")) return " --reporter xml";
-  return "";
+  if (project.mentions(sources, "nvbench/")) return {" --json \"$CULPRIT_OUTPUT\"", "-b {name}"};
+  if (project.mentions(sources, "benchmark/benchmark\\.h"))
+    return {" --benchmark_format=json", "--benchmark_filter={regex}"};
+  if (project.mentions(sources, "catch2/|catch\\.hpp")) return {" --reporter xml"};
+  return {};
 }
 
 std::vector<Workload> workloads_of(const Project& project, const std::vector<Program>& programs,
                                    bool is_placed) {
-  const auto arguments = report_arguments(project);
+  const auto arguments = arguments_for(project);
   std::vector<Workload> workloads;
   for (const auto& [name, folder] : programs) {
     const auto path = is_placed ? shell_quote(("build" / folder / name).string())
                                 : fmt::format("\"$(find build -type f -name {} -print -quit)\"", name);
-    workloads.push_back({name, path + arguments});
+    workloads.push_back({name, path + arguments.report, arguments.filter});
   }
   return workloads;
 }
@@ -117,6 +123,7 @@ std::optional<Draft> draft_make(const Project& project) {
   const auto rules = code_of(project, files.front());
   const auto phony = " " + join(captures(rules, R"((?m)^\.PHONY\s*:(.*))"), " ") + " ";
   Draft draft{.kind = "Make", .build = fmt::format("make {}", all_cores)};
+  const auto arguments = arguments_for(project);
   std::vector<Workload> actions;  // targets that are no file, and so probably run the benchmark themselves
   for (const auto& target : captures(rules, R"((?m)^([\w/-]+)[ \t]*:(?:[^=]|$))")) {
     if (!contains(target, benchmark_word) || contains(target, "clean")) continue;
@@ -125,7 +132,8 @@ std::optional<Draft> draft_make(const Project& project) {
       continue;
     }
     if (draft.workloads.size() < most_workloads) draft.build += " " + target;
-    draft.workloads.push_back({fs::path(target).filename(), "./" + target + report_arguments(project)});
+    draft.workloads.push_back(
+        {fs::path(target).filename(), "./" + target + arguments.report, arguments.filter});
   }
   if (draft.workloads.empty()) draft.workloads = actions;
   return draft;

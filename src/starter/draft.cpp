@@ -58,8 +58,11 @@ std::string workloads_section(const std::vector<Workload>& workloads) {
       "\n# Each prints a known benchmark format, or lines such as \"copy/f32 205.8 us\".\nworkloads:\n";
   if (workloads.empty()) return text + "  # - name: bench\n  #   run: ./bench\n";
   for (std::size_t i = 0; i < std::min(workloads.size(), most_listed_workloads); ++i) {
-    text += fmt::format("  {0}- name: {1}\n  {0}  run: {2}\n", i < most_workloads ? "" : "# ",
-                        scalar(workloads[i].name), scalar(workloads[i].run));
+    const auto& [name, run, filter] = workloads[i];
+    const auto* margin = i < most_workloads ? "  " : "  # ";
+    text += fmt::format("{0}- name: {1}\n{0}  run: {2}\n", margin, scalar(name), scalar(run));
+    if (!filter.empty())
+      text += fmt::format("{}  filter: {}  # to run only what changed\n", margin, scalar(filter));
   }
   return text;
 }

@@ -12,6 +12,7 @@ namespace culprit::starter {
 struct Workload {
   std::string name;
   std::string run;
+  std::string filter;
 };
 
 struct Draft {

@@ -110,6 +110,12 @@ TEST_F(Clones, OfflineAShallowCloneServesWhatItHasAndSaysWhatToRunForMore) {
   expect_bisectable(folder / "clone");
 }
 
+TEST_F(Clones, AShallowCloneWithoutARemoteSaysThatItsHistoryEnds) {
+  shell("git clone -q --depth 2 " + url() + " clone; git -C clone remote remove origin");
+  EXPECT_THAT([&] { return open(folder / "clone").range("", commits[5]); },
+              fails_with("shallow", "complete clone"));
+}
+
 TEST_F(Clones, OfflineAPartialCloneSaysWhatToRun) {
   shell("git clone -q --filter=blob:none " + url() + " clone; mv library away");
   try {
@@ -158,7 +164,7 @@ TEST_F(Clones, AFetchSeesNewCommitsAndTagsWithoutTouchingTheClone) {
     library.git("tag " + tag);
     const auto before = fingerprint("clone");
     const auto repository = open(folder / "clone");
-    EXPECT_EQ(repository.fetch("main"), head);
+    EXPECT_EQ(repository.fetch(options.empty() ? "origin/main" : "main"), head);
     EXPECT_EQ(repository.read_file(head, "sub/n"), options);
     EXPECT_EQ(repository.resolve(tag), head);
     EXPECT_EQ(fingerprint("clone"), before);

@@ -60,7 +60,9 @@ TEST_F(Submodules, ThoseNeverClonedAreFetchedByTheirRelativeUrls) {
 
 TEST_F(Submodules, OneNeverClonedAndOutOfReachStaysEmptyWithAWarning) {
   shell("git clone -q library clone; rm -rf middle");
-  open(folder / "clone").check_out(older, folder / "out");
+  const auto repository = open(folder / "clone");
+  repository.check_out(newer, folder / "out");
+  repository.check_out(older, folder / "out");
   EXPECT_EQ(shell("ls -A out/third/middle"), "");
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("third/middle is left empty")));
 }

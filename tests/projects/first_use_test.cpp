@@ -27,6 +27,8 @@ TEST_F(FirstUse, TheCommandsThatInitSuggestsFindTheCulpritInAMakeProject) {
   ASSERT_THAT(started.next, ElementsAre("culprit doctor", "culprit bisect v1 main"));
   const auto checkup = ask<DoctorResult>(started.next[0], 0);
   EXPECT_THAT(checkup.checks, AllOf(check("build", Health::ok, "takes"), check("run", Health::ok, "1 case")));
+  EXPECT_THAT(ask<DoctorResult>("culprit doctor --runs 3", 0).checks,
+              check("build", Health::ok, "is cached"));
   EXPECT_THAT(culprits(ask<report::BisectResult>(started.next[1], 0)), ElementsAre(commits[4]));
 }
 

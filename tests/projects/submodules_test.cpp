@@ -73,6 +73,18 @@ TEST_F(Inside, SubmodulesThatBuildOnlyTogetherLeaveTheOuterCommit) {
   EXPECT_THAT(result.caveats, Contains(HasSubstr("did not tell which one")));
 }
 
+TEST_F(Inside, ACommitThatPointsAtOneNeverPushedIsSteppedAround) {
+  make("one", 99);
+  add(repository, "one");
+  add_commits(2, [](int) { return "copy 10 ms"; });
+  repository.git("update-index --cacheinfo 160000," + std::string(40, '1') + ",one");
+  repository.git("commit -q -m 'Point at nothing'");
+  const auto lost = repository.git("rev-parse HEAD");
+  add_commits(2, [](int) { return "copy 13 ms"; });
+  EXPECT_THAT(bisect(commits[0] + " HEAD --run 'cat timings'", 3).findings.at(0).suspects,
+              ElementsAre(lost, commits[2]));
+}
+
 TEST_F(Inside, TheSearchGoesOnIntoANestedSubmodule) {
   const auto leaf = make("leaf", 3);
   test::TestRepository middle(folder / "middle");

@@ -45,6 +45,7 @@ TEST(Draft, CMakeTurnsTheBenchmarksOnAndBuildsOnlyThem) {
                                           HasSubstr("-DLIB_BUILD_BENCHMARKS=ON"), Not(HasSubstr("SYSTEM")),
                                           EndsWith("--target copy")));
   EXPECT_THAT(runs_of(config), ElementsAre("build/benchmarks/copy --json \"$CULPRIT_OUTPUT\""));
+  EXPECT_EQ(config.workloads.at(0).filter, "-b {name}");
 }
 
 TEST(Draft, AProgramThatTheProjectsOwnFunctionMakesIsLookedFor) {
