@@ -10,10 +10,10 @@
 
 namespace culprit::report {
 
-enum class Occasion { regression, partial_fix, fix, environment, force_push, broken, unreachable };
+enum class Occasion { regression, partial_fix, fix, environment, force_push, broken, stalled };
 constexpr auto names(Occasion) {
   return std::to_array<std::string_view>(
-      {"regression", "partial_fix", "fix", "environment", "force_push", "broken", "unreachable"});
+      {"regression", "partial_fix", "fix", "environment", "force_push", "broken", "stalled"});
 }
 
 // One thing that the maintainers are told, once.

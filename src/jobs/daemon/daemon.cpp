@@ -38,10 +38,9 @@ std::atomic<bool> asked_to_reread{false};
 
 FileLock be_the_only_one(const std::filesystem::path& state) {
   make_folders(daemon_lock_file(state).parent_path());
-  return FileLock::lock(daemon_lock_file(state), FileLock::Mode::exclusive, [&] {
-    throw Error("another daemon is running on " + state.string(),
-                "stop it first, or send it SIGHUP for a new config");
-  });
+  if (auto lock = FileLock::claim(daemon_lock_file(state))) return std::move(*lock);
+  throw Error("another daemon is running on " + state.string(),
+              "stop it first, or send it SIGHUP for a new config");
 }
 
 class Daemon {

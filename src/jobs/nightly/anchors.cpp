@@ -20,15 +20,15 @@ Focus unanchored(const Anchors& anchors, Focus cases) {
   return cases;
 }
 
-void thin_out(Anchors& anchors, long night) {
-  // The share of its age that an anchor's cases keep if they join the next one.
-  const auto kept = [&](std::size_t i) {
-    return double(night - anchors[i + 1].night + 1) / double(night - anchors[i].night + 1);
+void thin_out(Anchors& anchors) {
+  // The nights of drift that an anchor's cases forget if they join the next one.
+  const auto loss = [&](std::size_t i) {
+    return (anchors[i + 1].night - anchors[i].night) * std::ssize(anchors[i].cases);
   };
   while (anchors.size() > most_anchors) {
-    std::size_t best = 0;
-    for (std::size_t i = 1; i + 1 < anchors.size(); ++i) {
-      if (kept(i) > kept(best)) best = i;
+    std::size_t best = 1;
+    for (std::size_t i = 2; i + 1 < anchors.size(); ++i) {
+      if (loss(i) <= loss(best)) best = i;
     }
     std::ranges::move(anchors[best].cases, std::back_inserter(anchors[best + 1].cases));
     anchors.erase(anchors.begin() + static_cast<long>(best));

@@ -35,7 +35,8 @@ void move_anchor(Anchors& anchors, const Focus& cases, const std::string& head, 
 // Those of `cases` that have no anchor.
 [[nodiscard]] Focus unanchored(const Anchors& anchors, Focus cases);
 
-// Joins anchors until `most_anchors` are left. Cases only ever move to a newer one, which is always safe.
-void thin_out(Anchors& anchors, long night);
+// Joins anchors until `most_anchors` are left. The oldest stays, and cases only ever move to a newer one,
+// which cannot bring back a slowdown that was told.
+void thin_out(Anchors& anchors);
 
 }  // namespace culprit::jobs

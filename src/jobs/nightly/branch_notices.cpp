@@ -53,9 +53,9 @@ Notice force_push_notice(const std::string& branch, const std::string& base, con
                             count_of(std::ssize(rewrite.dropped()), "commit"), rewrite.added().size())}};
 }
 
-Notice unreachable_notice(const std::string& branch, long nights, const Error& error) {
-  return {.event = Occasion::unreachable,
-          .title = fmt::format("Unreachable: {} could not be fetched on {} in a row", branch,
+Notice stalled_notice(const std::string& branch, long nights, const Error& error) {
+  return {.event = Occasion::stalled,
+          .title = fmt::format("Stalled: {} could not be measured on {} in a row", branch,
                                count_of(nights, "night")),
           .notes = {first_line(error)},
           .branch = branch};

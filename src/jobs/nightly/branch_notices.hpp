@@ -23,6 +23,6 @@ namespace culprit::jobs {
 [[nodiscard]] report::Notice force_push_notice(const std::string& branch, const std::string& base,
                                                const std::string& head, const Rewrite& rewrite);
 
-[[nodiscard]] report::Notice unreachable_notice(const std::string& branch, long nights, const Error& error);
+[[nodiscard]] report::Notice stalled_notice(const std::string& branch, long nights, const Error& error);
 
 }  // namespace culprit::jobs

@@ -61,7 +61,9 @@ Levels levels_of(const config::Config& config, const std::vector<db::Step>& step
   for (auto& [name, runs] : by_case) {
     auto& [level, values] = runs;
     level.value = boost::math::statistics::median(values);
-    const double deviation = boost::math::statistics::median_absolute_deviation(values, level.value);
+    // Boost 1.74's median_absolute_deviation() forgets to subtract the centre.
+    for (double& value : values) value = std::abs(value - level.value);
+    const double deviation = boost::math::statistics::median(values);
     if (level.value > 0) level.noise = deviations_per_mad * deviation / level.value;
     levels.push_back(std::move(level));
   }

@@ -191,6 +191,7 @@ bool Night::trace(News& news, const std::string& stage, const std::string& from,
   }
   append(result_.unconfirmed, traced.unconfirmed);
   append(result_.caveats, traced.caveats);
+  news.caveats = std::move(traced.caveats);
   news.moves = std::move(traced.moves);
   news.alerts = book.close();
   return true;
@@ -231,16 +232,22 @@ void Night::store(News news) {
   workspace_.database.atomically([&] {
     for (auto& entry : news.alerts) {
       auto& alert = entry.alert;
-      if (alert.id == 0)
-        std::tie(alert.branch, alert.testbed, alert.job) =
-            std::tuple{watch_.branch, result_.testbed, job_.id()};
+      if (alert.id == 0) {
+        alert.branch = watch_.branch;
+        alert.testbed = result_.testbed;
+        alert.job = job_.id();
+      }
       store_alert(workspace_.database, entry);
       if (!entry.news || alert.state == report::AlertState::accepted) continue;
       result_.alerts.push_back(alert);
       watch_.unprinted.alerts.push_back(alert);
-      news.notices.push_back(report::notice_about(alert, *entry.news));
+      auto& notice = news.notices.emplace_back(report::notice_about(alert, *entry.news));
+      if (entry.news == report::Occasion::regression) append(notice.notes, news.caveats);
     }
-    for (auto& notice : news.notices) std::tie(notice.branch, notice.head) = std::tuple{watch_.branch, head_};
+    for (auto& notice : news.notices) {
+      notice.branch = watch_.branch;
+      notice.head = head_;
+    }
     append(result_.notices, news.notices);
     watch_.tonight = result_;
     store_watch(workspace_, watch_, news.notices);

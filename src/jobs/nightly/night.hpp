@@ -29,6 +29,7 @@ class Night {
     std::vector<report::Move> moves;
     std::vector<AlertBook::Entry> alerts;
     std::vector<report::Notice> notices;  // besides those of the alerts
+    std::vector<std::string> caveats;     // of the search
   };
 
   // Each of these returns false if the budget ended it.

@@ -11,8 +11,8 @@ namespace {
 
 using report::NightlyResult;
 
-// One night without a network is no news.
-constexpr long failed_fetches_worth_telling = 3;
+// One night without a network or a GPU is no news. A nightly that has gone blind is.
+constexpr long failed_nights_worth_telling = 3;
 
 void add(report::Cost& sum, const report::Cost& more) {
   sum.builds += more.builds;
@@ -35,20 +35,6 @@ void work(Workspace& workspace, Watch& watch, NightlyResult& result) {
   keep();
 }
 
-std::string fetch_head(Workspace& workspace, Watch& watch) {
-  try {
-    auto head = workspace.repository.fetch(watch.branch);
-    watch.failed_fetches = 0;
-    return head;
-  } catch (const Error& error) {
-    std::vector<report::Notice> notices;
-    if (++watch.failed_fetches == failed_fetches_worth_telling)
-      notices.push_back(unreachable_notice(watch.branch, watch.failed_fetches, error));
-    store_watch(workspace, watch, notices);
-    throw;
-  }
-}
-
 bool was_called_off(const db::Database& database, const Watch& watch) {
   const auto job = db::find_job(database, watch.tonight->job);
   return job && db::is_finished(job->state);
@@ -63,13 +49,23 @@ void follow(Workspace& workspace, Watch watch, NightlyResult& result) {
     if (watch.tonight || (budget && workspace.age.elapsed() >= *budget)) return;
   }
 
-  const auto head = fetch_head(workspace, watch);
+  const auto head = workspace.repository.fetch(watch.branch);
   if (resumes && head == watch.last) return;
-  thin_out(watch.anchors, watch.nights);
+  thin_out(watch.anchors);
   watch.tonight = {.branch = watch.branch, .head = head};
   if (!watch.last.empty()) watch.tonight->base = watch.last;
   store_watch(workspace, watch);
   work(workspace, watch, result);
+}
+
+void count_failure(Workspace& workspace, Watch& watch, const std::optional<report::Failure::Cause>& error) {
+  // The next night takes the newest head, which may mend the error. If that is this one, its job resumes.
+  if (error) watch.end_night();
+  watch.failed_nights = error && !watch.head_broken ? watch.failed_nights + 1 : 0;
+  std::vector<report::Notice> notices;
+  if (error && watch.failed_nights == failed_nights_worth_telling)
+    notices.push_back(stalled_notice(watch.branch, watch.failed_nights, Error(error->message)));
+  store_watch(workspace, watch, notices);
 }
 
 }  // namespace
@@ -96,8 +92,7 @@ void run_nightly(Workspace& workspace, const std::function<void(const NightlyRes
   }
 
   auto watch = load_watch(workspace.database, branch);
-  // The next night takes the newest head, which may mend the error. If that is this one, its job resumes.
-  if (result.error) watch.end_night();
+  count_failure(workspace, watch, result.error);
   auto unprinted = std::exchange(watch.unprinted, {});
   result.findings = std::move(unprinted.findings);
   result.alerts = std::move(unprinted.alerts);

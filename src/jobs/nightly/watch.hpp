@@ -31,7 +31,7 @@ struct Watch {
 
   bool head_broken = false;  // this, and the next, have been told
   std::vector<std::string> broken_workloads;
-  long failed_fetches = 0;  // in a row
+  long failed_nights = 0;  // in a row
 
   void end_night() {
     tonight.reset();
@@ -50,7 +50,7 @@ struct Watch {
     field("unprinted", self.unprinted);
     field("head_broken", self.head_broken);
     field("broken_workloads", self.broken_workloads);
-    field("failed_fetches", self.failed_fetches);
+    field("failed_nights", self.failed_nights);
   }
 };
 

@@ -1,0 +1,109 @@
+// How notices reach people, and where their secrets do not go.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "base/files.hpp"
+#include "watched_library.hpp"
+#include "webhook_server.hpp"
+
+namespace culprit {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::StartsWith;
+
+class Notices : public test::WatchedLibrary {
+ protected:
+  void SetUp() override { ASSERT_EQ(night().code, 0); }
+
+  // The secrets all hold the word "hunter2".
+  test::ShellResult night_with(const test::WebhookServer& server) const {
+    return in_folder(
+        fmt::format("no_proxy='*' HOOK={}/hunter2-path TOKEN=hunter2-token MAIL_KEY=hunter2-key "
+                    "OLD_WEBHOOK_URL=hunter2-old culprit nightly",
+                    server.url()));
+  }
+};
+
+TEST_F(Notices, AWebhookThatFailsAtFirstGetsEachNoticeOnceAndInOrder) {
+  const test::WebhookServer server(2);
+  configure("  webhook:\n    url: $HOOK\n    headers:\n      Authorization: Bearer ${TOKEN}");
+  const auto culprit = commit_part("tile", "attention", 1.2);
+  const auto first = night_with(server);
+  EXPECT_EQ(first.code, 1);
+  EXPECT_THAT(first.err, HasSubstr("notify.webhook failed: the server answered with status 503"));
+  EXPECT_THAT(server.taken(), IsEmpty());
+
+  commit_part("tile", "attention", 1);
+  EXPECT_EQ(night_with(server).err, "");
+  EXPECT_EQ(night_with(server).out, "");
+  const auto taken = server.taken();
+  ASSERT_EQ(taken.size(), 2U);
+  EXPECT_EQ(taken[0].path, "/hunter2-path");
+  EXPECT_EQ(taken[0].authorization, "Bearer hunter2-token");
+  EXPECT_THAT(taken[0].body, AllOf(StartsWith(R"({"schema":1,)"),
+                                   HasSubstr(R"("id":1,"state":"open","commit":")" + culprit)));
+  EXPECT_THAT(taken[1].body, HasSubstr(R"("event":"fix")"));
+  EXPECT_THAT(told(), ElementsAre("regression", "fix"));
+}
+
+TEST_F(Notices, ACommandThatFailsGetsItsNoticeTheNextNight) {
+  write_file(folder / "refuse", "");
+  commit_part("tile", "attention", 1.2);
+  EXPECT_THAT(night().warnings, ElementsAre(HasSubstr("notify.command failed: it exited with code 1")));
+  std::filesystem::remove(folder / "refuse");
+  EXPECT_EQ(night().code, 0);
+  EXPECT_THAT(told(), ElementsAre("regression"));
+}
+
+TEST_F(Notices, AMissingSecretIsNamedAndLosesNothing) {
+  const test::WebhookServer server(0);
+  configure("  slack: $HOOK");
+  commit_part("tile", "attention", 1.2);
+  EXPECT_THAT(night().warnings, ElementsAre(HasSubstr("$HOOK is not set")));
+  night_with(server);
+  EXPECT_EQ(server.taken().size(), 1U);
+}
+
+TEST_F(Notices, ACommitMessageStaysTextInSlackAndInMarkdown) {
+  const test::WebhookServer server(0);
+  configure("  slack: $HOOK\n  report: reports");
+  repository.commit({{"parts/tile", "attention 1.2\n"}}, "Tell <!channel> & @everyone ``` <b>now</b>");
+  night_with(server);
+  ASSERT_EQ(server.taken().size(), 1U);
+  EXPECT_THAT(server.taken()[0].body, AllOf(StartsWith(R"({"text":"```\nRegression: )"),
+                                            HasSubstr("Tell &lt;!channel&gt; &amp; @everyone '''")));
+  const auto report = in_folder("cat reports/*-0001-regression.md").out;
+  EXPECT_THAT(report,
+              AllOf(StartsWith("## Regression"), HasSubstr("| `attention` |"), Not(HasSubstr("<b>"))));
+}
+
+TEST_F(Notices, SecretsReachNoBuildNoRunNoOutputAndNoFileOfTheState) {
+  const test::WebhookServer server(100);
+  write_file(folder / "config.yaml", R"(repo: my lib
+state: state
+env: {COPIED: $TOKEN}
+build: env; env >seen-by-the-build
+workloads: [{name: bench, run: "env >seen-by-the-run; sed 's/$/ us/' parts/all"}]
+notify:
+  command: echo "the key $MAIL_KEY was refused" | tee seen-by-the-command >&2; exit 1
+  webhook: {url: $HOOK, headers: {Authorization: Bearer $TOKEN}}
+  secrets: ["MAIL_*"]
+)");
+  repository.commit({{"parts/all", "attention 2\ncopy 1\nscan 1\n"}});
+  const auto done = night_with(server);
+  EXPECT_EQ(done.code, 1);
+  EXPECT_THAT(done.err, HasSubstr("$MAIL_KEY"));
+  EXPECT_THAT(done.out + done.err, Not(HasSubstr("hunter2")));
+  EXPECT_THAT(test::text_of(folder / "seen-by-the-command"), HasSubstr("hunter2-key"));
+  EXPECT_THAT(in_folder("grep -rl CULPRIT_COMMIT state").out,
+              AllOf(HasSubstr("seen-by-the-build"), HasSubstr("seen-by-the-run")));
+  EXPECT_EQ(in_folder("grep -rl hunter2 state").out, "");
+}
+
+}  // namespace
+}  // namespace culprit
