@@ -78,6 +78,7 @@ void add_bisect(const Command& program, const jobs::Invocation& invocation) {
   const auto unlisted = command.under("");
   unlisted.option("--queued-good", "COMMIT", options->queued_good, "");
   unlisted.option("--queued-bad", "COMMIT", options->queued_bad, "");
+  settings.add_explaining_flags(command);
   settings.add_measuring_flags(command);
   command.examples({"culprit bisect v1.2 main --build 'make bench' --run ./bench",
                     "culprit bisect v1.2 main --case 'attention/*' --budget 2h -- src/",

@@ -25,6 +25,7 @@ void add_init(const Command& program);
 void add_manual(const Command& program);
 void add_parse(const Command& program);
 void add_rename(const Command& program);
+void add_explain(const Command& program, const jobs::Invocation& invocation);
 void add_run(const Command& program, const jobs::Invocation& invocation);
 void add_nightly(const Command& program, const jobs::Invocation& invocation);
 void add_daemon(const Command& program, const jobs::Invocation& invocation);

@@ -12,6 +12,7 @@ namespace {
 struct Options {
   Settings settings;
   jobs::CompareRequest request;
+  std::vector<std::string> more;
 };
 
 int exit_code_of(report::Verdict verdict) {
@@ -19,18 +20,32 @@ int exit_code_of(report::Verdict verdict) {
   return verdict == report::Verdict::unsure ? exit_code::unsure : exit_code::ok;
 }
 
+int compare_many(const Options& options, const jobs::Invocation& invocation) {
+  if (options.request.from_merge_base)
+    throw Error("--merge-base takes two revisions", "name the base yourself, as A");
+  std::vector names{options.request.before, options.request.after};
+  names.insert(names.end(), options.more.begin(), options.more.end());
+  const auto table = in_workspace(options.settings.config(), invocation,
+                                  [&](auto& workspace) { return jobs::run_compare_many(workspace, names); });
+  print_result(table, options.settings.json());
+  return exit_code_of(table.verdict);
+}
+
 }  // namespace
 
 void add_compare(const Command& program, const jobs::Invocation& invocation) {
   const auto options = std::make_shared<Options>();
-  auto& [settings, request] = *options;
+  auto& [settings, request, more] = *options;
   const auto command = program.subcommand("compare", "Say whether one revision is slower than another");
   command.argument("A", request.before, "The revision to compare with");
   command.argument("B", request.after, "The one in question; WORKTREE for uncommitted files");
+  command.arguments("MORE", more, "Further revisions, for one table of them all");
   command.flag("--merge-base", request.from_merge_base, "Compare with the commit at which B parted from A");
   settings.add_measuring_flags(command);
-  command.examples({"culprit compare main WORKTREE", "culprit compare origin/main HEAD --merge-base"});
+  command.examples({"culprit compare main WORKTREE", "culprit compare origin/main HEAD --merge-base",
+                    "culprit compare main@cuda-12.4 main@cuda-12.8 main@cuda-13.0"});
   command.on_run([options, &invocation] {
+    if (!options->more.empty()) return compare_many(*options, invocation);
     const auto result = in_workspace(options->settings.config(), invocation, [&](auto& workspace) {
       return jobs::run_compare(workspace, options->request);
     });

@@ -23,6 +23,7 @@ void add_commands(const Command& program, const jobs::Invocation& invocation) {
   add_doctor(program, invocation);
   add_bisect(program, invocation);
   add_compare(program, invocation);
+  add_explain(program, invocation);
   add_run(program, invocation);
   add_nightly(program, invocation);
   add_daemon(program, invocation);

@@ -108,6 +108,8 @@ void Settings::add_workload_flags(const Command& command) {
       overriding(config::read_duration,
                  [](Config& config, Seconds limit) { config.budget = config.nightly.budget = limit; }),
       "Stop after this long, with the answer so far");
+  command.option("--gpu-wait", "DURATION", overriding(config::read_duration, to(&Config::gpu_wait)),
+                 "For another process to leave the GPU (default: 30s)");
 }
 
 void Settings::add_reading_flags(const Command& command) {
@@ -151,6 +153,13 @@ void Settings::add_judging_flags(const Command& command) {
 config::Config Settings::loaded() const {
   if (config_file_.empty() && !fs::exists(default_config_file)) return {};
   return config::load(config_file_.empty() ? default_config_file : config_file_);
+}
+
+void Settings::add_explaining_flags(const Command& command) {
+  command.option("--explain", "WHEN", overriding(config::read_when, to(&Config::explain)),
+                 "Trace the culprit: auto, always or never");
+  command.option("--revert", "WHEN", overriding(config::read_when, to(&Config::revert)),
+                 "Measure its revert: auto, always or never");
 }
 
 config::Config Settings::config() const {

@@ -18,6 +18,9 @@ class Settings {
   // Those, and all that say how to build, run, read and judge.
   void add_measuring_flags(const Command& command);
 
+  // What a bisection does once it has its findings.
+  void add_explaining_flags(const Command& command);
+
   // --branch, for the commands that follow one.
   void add_branch_flag(const Command& command);
 

@@ -104,9 +104,12 @@ struct Notify {
   Seconds timeout{60};               // of one delivery
 };
 
+enum class When { automatic, always, never };
+
 struct Config {
   std::filesystem::path file;  // empty without one
   std::string repo = ".";      // a folder or a URL
+  bool has_source = true;      // false for "repo: none": only toolchains differ, such as released wheels
   std::string branch;
   std::filesystem::path state;      // empty for the default
   std::filesystem::path suite;      // empty without one
@@ -123,6 +126,10 @@ struct Config {
   std::vector<std::string> metrics;     // globs; empty for each format's default
   std::optional<formats::Better> better;
   std::vector<CaseRule> cases;
+
+  When explain = When::automatic;  // whether a bisection traces its findings
+  When revert = When::automatic;   // whether it measures their reverts
+  Seconds gpu_wait{30};            // for another process to leave the GPU
 
   Variables env;
   Build build;

@@ -86,6 +86,7 @@ Workload read_workload(const Node& node) {
 }
 
 Toolchain read_toolchain(const Node& node) {
+  if (node.is_text()) return {.name = node.text()};
   Toolchain toolchain;
   node.read_keys({
       {"name", into(toolchain.name)},
@@ -231,7 +232,11 @@ Config load(const std::filesystem::path& file) {
   const auto root = Node::load(file);
   Config config{.file = std::filesystem::absolute(file)};
   root.read_keys({
-      {"repo", repository(config.repo)},
+      {"repo",
+       [&](const Node& node) {
+         config.has_source = node.text() != "none";
+         repository(config.repo)(node);
+       }},
       {"branch", into(config.branch)},
       {"state", into(config.state)},
       {"suite", [&](const Node& node) { read_suite(node, config); }},
@@ -241,6 +246,9 @@ Config load(const std::filesystem::path& file) {
       {"jobs", into(config.jobs, read_jobs)},
       {"timeout", into(config.timeout, read_duration)},
       {"budget", into(config.budget, read_duration)},
+      {"explain", into(config.explain, read_when)},
+      {"revert", into(config.revert, read_when)},
+      {"gpu_wait", into(config.gpu_wait, read_duration)},
       {"metric", into(config.metrics)},
       {"cases", [&](const Node& node) { read_cases(node, config.cases); }},
       {"env", variables(config.env)},

@@ -76,6 +76,15 @@ bool read_flag(const std::string& text) {
   throw not_a("true or false", text, "true");
 }
 
+When read_when(const std::string& text) {
+  if (text == "auto") return When::automatic;
+  try {
+    return text == "always" || (text != "never" && read_flag(text)) ? When::always : When::never;
+  } catch (const Error&) {
+    throw Error(fmt::format("\"{}\" does not say when", text), "write auto, always or never");
+  }
+}
+
 formats::Better read_better(const std::string& text) {
   const auto better = formats::parse_better(text);
   if (!better) throw not_a("a direction", text, "lower or higher");

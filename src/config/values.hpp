@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/duration.hpp"
+#include "config/config.hpp"
 #include "formats/units.hpp"
 
 namespace culprit::config {
@@ -31,6 +32,9 @@ namespace culprit::config {
 [[nodiscard]] std::size_t read_jobs(const std::string& text);
 
 [[nodiscard]] bool read_flag(const std::string& text);
+
+// "auto", "always" or "never", or a flag for the last two.
+[[nodiscard]] When read_when(const std::string& text);
 
 [[nodiscard]] formats::Better read_better(const std::string& text);
 

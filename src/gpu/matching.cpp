@@ -45,7 +45,7 @@ double product_of(const std::array<int, 3>& sizes) {
 
 }  // namespace
 
-std::vector<Match> match_kernels(const Loop& before, const Loop& after) {
+std::vector<Match> match_kernels(const Loop& before, const Loop& after, Leftovers leftovers) {
   using Sides = std::array<std::vector<Work>, 2>;
   Sides left{kernels_of(before), kernels_of(after)};
   std::vector<Match> matches;
@@ -63,7 +63,12 @@ std::vector<Match> match_kernels(const Loop& before, const Loop& after) {
       for (const std::size_t side : {0, 1}) std::ranges::copy(group[side], std::back_inserter(left[side]));
     }
   }
-  if (!left[0].empty() || !left[1].empty()) matches.push_back({sum_of(left[0]), sum_of(left[1]), false});
+  if (leftovers == Leftovers::apart) {
+    for (const Work& kernel : left[0]) matches.push_back({kernel, {}, false});
+    for (const Work& kernel : left[1]) matches.push_back({{}, kernel, false});
+  } else if (!left[0].empty() || !left[1].empty()) {
+    matches.push_back({sum_of(left[0]), sum_of(left[1]), false});
+  }
   return matches;
 }
 

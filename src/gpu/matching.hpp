@@ -14,9 +14,13 @@ struct Match {
   bool related = true;  // False for the kernels that were left over, with nothing in common
 };
 
+// What becomes of the kernels without a counterpart: one match of all against all, or one each.
+enum class Leftovers { pooled, apart };
+
 // Matches every kernel of the two: by name and shape, then by name, then across a change of template
 // arguments, then by shape across a rename.
-[[nodiscard]] std::vector<Match> match_kernels(const Loop& before, const Loop& after);
+[[nodiscard]] std::vector<Match> match_kernels(const Loop& before, const Loop& after,
+                                               Leftovers leftovers = Leftovers::pooled);
 
 [[nodiscard]] double blocks_of(const Shape& shape);
 [[nodiscard]] double threads_of(const Shape& shape);

@@ -4,10 +4,12 @@
 
 #include "base/text.hpp"
 #include "jobs/daemon/queue.hpp"
+#include "jobs/explain.hpp"
 #include "jobs/follow_up.hpp"
 #include "jobs/job.hpp"
 #include "jobs/range.hpp"
 #include "jobs/search_range.hpp"
+#include "jobs/toolchains.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
@@ -37,6 +39,7 @@ std::vector<std::string> question_of(const report::Revision& good, const report:
 report::BisectResult conclude(Job& job, report::BisectResult result, const report::Revision& bad,
                               bool finished) {
   result.bad = bad;
+  explain_findings(job, bad, result.findings, result.caveats);
   if (!finished) result.resume = job.workspace().invocation.command();
   job.conclude(result, finished);
   return result;
@@ -52,6 +55,21 @@ report::BisectResult search(Job& job, const report::Revision& good, const report
   search_good_branch(job, good, bad, scope, searched);
   note_remedies(workspace, bad.toolchain, searched.result);
   enter_submodules(job, bad.toolchain, searched);
+  searched.result.good = good;
+  return conclude(job, std::move(searched.result), bad, searched.finished);
+}
+
+report::BisectResult search_with_toolchains(Workspace& workspace, const report::Revision& good,
+                                            const report::Revision& bad, const Scope& scope) {
+  std::optional<Range> commits;
+  if (good.commit != bad.commit) {
+    check_ends(workspace, good, bad);
+    commits = range_between(workspace, good, bad, scope);
+  }
+  Job job(workspace, "bisect", question_of(good, bad, scope));
+  workspace.events(report::Note{fmt::format("Bisecting {}..{}, on {}", report::revision_label(good),
+                                            report::revision_label(bad), workspace.lab.machine().name())});
+  auto searched = search_toolchains(job, good, bad, commits);
   searched.result.good = good;
   return conclude(job, std::move(searched.result), bad, searched.finished);
 }
@@ -79,6 +97,7 @@ report::BisectResult run_bisect(Workspace& workspace, const BisectRequest& reque
                                 scope);
   }
   const auto good = workspace.resolve(request.good), bad = workspace.resolve(request.bad);
+  if (good.toolchain != bad.toolchain) return search_with_toolchains(workspace, good, bad, scope);
   check_ends(workspace, good, bad);
   const auto range = range_between(workspace, good, bad, scope);
   Job job(workspace, "bisect", question_of(good, bad, scope));

@@ -47,7 +47,8 @@ std::optional<bisect::CaseId> CaseTable::number(std::size_t workload, const db::
   if (reading.decides && policy.selected && (focus_.empty() || focus_.contains(name))) {
     entry->second = keys_.size();
     keys_.push_back(entry->first);
-    on_new({workload, policy.threshold, reading.better == db::Better::higher});
+    higher_is_better_.push_back(reading.better == db::Better::higher);
+    on_new({workload, policy.threshold, higher_is_better_.back()});
   }
   return entry->second;
 }
@@ -104,6 +105,7 @@ report::CaseChange CaseTable::describe(const bisect::Change& change) const {
                                change.after,
                                change.ratio};
   if (change.interval) described.interval = {change.interval->low, change.interval->high};
+  described.higher_is_better = higher_is_better_.at(change.id);
   return described;
 }
 

@@ -57,6 +57,7 @@ class CaseTable {
   Focus focus_;
   std::map<Key, std::optional<bisect::CaseId>> seen_;
   std::vector<Key> keys_;
+  std::vector<bool> higher_is_better_;
 };
 
 }  // namespace culprit::jobs

@@ -68,4 +68,38 @@ report::CompareResult run_compare(Workspace& workspace, const CompareRequest& re
   return std::move(results.front());
 }
 
+report::RevisionTable run_compare_many(Workspace& workspace, const std::vector<std::string>& names) {
+  std::vector<report::Revision> revisions;
+  std::vector<std::string> question;
+  for (const auto& name : names) {
+    const auto& revision = revisions.emplace_back(workspace.resolve(name));
+    question.insert(question.end(), {revision.commit, revision.toolchain});
+  }
+  Job job(workspace, "table", question);
+  workspace.events(
+      report::Note{fmt::format("Comparing {} revisions with {}, on {}", names.size() - 1,
+                               report::revision_label(revisions.front()), workspace.lab.machine().name())});
+  const auto [results, finished] = compare_revisions(job, "", revisions);
+  auto table = report::tabulate(results);
+  job.conclude(table, finished);
+  return table;
+}
+
+std::optional<report::CompareResult> try_comparison(Job& job, const std::string& stage,
+                                                    const report::Revision& before,
+                                                    const report::Revision& after,
+                                                    const std::vector<report::CaseChange>& cases) {
+  Focus focus;
+  for (const auto& change : cases) focus.insert(CaseName::of(change));
+  auto experiment = job.with_focus(focus, [&] { return Experiment(job, stage, {before, after}); });
+  bisect::Comparison comparison(2, experiment.policy(), job.workspace().config.workloads.size());
+  const bool done = experiment.drive(comparison);
+  const auto compared = comparison.result();
+  if (compared.broken_end) return {};
+  return report::CompareResult{.verdict = verdict_of(compared, done),
+                               .cases = experiment.cases().describe(compared.cases),
+                               .before = before,
+                               .after = after};
+}
+
 }  // namespace culprit::jobs

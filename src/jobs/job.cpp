@@ -161,11 +161,14 @@ db::Build Job::store(const std::string& stage, const lab::Build& build) {
 db::Round Job::measure(const std::string& stage, const std::string& phase,
                        const std::vector<lab::RunRequest>& requests) {
   auto measured = in_lab([&] { return workspace_.lab.measure(requests); });
+  notes_.merge(measured.conditions.caveats);
+  cost_.runs += measured.conditions.discarded_runs;
   newest_builds_.clear();
   db::Round round{stage, {measured.machine.gpu, measured.machine.cpu}};
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const auto& run = measured.runs[i];
     round.runs.push_back(stored_run(workspace_, requests[i], run, measured.machine, phase));
+    round.runs.back().environment.details = measured.conditions.details;
     for (const auto& note : run.notes) {
       if (note.case_name.empty() || selected_by(workspace_.config.only_cases, note.case_name))
         notes_.insert(note.text);
@@ -177,6 +180,17 @@ db::Round Job::measure(const std::string& stage, const std::string& phase,
   db::add_round(workspace_.database, id(), round);
   count(round);
   return round;
+}
+
+lab::Run Job::run_aside(const std::string& stage, const lab::RunRequest& request) {
+  auto measured = workspace_.lab.measure({request});
+  auto stored = stored_run(workspace_, request, measured.runs.at(0), measured.machine, stage);
+  stored.is_private = true;
+  stored.readings.clear();
+  const db::Round round{stage, {measured.machine.gpu, measured.machine.cpu}, {std::move(stored)}};
+  db::add_round(workspace_.database, id(), round);
+  count(round);
+  return std::move(measured.runs[0]);
 }
 
 void Job::count(const db::Step& step) {

@@ -67,6 +67,9 @@ class Job {
   [[nodiscard]] db::Round measure(const std::string& stage, const std::string& phase,
                                   const std::vector<lab::RunRequest>& requests);
 
+  // A run whose timings are no evidence, such as a traced one. The journal keeps its cost, and no reading.
+  [[nodiscard]] lab::Run run_aside(const std::string& stage, const lab::RunRequest& request);
+
   // Why a revision's build, or a run of one of its workloads, failed: with the end of the log, and its path.
   [[nodiscard]] Error build_error(const report::Revision& revision) const;
   [[nodiscard]] Error run_error(const report::Revision& revision, std::size_t workload) const;

@@ -43,7 +43,7 @@ void Job::vouch_for_runs(const lab::RunRequest& failed) {
   for (int failures = 0;;) {
     const lab::RunRequest request{rebuilt(witness_stage, builds[round.runs.size() % builds.size()]),
                                   failed.workload, failed.cases};
-    const auto [machine, runs] = workspace_.lab.measure({request});
+    const auto [machine, runs, conditions] = workspace_.lab.measure({request});
     const auto& run = runs.front();
     round.testbed = {machine.gpu, machine.cpu};
     auto& stored = round.runs.emplace_back(stored_run(workspace_, request, run, machine, witness_stage));

@@ -130,6 +130,7 @@ void weigh_by_history(const Stretches& stretches, bisect::Graph& graph) {
 
 bisect::Graph with_priors(Job& job, const std::string& stage, const Range& range) {
   auto graph = range.graph;
+  if (range.along_toolchains) return graph;
   weigh_by_files(job.workspace().repository, range, graph);
   weigh_by_history(steps_at_start(job, stage, range), graph);
   return graph;

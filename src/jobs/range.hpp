@@ -22,6 +22,7 @@ struct Range {
   std::vector<long> positions;              // by node: its place among the commits from 1, or 0 outside them
   long commits = 0;                         // in good..bad, also those that build.paths rules out
   bool ends_alike = false;                  // build.paths is the same at both ends, so there is no graph
+  bool along_toolchains = false;            // its revisions are one commit, and it counts toolchains
 };
 
 // Throws if the ends are one commit, share no history, or are the wrong way round.

@@ -14,7 +14,9 @@ namespace {
 constexpr std::size_t most_described_suspects = 10;
 
 report::Point point_of(const Range& range, bisect::NodeId node, std::optional<double> ratio) {
-  return {range.revisions[node].commit, range.positions[node], ratio};
+  report::Point point{range.revisions[node].commit, range.positions[node], ratio};
+  if (range.along_toolchains) point.toolchain = range.revisions[node].toolchain;
+  return point;
 }
 
 std::string word_for(bisect::Progress::Standing standing) {
@@ -54,12 +56,20 @@ report::Outcome to_report(bisect::Outcome outcome) {
   return report::Outcome::inconclusive;
 }
 
-report::Finding describe(const Experiment& experiment, const bisect::Finding& found) {
+report::Finding describe(const Experiment& experiment, const Range& range, const bisect::Finding& found) {
   report::Finding finding{
       .direction = found.regression ? report::Direction::regression : report::Direction::improvement,
       .confidence = found.confidence,
-      .cases = experiment.cases().describe(found.cases)};
+      .cases = experiment.cases().describe(found.cases),
+      .before = range.revisions[range.graph.nodes[found.suspects.front()].parents.at(0)],
+      .after = range.revisions[found.suspects.back()]};
   const bool alone = found.suspects.size() == 1;
+  if (range.along_toolchains) {
+    for (const auto node : found.suspects)
+      finding.toolchain_suspects.push_back(range.revisions[node].toolchain);
+    if (alone) finding.toolchain = finding.after.toolchain;
+    return finding;
+  }
   for (const auto node : found.suspects) {
     const auto& commit = finding.suspects.emplace_back(experiment.revision(node).commit);
     if (finding.details.size() < most_described_suspects) {
@@ -79,7 +89,8 @@ report::BisectResult describe(const Experiment& experiment, const Range& range,
       .caveats = describe(conclusion.caveats, experiment, range.graph.good, range.graph.bad()),
       .commits = range.commits,
       .ends = cases.describe(conclusion.ends)};
-  for (const auto& finding : conclusion.findings) result.findings.push_back(describe(experiment, finding));
+  for (const auto& finding : conclusion.findings)
+    result.findings.push_back(describe(experiment, range, finding));
   for (const auto& creep : conclusion.creeps) {
     auto& profile = result.creeps.emplace_back(report::Creep{cases.describe(creep.change)}).profile;
     for (const auto& [node, ratio] : creep.profile) profile.push_back(point_of(range, node, ratio));

@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "db/commits.hpp"
+#include "git/history_writer.hpp"
 #include "git/location.hpp"
 #include "report/words.hpp"
 
@@ -21,7 +22,7 @@ config::Config checked(config::Config config) {
     throw Error("there is nothing to run",
                 "pass --run COMMAND, or list workloads in config.yaml (`culprit init` writes one)");
   }
-  std::ignore = git::identify(config.repo);
+  if (config.has_source) std::ignore = git::identify(config.repo);
   return config;
 }
 
@@ -30,6 +31,21 @@ fs::path prepare_state(const config::Config& config) {
   // A state folder may lie inside the work tree, where git should not see it.
   if (!fs::exists(state) || fs::is_empty(state)) write_file(state / ".gitignore", "*\n");
   return state;
+}
+
+// Where there is no source, one commit of our own stands in for it.
+std::string location_of(const config::Config& config, const fs::path& state) {
+  if (config.has_source) return config.repo;
+  const auto folder = state / "no-source";
+  const auto lock = FileLock::lock(state / "no-source.lock", FileLock::Mode::exclusive, [] {});
+  if (!fs::exists(folder / "README")) {
+    remove_folder(folder);
+    git::write_history(folder, {"Culprit", "culprit@localhost"},
+                       {{.message = "No source\n",
+                         .files = {{"README", "Only the toolchains differ.\n"}},
+                         .time = std::chrono::sys_days(std::chrono::year(2000) / 1 / 1)}});
+  }
+  return folder;
 }
 
 lab::Tell as_notes(const report::Events& events) {
@@ -69,7 +85,8 @@ db::Database open_database(const config::Config& config) {
 }
 
 git::Repository open_repository(const config::Config& config, const report::Events& events) {
-  return {config.repo, prepare_state(config) / "git", {as_notes(events), as_notes(events)}};
+  const auto state = prepare_state(config);
+  return {location_of(config, state), state / "git", {as_notes(events), as_notes(events)}};
 }
 
 Workspace::Workspace(config::Config settings, Invocation call, report::Events listener)
@@ -82,6 +99,12 @@ Workspace::Workspace(config::Config settings, Invocation call, report::Events li
       lab(config, repository, state, lab::make_executor(config, as_notes(events))) {}
 
 report::Revision Workspace::resolve(const std::string& text) {
+  // A toolchain's name alone stands for the head, or for no source at all, built with it.
+  const auto alone = text.starts_with('@') ? text.substr(1) : text;
+  const bool is_known = std::ranges::count(config.toolchains, alone, &config::Toolchain::name) > 0;
+  if (!config.has_source || (is_known && alone != text)) {
+    return {alone, repository.resolve("HEAD"), config::find_toolchain(config, alone).name};
+  }
   const auto at = text.rfind('@');
   report::Revision revision{.name = text};
   const bool has_suffix = at != std::string::npos && at > 0 && at + 1 < text.size() && text[at + 1] != '{';

@@ -47,7 +47,7 @@ class Workspace {
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
-  // A git revision or WORKTREE, with "@TOOLCHAIN" after it or not.
+  // A git revision or WORKTREE, with "@TOOLCHAIN" after it or not; or "@TOOLCHAIN" alone.
   [[nodiscard]] report::Revision resolve(const std::string& text);
 
   // The same, where an empty text stands for the config's branch, or else HEAD.

@@ -155,6 +155,7 @@ process::Environment Builder::environment_of(const Build& build) const {
   auto environment = inherited_environment(config_);
   environment["PWD"] = build.checkout();
   environment["CULPRIT_COMMIT"] = build.request.revision.commit;
+  environment["CULPRIT_TOOLCHAIN"] = build.request.revision.toolchain;
   environment["CULPRIT_SUITE"] = suite_.copy.folder;
   environment["CULPRIT_PREFIX"] = build.prefix();
   environment["CULPRIT_OUTPUT"] = build.output_folder() / "output.json";  // Julia saves to no other ending

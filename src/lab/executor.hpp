@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -16,9 +17,17 @@ namespace culprit::lab {
 // Takes a sentence for the user, from any thread.
 using Tell = std::function<void(const std::string&)>;
 
+// How the GPU was during a round.
+struct Conditions {
+  std::string details = "{}";  // JSON, to store with its runs
+  std::set<std::string> caveats;
+  long discarded_runs = 0;  // made, disturbed and made again
+};
+
 struct RoundOutput {
   Machine machine;
   std::vector<RunOutput> runs;
+  Conditions conditions;
 };
 
 // Where commands run. A command's own failure is a result; the machine's is an Error.

@@ -95,7 +95,7 @@ Round Lab::measure_once(const std::vector<RunRequest>& requests) {
     load_watch_.prepare(requests[i].build, requests[i].workload, tasks[i].command.environment);
   }
   const auto outputs = executor_->measure(tasks);
-  Round round{outputs.machine};
+  Round round{.machine = outputs.machine, .conditions = outputs.conditions};
   for (std::size_t i = 0; i < requests.size(); ++i) {
     auto& run =
         round.runs.emplace_back(read_run(config_.workloads.at(requests[i].workload), outputs.runs.at(i)));

@@ -27,6 +27,7 @@ struct RunRequest {
 struct Round {
   Machine machine;
   std::vector<Run> runs;
+  Conditions conditions;
 };
 
 using Wanted = std::function<bool(const BuildRequest&)>;

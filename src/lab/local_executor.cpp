@@ -1,6 +1,8 @@
 #include <mutex>
 
+#include "base/interrupt.hpp"
 #include "lab/executor.hpp"
+#include "lab/guard.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -10,7 +12,11 @@ class LocalExecutor : public Executor {
   LocalExecutor(const config::Config& config, Tell tell)
       : tell_(std::move(tell)),
         devices_(nvml_.visible_devices(device_selection(config))),
-        machine_(this_machine(devices_)) {}
+        machine_(this_machine(devices_)) {
+    if (devices_.empty()) return;
+    const auto look = [this] { return nvml_.state_of(devices_.front()); };
+    guard_.emplace(devices_.front(), Guard::Senses{look, sleep_for}, config.gpu_wait, tell_);
+  }
 
   process::Result build(const process::Command& command, const std::stop_token& cancel) override {
     const auto reservation = reserve(Use::building);
@@ -19,8 +25,13 @@ class LocalExecutor : public Executor {
 
   RoundOutput measure(const std::vector<RunTask>& tasks) override {
     const auto reservation = reserve(Use::timing);
-    RoundOutput round{machine_};
-    for (const auto& task : tasks) round.runs.push_back(perform(task));
+    RoundOutput round;
+    if (guard_) {
+      round = guard_->measure(tasks.size(), [&](std::size_t index) { return perform(tasks[index]); });
+    } else {
+      for (const auto& task : tasks) round.runs.push_back(perform(task));
+    }
+    round.machine = machine_;
     return round;
   }
 
@@ -39,6 +50,7 @@ class LocalExecutor : public Executor {
   gpu::Nvml nvml_;
   std::vector<gpu::Device> devices_;
   Machine machine_;
+  std::optional<Guard> guard_;
 };
 
 }  // namespace

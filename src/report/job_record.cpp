@@ -7,13 +7,22 @@
 
 #include "base/text.hpp"
 #include "report/checkup.hpp"
+#include "report/explain.hpp"
 #include "report/json.hpp"
 #include "report/nightly.hpp"
+#include "report/revision_table.hpp"
 #include "report/terminal.hpp"
 #include "report/words.hpp"
 
 namespace culprit::report {
 namespace {
+
+template <typename Result>
+std::vector<CaseChange> draw_comparison(Page& page, const JobRecord& record) {
+  const auto result = from_json<Result>(record.result);
+  draw(page, result);
+  return {result.cases.begin(), result.cases.begin() + (result.cases.empty() ? 0 : 1)};
+}
 
 // Draws the result, and returns the cases that it is about.
 std::vector<CaseChange> draw_result(Page& page, const JobRecord& record) {
@@ -29,9 +38,11 @@ std::vector<CaseChange> draw_result(Page& page, const JobRecord& record) {
     for (const auto& finding : result.findings) leading.push_back(finding.cases.front());
     if (leading.empty() && !result.ends.empty()) leading = {result.ends.front()};
   } else if (record.kind == "compare") {
-    const auto result = from_json<CompareResult>(record.result);
-    draw(page, result);
-    if (!result.cases.empty()) leading = {result.cases.front()};
+    leading = draw_comparison<CompareResult>(page, record);
+  } else if (record.kind == "explain") {
+    leading = draw_comparison<ExplainResult>(page, record);
+  } else if (record.kind == "table") {
+    leading = draw_comparison<RevisionTable>(page, record);
   } else if (record.kind == "nightly") {
     const auto result = from_json<NightlyResult>(record.result);
     draw(page, result);

@@ -4,12 +4,14 @@
 #include "report/checkup.hpp"
 #include "report/demo.hpp"
 #include "report/events.hpp"
+#include "report/explain.hpp"
 #include "report/job_list.hpp"
 #include "report/job_record.hpp"
 #include "report/json_codec.hpp"
 #include "report/nightly.hpp"
 #include "report/parsed.hpp"
 #include "report/results.hpp"
+#include "report/revision_table.hpp"
 #include "report/stored.hpp"
 
 namespace culprit::report {
@@ -61,6 +63,8 @@ template std::string to_json(const AlertList&);
 template std::string to_json(const JobList&);
 template std::string to_json(const NightlyResult&);
 template std::string to_json(const QueuedJob&);
+template std::string to_json(const ExplainResult&);
+template std::string to_json(const RevisionTable&);
 template std::string to_json(const RunResult&);
 template std::string to_json(const SearchState&);
 template std::string to_json(const WrittenFile&);
@@ -68,7 +72,9 @@ template std::string to_json(const WrittenFile&);
 template BisectResult from_json(std::string_view);
 template CompareResult from_json(std::string_view);
 template DoctorResult from_json(std::string_view);
+template ExplainResult from_json(std::string_view);
 template Failure from_json(std::string_view);
+template RevisionTable from_json(std::string_view);
 template InitResult from_json(std::string_view);
 template AlertList from_json(std::string_view);
 template JobList from_json(std::string_view);

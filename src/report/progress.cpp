@@ -92,11 +92,10 @@ void Progress::take(Page& page, const SearchState& search) {
       page.line("");
       page.line(fmt::format(row_format, "commit", "change", "runs", "verdict", "suspects"), Tone::faint, 2);
     }
-    if (!listed_.insert(point.commit).second) continue;
-    page.line(
-        fmt::format(row_format, short_hash(point.commit), point.ratio ? format_ratio(*point.ratio) : "-",
-                    runs > 0 ? std::to_string(runs) : "-", standing, suspects_bar(search)),
-        Tone::plain, 2);
+    if (!listed_.insert(point_label(point)).second) continue;
+    page.line(fmt::format(row_format, point_label(point), point.ratio ? format_ratio(*point.ratio) : "-",
+                          runs > 0 ? std::to_string(runs) : "-", standing, suspects_bar(search)),
+              Tone::plain, 2);
   }
 }
 

@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "report/explanation.hpp"
+
 namespace culprit::report {
 
 // Slower means worse and faster means better, whichever way the metric points.
@@ -23,6 +25,12 @@ constexpr auto names(Direction) { return std::to_array<std::string_view>({"regre
 enum class Outcome { found, narrowed, no_change, inconclusive };
 constexpr auto names(Outcome) {
   return std::to_array<std::string_view>({"found", "narrowed", "no_change", "inconclusive"});
+}
+
+// Where the ends differ in both their code and their toolchain. `together` means that neither does it alone.
+enum class Blame { code, toolchain, both, together };
+constexpr auto names(Blame) {
+  return std::to_array<std::string_view>({"code", "toolchain", "both", "together"});
 }
 
 template <typename Enum>
@@ -81,6 +89,7 @@ struct CaseChange {
   std::optional<double> after;                    // likewise
   std::optional<double> ratio;                    // after / before; empty for a timeout or a rise from zero
   std::optional<std::array<double, 2>> interval;  // of the ratio
+  bool higher_is_better = false;
 
   static void fields(auto& self, auto&& field) {
     field("workload", self.workload);
@@ -92,8 +101,14 @@ struct CaseChange {
     field("after", self.after);
     field("ratio", self.ratio);
     field("interval", self.interval);
+    field("higher_is_better", self.higher_is_better);
   }
 };
+
+[[nodiscard]] inline bool same_case(const CaseChange& one, const CaseChange& other) {
+  return one.workload == other.workload && one.name == other.name && one.metric == other.metric &&
+         one.unit == other.unit;
+}
 
 // Where a culprit that only moves submodules leads.
 struct SubmoduleFinding {
@@ -117,6 +132,13 @@ struct Finding {
   double confidence = 0;
   std::vector<CaseChange> cases;       // the largest change first
   std::vector<CommitSummary> details;  // of the first few suspects
+  Revision before;                     // the last revision without the change
+  Revision after;                      // the first that is sure to have it
+  // A finding about toolchains has no commit among its suspects.
+  std::optional<std::string> toolchain;  // set if there is one suspect
+  std::vector<std::string> toolchain_suspects;
+  std::vector<Explanation> explanations;
+  std::optional<Revert> revert;
   std::optional<SubmoduleFinding> submodule;
   bool on_good_branch = false;  // the good end has this change, and the bad end never got it
 
@@ -127,6 +149,12 @@ struct Finding {
     field("confidence", self.confidence);
     field("cases", self.cases);
     field("details", self.details);
+    field("before", self.before);
+    field("after", self.after);
+    field("toolchain", self.toolchain);
+    field("toolchain_suspects", self.toolchain_suspects);
+    field("explanations", self.explanations);
+    field("revert", self.revert);
     // Only a finding inside a submodule is written with this key.
     if (self.submodule || !std::is_const_v<std::remove_reference_t<decltype(self)>>)
       field("submodule", self.submodule);
@@ -139,11 +167,13 @@ struct Point {
   std::string commit;
   long position = 0;  // how many commits of the range come before it, itself included
   std::optional<double> ratio;
+  std::optional<std::string> toolchain;  // in a search along toolchains
 
   static void fields(auto& self, auto&& field) {
     field("commit", self.commit);
     field("position", self.position);
     field("ratio", self.ratio);
+    field("toolchain", self.toolchain);
   }
 };
 
@@ -190,6 +220,7 @@ struct BisectResult {
   std::vector<CaseChange> ends;       // every case, from the good end to the bad one
   std::vector<Point> measured;        // along the range, for the case that the search followed
   std::optional<std::string> resume;  // the command that goes on, if the budget ended the job
+  std::optional<Blame> blame;
 
   static void fields(auto& self, auto&& field) {
     field("job", self.job);
@@ -206,6 +237,7 @@ struct BisectResult {
     field("ends", self.ends);
     field("measured", self.measured);
     field("resume", self.resume);
+    field("blame", self.blame);
   }
 };
 

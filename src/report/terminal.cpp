@@ -7,6 +7,7 @@
 
 #include "base/duration.hpp"
 #include "base/text.hpp"
+#include "report/explain.hpp"
 #include "report/words.hpp"
 
 namespace culprit::report {
@@ -24,6 +25,12 @@ void draw_commit(Page& page, const CommitSummary& commit, bool in_full) {
   page.paragraph(commit.author + ", " + commit.date + files, Tone::faint, subject_column);
 }
 
+std::pair<std::string, std::string> column_headings(const Finding& finding) {
+  if (finding.commit) return {"parent", "culprit"};
+  if (!finding.suspects.empty() || finding.before.toolchain.empty()) return {"before", "after"};
+  return {finding.before.toolchain, finding.after.toolchain};
+}
+
 void draw_rest(Page& page, std::size_t shown, std::size_t all, const char* noun) {
   if (all > shown) page.line("and " + count_of(static_cast<long>(all - shown), noun), Tone::faint, 2);
 }
@@ -37,7 +44,7 @@ void draw_creep(Page& page, const Creep& creep) {
   for (const auto& point : creep.profile) largest = std::max(largest, size(point));
   std::vector<Row> rows;
   for (const auto& point : creep.profile) {
-    rows.push_back({{short_hash(point.commit)},
+    rows.push_back({{point_label(point)},
                     {format_ratio(point.ratio.value_or(1))},
                     {std::string(std::lround(bar_width * size(point) / largest), '#'), Tone::faint}});
   }
@@ -94,7 +101,12 @@ void draw_finding(Page& page, const Finding& finding) {
     page.line("In " + finding.submodule->path + ":", Tone::plain, 2);
     draw_commit(page, *finding.submodule->details, true);
   }
-  draw_cases(page, finding.cases, finding.commit ? "parent" : "before", finding.commit ? "culprit" : "after");
+  const auto [before, after] = column_headings(finding);
+  draw_cases(page, finding.cases, before, after);
+  draw_explanations(page, finding.explanations);
+  if (!finding.revert) return;
+  page.gap();
+  page.paragraph(revert_text(*finding.revert), Tone::plain, 2);
 }
 
 void draw_caveats(Page& page, const std::vector<std::string>& caveats) {
@@ -113,6 +125,7 @@ void draw_cost(Page& page, const Cost& cost, std::int64_t job) {
 
 void draw(Page& page, const BisectResult& result) {
   page.paragraph(headline(result), Tone::strong);
+  if (result.blame) page.paragraph(blame_text(*result.blame));
   for (const auto& finding : result.findings) {
     if (result.findings.size() > 1) {
       page.gap();

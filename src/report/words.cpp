@@ -131,12 +131,16 @@ std::string effect_text(const CaseChange& change) {
 }
 
 std::string revision_label(const Revision& revision) {
+  if (!revision.toolchain.empty() && revision.name == revision.toolchain) return revision.toolchain;
   const bool by_hash = revision.name.empty() || revision.name == revision.commit;
   const auto name = by_hash ? short_hash(revision.commit) : revision.name;
   return revision.toolchain.empty() ? name : name + "@" + revision.toolchain;
 }
 
 std::string subject_text(const Finding& finding) {
+  if (finding.toolchain) return "the toolchain " + *finding.toolchain;
+  if (!finding.toolchain_suspects.empty())
+    return "one of the toolchains " + listing(finding.toolchain_suspects);
   const auto name = [](const std::vector<std::string>& suspects) {
     return suspects.size() == 1 ? short_hash(suspects.front())
                                 : "one of " + count_of(std::ssize(suspects), "commit");
@@ -148,6 +152,8 @@ std::string subject_text(const Finding& finding) {
   if (suspects.empty()) return fmt::format("{}, by moving {},", outer, path);
   return fmt::format("{} in {}, brought in by {},", name(suspects), path, outer);
 }
+
+std::string point_label(const Point& point) { return point.toolchain.value_or(short_hash(point.commit)); }
 
 std::string headline(const Finding& finding) {
   const auto who = subject_text(finding);

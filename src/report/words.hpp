@@ -47,6 +47,9 @@ struct Scale {
 // To stand before "made": "a41c9e7", "one of 3 commits", "9f2e1c0 in cutlass, brought in by a41c9e7,".
 [[nodiscard]] std::string subject_text(const Finding& finding);
 
+// Its commit, or its toolchain in a search along those.
+[[nodiscard]] std::string point_label(const Point& point);
+
 // The answer in one sentence.
 [[nodiscard]] std::string headline(const Finding& finding);
 [[nodiscard]] std::string headline(const BisectResult& result);

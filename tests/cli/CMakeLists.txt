@@ -2,3 +2,6 @@ culprit_tests(cli culprit::report)
 add_dependencies(cli_tests culprit)
 set_source_files_properties(slurm_test.cpp PROPERTIES COMPILE_DEFINITIONS CLUSTER_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/slurm-cluster")
 set_source_files_properties(install_test.cpp PROPERTIES COMPILE_DEFINITIONS BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+add_dependencies(cli_tests fake_nvml)
+target_compile_definitions(cli_tests PRIVATE FAKE_DRIVER="$<TARGET_FILE_DIR:fake_nvml>"
+                           RECORDINGS="${PROJECT_SOURCE_DIR}/tests/gpu/recordings")

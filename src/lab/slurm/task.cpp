@@ -33,7 +33,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunTask, command, before, ready, after, ready
                                    output_folder, output_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOutput, result, written, failure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, gpu, cpu, driver)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundOutput, machine, runs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, details, caveats, discarded_runs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundOutput, machine, runs, conditions)
 }  // namespace culprit::lab
 
 namespace culprit::lab::slurm {

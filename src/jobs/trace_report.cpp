@@ -1,0 +1,113 @@
+#include "jobs/trace_report.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace culprit::jobs {
+namespace {
+
+using gpu::Kind;
+using gpu::Work;
+
+std::optional<report::KernelUse> use_of(const Work& kernel) {
+  if (kernel.count == 0) return {};
+  const auto& shape = kernel.operation.shape;
+  return report::KernelUse{kernel.name,    std::lround(kernel.count), kernel.seconds,     shape.grid,
+                           shape.block,    shape.registers,           shape.shared_bytes, shape.local_bytes,
+                           shape.occupancy};
+}
+
+double seconds_in_calls(const gpu::Loop& run) {
+  double seconds = 0;
+  for (const Work& work : run.work) seconds += gpu::on_gpu(work.operation.kind) ? 0 : work.seconds;
+  return seconds;
+}
+
+// The first line of a hunk in the new file, from "@@ -12,7 +14,8 @@".
+long hunk_start(std::string_view header) {
+  const auto numbers = header.substr(header.find('+') + 1);
+  return std::lround(parse_number(numbers.substr(0, numbers.find_first_of(", "))).value_or(1));
+}
+
+}  // namespace
+
+report::Cause to_report(const gpu::Cause& cause) {
+  report::Cause described{std::string(gpu::name_of(cause.reason)), cause.share, cause.sentence};
+  if (cause.kernel) described.kernel = cause.kernel->after.name;
+  for (const auto& [name, unit, before, after] : cause.evidence)
+    described.evidence.push_back({name, unit, before, after});
+  return described;
+}
+
+void add_code(report::Cause& cause, const gpu::CodeChange& change) {
+  const auto count = [](const std::string& name, long before, long after) {
+    return report::Evidence{name, "", static_cast<double>(before), static_cast<double>(after)};
+  };
+  cause.evidence.push_back(count("instructions", change.before, change.after));
+  for (const auto& [opcode, before, after] : change.opcodes)
+    cause.opcodes.push_back(count(opcode, before, after));
+  for (const auto& [line, before] : change.lines)
+    cause.lines.push_back({line.file, line.number, line.text, before, line.instructions});
+  if (cause.kind != gpu::name_of(gpu::Reason::slower_kernel)) return;
+  if (change.after > change.before) {
+    cause.sentence += fmt::format(" It has {} instructions, up from {}.", change.after, change.before);
+  } else if (change.opcodes.empty()) {
+    cause.sentence += " Its mix of instructions is unchanged.";
+  }
+}
+
+std::vector<report::Edit> edits_in(std::string_view patch, const std::set<std::string>& files) {
+  std::vector<report::Edit> edits;
+  std::string file;
+  long number = 0;  // of the new file's next line, or 0 in a file's header
+  for (const auto line : split_lines(patch)) {
+    if (line.starts_with("diff ")) {
+      file.clear();
+      number = 0;
+    } else if (line.starts_with("@@ ")) {
+      number = hunk_start(line);
+    } else if (number == 0) {
+      if (constexpr std::string_view mark = "+++ b/"; line.starts_with(mark))
+        file = trim(line.substr(mark.size()));
+    } else if (files.contains(file)) {
+      if (line.starts_with('+') || line.starts_with('-')) {
+        const bool goes_on =
+            !edits.empty() && edits.back().file == file && edits.back().last_line + 1 >= number;
+        if (!goes_on) edits.push_back({file, number, number});
+        if (line.starts_with('+')) edits.back().last_line = number;
+      }
+      if (line.starts_with('+') || line.starts_with(' ')) ++number;
+    }
+  }
+  return edits;
+}
+
+report::TraceSummary summarise_traces(const gpu::Trace& before, const gpu::Trace& after) {
+  const auto old_run = gpu::whole_run(before), new_run = gpu::whole_run(after);
+  auto matches = gpu::match_kernels(old_run, new_run, gpu::Leftovers::apart);
+  std::ranges::stable_sort(matches, std::greater{},
+                           [](const auto& match) { return match.before.seconds + match.after.seconds; });
+  report::TraceSummary summary;
+  for (const auto& match : matches) summary.kernels.push_back({use_of(match.before), use_of(match.after)});
+
+  const auto total = [&](const char* name, const char* unit, Kind kind, double Work::*member) {
+    return report::Evidence{name, unit, old_run.total(kind, member), new_run.total(kind, member)};
+  };
+  summary.totals = {total("launches", "", Kind::kernel, &Work::count),
+                    total("time in kernels", "s", Kind::kernel, &Work::seconds),
+                    total("copies", "", Kind::copy, &Work::count),
+                    total("bytes copied", "B", Kind::copy, &Work::bytes),
+                    total("time in copies", "s", Kind::copy, &Work::seconds),
+                    total("allocations", "", Kind::allocation, &Work::count),
+                    total("bytes allocated", "B", Kind::allocation, &Work::bytes),
+                    total("waits", "", Kind::wait, &Work::count),
+                    total("time in waits", "s", Kind::wait, &Work::seconds),
+                    {"time in the driver", "s", seconds_in_calls(old_run), seconds_in_calls(new_run)}};
+  return summary;
+}
+
+}  // namespace culprit::jobs

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/trace.hpp"
+#include "jobs/job.hpp"
+
+namespace culprit::jobs {
+
+// One run of a workload under the tracer. It is no part of the evidence on speed: tracing slows it.
+class TracedRun {
+ public:
+  // Throws if the revision cannot be built, or the run fails.
+  TracedRun(Job& job, const std::filesystem::path& tracer, const report::Revision& revision,
+            std::size_t workload, const std::vector<std::string>& cases);
+
+  [[nodiscard]] const gpu::Trace& trace() const { return trace_; }
+
+  // Where the modules that it loaded lie, for as long as this lives.
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
+
+  [[nodiscard]] std::filesystem::path sources() const { return build_.checkout(); }
+
+  // What this run itself reported of a case.
+  [[nodiscard]] std::optional<double> value_of(const report::CaseChange& change) const;
+
+ private:
+  struct Folder {
+    ~Folder();
+    std::filesystem::path path;
+  };
+
+  lab::Build build_;
+  Folder folder_;
+  lab::Run run_;
+  gpu::Trace trace_;
+};
+
+}  // namespace culprit::jobs

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/page.hpp"
+#include "report/results.hpp"
+
+namespace culprit::report {
+
+// A comparison, and what traces add to it.
+struct ExplainResult : CompareResult {
+  std::vector<Explanation> explanations;
+  std::vector<TraceSummary> traces;
+
+  static void fields(auto& self, auto&& field) {
+    CompareResult::fields(self, field);
+    field("explanations", self.explanations);
+    field("traces", self.traces);
+  }
+};
+
+// Plain sentences, for any renderer.
+
+// "Kernel reduce spills to local memory: 112 bytes a thread, up from 0. That is 98% of the slowdown."
+[[nodiscard]] std::string cause_text(const Cause& cause);
+
+// For an explanation without a cause.
+inline constexpr const char* no_cause_text = "Nothing in the traces explains it.";
+
+// "Changed in its source: kernels/reduce.cu:12-14 and kernels/reduce.cu:40."
+[[nodiscard]] std::string edits_text(const std::vector<Edit>& edits);
+
+// "Reverting it on main recovers 98% of the slowdown (95 to 101)."
+[[nodiscard]] std::string revert_text(const Revert& revert);
+
+// "The toolchain is to blame, and the code is not."
+[[nodiscard]] std::string blame_text(Blame blame);
+
+// A table's rows: the evidence and the opcodes, each as its name, its two values and their ratio.
+[[nodiscard]] std::vector<std::vector<std::string>> evidence_rows(const Cause& cause);
+
+void draw_explanations(Page& page, const std::vector<Explanation>& explanations);
+void draw(Page& page, const ExplainResult& result);
+
+}  // namespace culprit::report
