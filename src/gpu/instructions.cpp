@@ -59,8 +59,8 @@ std::vector<SourceLine> lines_of(const std::map<Place, long>& counts, const fs::
 std::map<std::pair<std::string, std::string>, SourceLine> by_text(const Code& code) {
   std::map<std::pair<std::string, std::string>, SourceLine> lines;
   for (const SourceLine& line : code.lines) {
-    const auto [place, added] =
-        lines.try_emplace({line.file, line.text.empty() ? std::to_string(line.number) : line.text}, line);
+    if (line.text.empty()) continue;
+    const auto [place, added] = lines.try_emplace({line.file, line.text}, line);
     if (!added) place->second.instructions += line.instructions;
   }
   return lines;
@@ -113,7 +113,11 @@ CodeChange compare_code(const Code& before, const Code& after) {
 
   if (before.lines.empty()) return change;
   auto old_lines = by_text(before);
-  for (const auto& [key, line] : by_text(after)) change.lines.push_back({line, old_lines[key].instructions});
+  for (const auto& [key, line] : by_text(after)) {
+    // Two toolkits keep one header in two folders, and all of it would seem new.
+    if (fs::path(line.file).is_absolute() && !old_lines.contains(key)) continue;
+    change.lines.push_back({line, old_lines[key].instructions});
+  }
   keep_greatest(change.lines, [](const LineChange& line) { return line.line.instructions - line.before; });
   return change;
 }

@@ -44,7 +44,8 @@ struct CodeChange {
   std::vector<LineChange> lines;      // The few that gained most, likewise
 };
 
-// Lines are matched by their text, because an edit moves all that follow it.
+// Lines are matched by their text, because an edit moves all that follow it. So none is blamed without its
+// source.
 [[nodiscard]] CodeChange compare_code(const Code& before, const Code& after);
 
 }  // namespace culprit::gpu

@@ -78,9 +78,13 @@ std::string kernel_sentence(Reason reason, const Match& match) {
     return fmt::format("Kernel {} has a lower occupancy: {:.0f}%, down from {:.0f}%.", name,
                        100 * after.occupancy.value_or(0), 100 * before.occupancy.value_or(0));
   }
-  if (launch_text(before) == launch_text(after)) return fmt::format("Kernel {} takes {}.", name, time);
-  return fmt::format("Kernel {} takes {}, launched as {} in place of {}.", name, time, launch_text(after),
-                     launch_text(before));
+  std::string how;
+  if (launch_text(before) != launch_text(after)) {
+    how = fmt::format(", launched as {} in place of {}", launch_text(after), launch_text(before));
+  } else if (std::abs(after.registers - before.registers) * 10 > before.registers) {
+    how = fmt::format(", with {} registers in place of {}", after.registers, before.registers);
+  }
+  return fmt::format("Kernel {} takes {}{}.", name, time, how);
 }
 
 // Writes about the difference between two loops.

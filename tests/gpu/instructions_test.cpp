@@ -56,6 +56,13 @@ TEST(Instructions, WithoutLineInformationNoLineIsBlamed) {
   EXPECT_THAT(change.lines, IsEmpty());
 }
 
+TEST(Instructions, WithoutTheSourceNoLineIsBlamed) {
+  const auto change =
+      compare_code(parse_listing(lean_listing, "/nowhere"), parse_listing(heavy_listing, "/nowhere"));
+  EXPECT_EQ(change.after, 4);
+  EXPECT_THAT(change.lines, IsEmpty());
+}
+
 TEST(Disassembler, AKernelThatNoModuleHoldsIsAnError) {
   const test::TempFolder folder;
   write_file(folder / "1.cubin", "\177ELF cut short");

@@ -78,7 +78,8 @@ INSTANTIATE_TEST_SUITE_P(
         Story{"attention-before", "attention-after", "attention", Reason::spills, "spills to local memory"},
         Story{"download-before", "download-after", "download", Reason::more_waiting,
               "through another thread"},
-        Story{"nvcc-12.4", "nvcc-13.0", "attention", Reason::slower_kernel, "attend takes 7.7% longer"},
+        Story{"nvcc-12.4", "nvcc-13.0", "attention", Reason::slower_kernel,
+              "7.7% longer, with 180 registers in place of 209"},
         Story{"pytorch", "pytorch-checked", "step", Reason::more_launches,
               "120 new, chiefly of reduce_kernel"},
         Story{"pytorch", "pytorch-fp32", "step", Reason::other_kernel, "gemm_f32f32"}));
