@@ -7,6 +7,7 @@
 #include "config/values.hpp"
 #include "demo/sample.hpp"
 #include "jobs/bisect.hpp"
+#include "web/site.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -59,8 +60,10 @@ int run_demo(const Options& options, const jobs::Invocation& invocation) {
   }
 
   say([&](report::Page& page) { report::draw_planted(page, sample); });
-  const report::DemoResult result = demo::judge(
+  report::DemoResult result = demo::judge(
       sample, demo::resumably(sample, [&] { return bisect_sample(sample, options, invocation); }));
+  result.page = fs::absolute(folder / "job.html");
+  web::write_job_page(config::load(sample.config), std::to_string(result.bisection.job), result.page);
   print_result(result, options.json);
   return result.matches ? exit_code::ok : exit_code::unsure;
 }

@@ -30,6 +30,8 @@ void add_commands(const Command& program, const jobs::Invocation& invocation) {
   add_alerts(program);
   add_jobs(program);
   add_show(program);
+  add_report(program);
+  add_serve(program);
   add_history(program);
   add_changes(program);
   add_sql(program);

@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/job_output.hpp"
 #include "cli/settings.hpp"
 #include "jobs/job_record.hpp"
 #include "jobs/workspace.hpp"
@@ -10,6 +10,7 @@ namespace {
 struct Options {
   Settings settings;
   std::string job;
+  JobOutput output;
 };
 
 }  // namespace
@@ -18,10 +19,15 @@ void add_show(const Command& program) {
   const auto options = std::make_shared<Options>();
   const auto command = program.subcommand("show", "Show a job's answer and its evidence");
   command.argument("JOB", options->job, "The job's number (default: the latest)", Command::Need::optional);
+  options->output.add_flags(command);
+  command.examples({"culprit show 17 --html job-17.html", "culprit show 17 --markdown"});
   options->settings.add_place_flags(command);
   command.on_run([options] {
-    const auto database = db::Database::open_read_only(jobs::database_file(options->settings.config()));
-    print_result(jobs::job_record(database, options->job), options->settings.json());
+    const auto& [settings, job, output] = *options;
+    output.check(settings);
+    const auto config = settings.config();
+    output.write(jobs::job_record(db::Database::open_read_only(jobs::database_file(config)), job), config,
+                 settings);
     return exit_code::ok;
   });
 }

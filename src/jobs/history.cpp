@@ -7,9 +7,9 @@
 
 #include "base/text.hpp"
 #include "bisect/changes.hpp"
-#include "config/case_policy.hpp"
 #include "exchange/dates.hpp"
 #include "git/location.hpp"
+#include "jobs/steps.hpp"
 
 namespace culprit::jobs {
 namespace {
@@ -53,21 +53,6 @@ report::SeriesName name_of(const db::Series& series) {
           series.workload,  label_of(series.testbed)};
 }
 
-std::string difference(const db::Setup& before, const db::Setup& after) {
-  std::vector<std::string> parts;
-  const auto compare = [&](std::string_view noun, const std::string& from, const std::string& to) {
-    if (from != to)
-      parts.push_back(
-          fmt::format("{} {} to {}", noun, from.empty() ? "none" : from, to.empty() ? "none" : to));
-  };
-  compare("driver", before.driver, after.driver);
-  compare("toolchain", before.toolchain, after.toolchain);
-  if (before.compilers != after.compilers && before.toolchain == after.toolchain)
-    parts.emplace_back("other compilers");
-  if (before.workload_hash != after.workload_hash) parts.emplace_back("a changed workload");
-  return join(parts, ", ");
-}
-
 // The flags without which a bisect would not find this config and repository.
 std::string place_flags(const config::Config& config) {
   std::error_code missing;
@@ -86,21 +71,20 @@ std::string revision_word(const report::HistoryCommit& commit, const db::Setup& 
                      (setup.toolchain.empty() ? "" : "@" + setup.toolchain));
 }
 
-// `points` are all of one setup.
-void add_changes(Source& source, const db::Series& series, const std::vector<db::Point>& points,
-                 const bisect::ChangePolicy& policy, std::vector<report::HistoryChange>& changes) {
-  std::vector<double> values(points.size());
-  std::ranges::transform(points, values.begin(), &db::Point::value);
-  for (const auto& [index, before, after] : bisect::find_changes(values, policy)) {
-    const bool worse = (after > before) == (series.better == db::Better::lower);
-    const auto commit = source.commit_of(points[index]), previous = source.commit_of(points[index - 1]);
-    const db::Setup& setup = source.setup_of(points[index]);
-    changes.push_back({name_of(series), commit, previous, before, after,
-                       before != 0 ? std::optional(after / before) : std::nullopt,
-                       worse ? report::Direction::regression : report::Direction::improvement,
-                       fmt::format("culprit bisect {} {}", revision_word(*previous, setup),
-                                   revision_word(*commit, setup))});
-  }
+report::HistoryChange change_of(Source& source, const db::Series& series,
+                                const std::vector<db::Point>& points, const Step& step) {
+  const auto commit = source.commit_of(points[step.point]),
+             previous = source.commit_of(points[step.previous]);
+  const db::Setup& setup = source.setup_of(points[step.point]);
+  return {
+      name_of(series),
+      commit,
+      previous,
+      step.before,
+      step.after,
+      step.ratio(),
+      step.worse ? report::Direction::regression : report::Direction::improvement,
+      fmt::format("culprit bisect {} {}", revision_word(*previous, setup), revision_word(*commit, setup))};
 }
 
 }  // namespace
@@ -129,29 +113,22 @@ report::HistoryResult history(const db::Database& database, const config::Config
 
 report::ChangesResult changes(const db::Database& database, const config::Config& config,
                               const HistoryFilter& filter) {
-  const auto policy_of = [&](const db::Series& series) {
-    return config::policy_for(
-        config, {.case_name = series.case_name, .metric = series.metric, .decides = series.decides});
-  };
   auto selected = select_series(database, filter);
-  std::erase_if(selected,
-                [&](const auto& series) { return filter.metrics.empty() && !policy_of(series).decides; });
+  std::erase_if(selected, [&](const auto& series) {
+    return filter.metrics.empty() && !policy_of(config, series).decides;
+  });
 
   Source source(database, config, filter);
   report::ChangesResult result;
   long broken = 0, too_short = 0;
   for (const db::Series& series : selected) {
-    std::map<std::size_t, std::vector<db::Point>> by_setup;
-    for (const db::Point& point : source.points(series)) by_setup[point.setup].push_back(point);
-    if (by_setup.empty()) continue;
-    const bisect::ChangePolicy policy{
-        policy_of(series).threshold,
-        (1 - config.confidence) / static_cast<double>(selected.size() * by_setup.size())};
+    const auto points = source.points(series);
+    if (points.empty()) continue;
+    for (const Step& step : find_steps(config, series, points, selected.size()))
+      result.changes.push_back(change_of(source, series, points, step));
+    std::map<std::size_t, std::size_t> by_setup;
     std::size_t longest = 0;
-    for (const auto& [setup, points] : by_setup) {
-      add_changes(source, series, points, policy, result.changes);
-      longest = std::max(longest, points.size());
-    }
+    for (const db::Point& point : points) longest = std::max(longest, ++by_setup[point.setup]);
     ++result.series;
     broken += by_setup.size() > 1 ? 1 : 0;
     too_short += longest < 2 * bisect::shortest_level ? 1 : 0;

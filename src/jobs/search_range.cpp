@@ -6,6 +6,7 @@
 #include "jobs/caveats.hpp"
 #include "jobs/experiment.hpp"
 #include "jobs/priors.hpp"
+#include "jobs/sources.hpp"
 #include "report/json.hpp"
 
 namespace culprit::jobs {
@@ -76,7 +77,10 @@ report::Finding describe(const Experiment& experiment, const Range& range, const
       finding.details.push_back(experiment.job().workspace().summarise(commit, alone));
     }
   }
-  if (alone) finding.commit = finding.suspects.front();
+  if (!alone) return finding;
+  finding.commit = finding.suspects.front();
+  auto& workspace = experiment.job().workspace();
+  keep_source(workspace.database, workspace.repository, *finding.commit);
   return finding;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "jobs/follow_up.hpp"
+#include "jobs/sources.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
@@ -134,6 +135,7 @@ class Descent {
     if (inside.suspects.size() != 1) return {finding};
     inside.commit = inside.suspects.front();
     inside.details = summarise(level.repository, *inside.commit, true);
+    keep_source(workspace_.database, level.repository, *inside.commit);
     return refine(level, *inside.commit, finding);
   }
 

@@ -10,6 +10,7 @@
 #include "db/commits.hpp"
 #include "git/history_writer.hpp"
 #include "git/location.hpp"
+#include "jobs/sources.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
@@ -96,7 +97,9 @@ Workspace::Workspace(config::Config settings, Invocation call, report::Events li
       state(prepare_state(config)),
       repository(open_repository(config, events)),
       database(open_database(config)),
-      lab(config, repository, state, lab::make_executor(config, as_notes(events))) {}
+      lab(config, repository, state, lab::make_executor(config, as_notes(events))) {
+  keep_forge(database, repository);
+}
 
 report::Revision Workspace::resolve(const std::string& text) {
   // A toolchain's name alone stands for the head, or for no source at all, built with it.

@@ -57,6 +57,7 @@ void draw(Page& page, const DemoResult& result) {
   }
   const auto folder = std::filesystem::path(result.sample.config).parent_path();
   page.line("Before show and the other commands: cd " + shell_quote(folder.string()), Tone::faint);
+  page.line("Open its page in a browser: " + result.page);
 }
 
 }  // namespace culprit::report

@@ -54,6 +54,7 @@ struct DemoResult {
   bool matches = false;
   std::vector<std::string> missed;
   std::vector<std::string> blamed_falsely;
+  std::string page;  // the job's, as one HTML file
 
   static void fields(auto& self, auto&& field) {
     BisectResult::fields(self.bisection, field);
@@ -61,6 +62,7 @@ struct DemoResult {
     field("matches", self.matches);
     field("missed", self.missed);
     field("blamed_falsely", self.blamed_falsely);
+    field("page", self.page);
   }
 };
 

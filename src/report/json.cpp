@@ -13,6 +13,7 @@
 #include "report/results.hpp"
 #include "report/revision_table.hpp"
 #include "report/stored.hpp"
+#include "report/written_pages.hpp"
 
 namespace culprit::report {
 
@@ -67,6 +68,8 @@ template std::string to_json(const ExplainResult&);
 template std::string to_json(const RevisionTable&);
 template std::string to_json(const RunResult&);
 template std::string to_json(const SearchState&);
+template std::string to_json(const ServedPages&);
+template std::string to_json(const WrittenPages&);
 template std::string to_json(const WrittenFile&);
 
 template BisectResult from_json(std::string_view);

@@ -43,19 +43,6 @@ std::string table_of(const std::vector<CaseChange>& cases, const std::vector<Cas
   return table(rows, "lrrrll") + rest(rows.size() - 1, cases.size(), "more case");
 }
 
-// The cases that did not change are folded away.
-std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
-                              const Revision& after) {
-  std::vector<CaseChange> moved, same;
-  std::ranges::partition_copy(cases, std::back_inserter(moved), std::back_inserter(same), has_moved);
-  const auto table_for = [&](const auto& some) {
-    return table_of(some, cases, revision_label(before), revision_label(after));
-  };
-  if (same.empty()) return table_for(moved);
-  return table_for(moved) +
-         folded(count_of(std::ssize(same), "case") + " within the threshold", table_for(same));
-}
-
 std::string suspects_list(const Finding& finding) {
   std::string list;
   for (const auto& commit : finding.details) {
@@ -90,6 +77,18 @@ std::string levels_table(const MeasuredRevision& revision) {
 std::string cases_table(const std::vector<CaseChange>& cases, const std::string& before,
                         const std::string& after) {
   return table_of(cases, cases, before, after);
+}
+
+std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
+                              const Revision& after) {
+  std::vector<CaseChange> moved, same;
+  std::ranges::partition_copy(cases, std::back_inserter(moved), std::back_inserter(same), has_moved);
+  const auto table_for = [&](const auto& some) {
+    return table_of(some, cases, revision_label(before), revision_label(after));
+  };
+  if (same.empty()) return table_for(moved);
+  return table_for(moved) +
+         folded(count_of(std::ssize(same), "case") + " within the threshold", table_for(same));
 }
 
 std::string finding_body(const Finding& finding) {

@@ -20,6 +20,10 @@ namespace markdown {
 [[nodiscard]] std::string cases_table(const std::vector<CaseChange>& cases, const std::string& before,
                                       const std::string& after);
 
+// The same, with the cases that did not change folded away.
+[[nodiscard]] std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
+                                            const Revision& after);
+
 // All but its headline: the suspects, the cases and the explanation.
 [[nodiscard]] std::string finding_body(const Finding& finding);
 

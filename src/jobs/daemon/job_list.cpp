@@ -8,8 +8,7 @@
 #include "jobs/daemon/queue.hpp"
 #include "jobs/job.hpp"
 #include "report/events.hpp"
-#include "report/nightly.hpp"
-#include "report/words.hpp"
+#include "report/job_result.hpp"
 
 namespace culprit::jobs {
 namespace {
@@ -26,18 +25,6 @@ std::string progress_of(const db::Job& job) {
                      count_of(search.commits, "commit"));
 }
 
-report::JobSummary summarise(const db::Job& job, const std::filesystem::path& state) {
-  report::JobSummary summary{job.id, job.kind, std::string(db::name_of(job.state)), job.command,
-                             time_text(job.created)};
-  if (job.started) summary.started = time_text(*job.started);
-  if (job.finished) summary.finished = time_text(*job.finished);
-  summary.seconds = job.seconds;
-  const bool running = job.state == db::JobState::running;
-  if (running && !is_held(job_lock_file(state, job.key))) summary.state = "died";
-  summary.summary = running || job.result.empty() ? progress_of(job) : summary_of(job.kind, job.result);
-  return summary;
-}
-
 db::Job find(const db::Database& database, const std::string& text) {
   db::Id id = 0;
   std::from_chars(text.data(), text.data() + text.size(), id);
@@ -48,14 +35,19 @@ db::Job find(const db::Database& database, const std::string& text) {
 }  // namespace
 
 std::string summary_of(const std::string& kind, const std::string& result_json) {
-  using report::from_json;
-  if (const auto failure = from_json<report::Failure>(result_json); !failure.error.message.empty())
-    return "Error: " + std::string(split_lines(failure.error.message).front());
-  if (kind == "bisect") return headline(from_json<report::BisectResult>(result_json));
-  if (kind == "compare") return headline(from_json<report::CompareResult>(result_json));
-  if (kind == "run") return headline(from_json<report::RunResult>(result_json));
-  if (kind == "nightly") return headline(from_json<report::NightlyResult>(result_json));
-  return "";
+  return report::answer_of(report::read_result(kind, result_json));
+}
+
+report::JobSummary summarise(const db::Job& job, const std::filesystem::path& state) {
+  report::JobSummary summary{job.id, job.kind, std::string(db::name_of(job.state)), job.command,
+                             time_text(job.created)};
+  if (job.started) summary.started = time_text(*job.started);
+  if (job.finished) summary.finished = time_text(*job.finished);
+  summary.seconds = job.seconds;
+  const bool running = job.state == db::JobState::running;
+  if (running && !is_held(job_lock_file(state, job.key))) summary.state = "died";
+  summary.summary = running || job.result.empty() ? progress_of(job) : summary_of(job.kind, job.result);
+  return summary;
 }
 
 report::JobList list_jobs(const db::Database& database, const std::filesystem::path& state,

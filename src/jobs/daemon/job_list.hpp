@@ -12,6 +12,8 @@ namespace culprit::jobs {
 // A stored result, or what a command printed for --json, in one sentence.
 [[nodiscard]] std::string summary_of(const std::string& kind, const std::string& result_json);
 
+[[nodiscard]] report::JobSummary summarise(const db::Job& job, const std::filesystem::path& state);
+
 [[nodiscard]] report::JobList list_jobs(const db::Database& database, const std::filesystem::path& state,
                                         const db::JobFilter& filter = {});
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "report/job_result.hpp"
+
+namespace culprit::report {
+
+[[nodiscard]] std::string to_markdown(const NightlyResult& result);
+
+// A stored job of any kind as text for an issue, with the command that repeats it.
+[[nodiscard]] std::string to_markdown(const JobRecord& record);
+
+}  // namespace culprit::report

@@ -1,0 +1,74 @@
+#include "web/charts.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "bisect/statistics/numbers.hpp"
+#include "web/views.hpp"
+
+namespace culprit::web {
+namespace {
+
+constexpr std::size_t widest_name = 22;
+
+View runs_data(const RevisionRuns& runs, const report::Scale& scale) {
+  return {{"name", shorten(printable(report::revision_label(runs.revision)), widest_name)},
+          {"median", charted(bisect::median(runs.values), scale)},
+          {"runs", each(runs.values, [&](double value) { return charted(value, scale); })}};
+}
+
+std::string tone_of(const report::CaseChange& change) {
+  return change.verdict == report::Verdict::same ? "accent" : std::string(report::name_of(change.verdict));
+}
+
+// What the eye should take from the chart, which also serves those who cannot see it.
+std::string overlap_text(const RevisionRuns& before, const RevisionRuns& after) {
+  const auto [before_low, before_high] = std::ranges::minmax(before.values);
+  const auto [after_low, after_high] = std::ranges::minmax(after.values);
+  const auto counts =
+      before.values.size() == after.values.size()
+          ? count_of(std::ssize(after.values), "run") + " of each"
+          : fmt::format("{} and {}", before.values.size(), count_of(std::ssize(after.values), "run"));
+  const bool apart = after_low > before_high || after_high < before_low;
+  return fmt::format("{}, taking turns, and their medians.{}", counts, apart ? " No overlap." : "");
+}
+
+}  // namespace
+
+View range_chart(const report::CaseChange& change, const RangeRuns& range, const std::string& label) {
+  const auto& revisions = range.revisions;
+  if (revisions.size() < 3) return {};
+  const auto scale = report::scale_for(revisions.front().values.front(), change.unit);
+  const auto commits = each(revisions, [&](const RevisionRuns& runs) {
+    auto data = runs_data(runs, scale);
+    data.update({{"position", runs.position}, {"subject", printable(runs.subject)}});
+    return data;
+  });
+  const View data{{"unit", printable(scale.unit)},
+                  {"tone", tone_of(change)},
+                  {"label", printable(label)},
+                  {"suspects", range.suspects ? View(*range.suspects) : View()},
+                  {"commits", commits}};
+  return {{"role", "range"},
+          {"heading", report::case_label(change.name, change.metric) + " along the range"},
+          {"caption",
+           fmt::format("Every run of the {} commits that were measured, oldest first.", revisions.size())},
+          {"data", script_json(data)}};
+}
+
+View runs_chart(const report::CaseChange& change, const std::vector<RevisionRuns>& columns,
+                const std::string& heading) {
+  if (columns.size() < 2) return {};
+  const auto scale = report::scale_for(columns.front().values.front(), change.unit);
+  const View data{{"unit", printable(scale.unit)},
+                  {"tone", tone_of(change)},
+                  {"columns", each(columns, [&](const auto& runs) { return runs_data(runs, scale); })}};
+  return {{"role", "runs"},
+          {"heading", heading},
+          {"caption", overlap_text(columns.front(), columns.back())},
+          {"data", script_json(data)}};
+}
+
+}  // namespace culprit::web

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "jobs/sources.hpp"
+#include "web/render.hpp"
+
+namespace culprit::web {
+
+// For diff.html. Null if no diff was kept.
+[[nodiscard]] View diff_view(const std::string& commit, const jobs::CommitSource& source);
+
+}  // namespace culprit::web

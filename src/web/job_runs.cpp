@@ -1,0 +1,144 @@
+#include "web/job_runs.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "bisect/records.hpp"
+
+namespace culprit::web {
+namespace {
+
+bool is_of(const db::Run& run, const std::string& commit, const std::string& toolchain) {
+  return run.commit == commit && run.environment.toolchain == toolchain;
+}
+
+bool is_blamed(const report::Finding& finding, const std::string& commit, const std::string& toolchain) {
+  return finding.suspects.empty() ? toolchain.empty() : std::ranges::count(finding.suspects, commit) > 0;
+}
+
+std::optional<double> value_in(const db::Run& run, const report::CaseChange& change) {
+  if (run.status != db::RunStatus::ok || run.workload != change.workload) return std::nullopt;
+  const auto reading = std::ranges::find_if(run.readings, [&](const auto& one) {
+    return std::tie(one.case_name, one.metric, one.unit) == std::tie(change.name, change.metric, change.unit);
+  });
+  return reading == run.readings.end() ? std::nullopt : bisect::summarise(reading->samples);
+}
+
+// Gives each revision its true position, if all of them have one.
+void place(std::vector<RevisionRuns>& revisions, std::span<const report::Point> measured) {
+  auto placed = revisions;
+  for (auto& one : placed) {
+    const auto point = std::ranges::find(measured, one.revision.commit, &report::Point::commit);
+    if (point == measured.end()) return;
+    one.position = point->position;
+  }
+  std::ranges::stable_sort(placed, {}, &RevisionRuns::position);
+  revisions = std::move(placed);
+}
+
+}  // namespace
+
+JobRuns::JobRuns(const db::Database& database, const report::JobRecord& record) : record_(record) {
+  for (auto& step : db::read_journal(database, record.job)) {
+    if (auto* round = std::get_if<db::Round>(&step)) rounds_.push_back(std::move(*round));
+  }
+}
+
+std::optional<db::Testbed> JobRuns::testbed() const {
+  return rounds_.empty() ? std::nullopt : std::optional(rounds_.front().testbed);
+}
+
+RangeRuns JobRuns::along_range(const report::Finding& finding,
+                               std::span<const report::Point> measured) const {
+  if (rounds_.empty()) return {};
+  const auto confirmation = confirming_rounds(finding);
+  const auto& stage = (confirmation.empty() ? rounds_.front() : *confirmation.front()).stage;
+  Rounds search;
+  for (const auto& round : rounds_) {
+    if (round.stage == stage) search.push_back(&round);
+  }
+  RangeRuns range{runs_in(search, finding.cases.front())};
+  place(range.revisions, measured);
+
+  const auto last = std::find_if(range.revisions.rbegin(), range.revisions.rend(), [&](const auto& one) {
+    return std::ranges::count(finding.suspects, one.revision.commit) > 0;
+  });
+  if (last != range.revisions.rend()) {
+    const long first = last->position - std::ssize(finding.suspects) + 1;
+    range.suspects = {std::max(first, range.revisions.front().position), last->position};
+  }
+  return range;
+}
+
+std::vector<RevisionRuns> JobRuns::confirming(const report::Finding& finding) const {
+  auto revisions = runs_in(confirming_rounds(finding), finding.cases.front());
+  const auto blamed = std::ranges::stable_partition(revisions, [&](const auto& one) {
+    return !is_blamed(finding, one.revision.commit, one.revision.toolchain);
+  });
+  if (blamed.empty() || blamed.size() == revisions.size()) return {};
+  return revisions;
+}
+
+std::vector<RevisionRuns> JobRuns::side_by_side(const report::CaseChange& change,
+                                                const report::Revision& before,
+                                                const report::Revision& after) const {
+  const auto holds = [](const db::Round& round, const report::Revision& revision) {
+    return std::ranges::any_of(
+        round.runs, [&](const auto& run) { return is_of(run, revision.commit, revision.toolchain); });
+  };
+  Rounds shared;
+  for (const auto& round : rounds_) {
+    if (holds(round, before) && holds(round, after)) shared.push_back(&round);
+  }
+  const auto all = runs_in(shared, change);
+  std::vector<RevisionRuns> pair;
+  for (const auto& revision : {before, after}) {
+    const auto found = std::ranges::find_if(all, [&](const auto& one) {
+      return one.revision.commit == revision.commit && one.revision.toolchain == revision.toolchain;
+    });
+    if (found == all.end()) return {};
+    pair.push_back(*found);
+    pair.back().revision = revision;
+  }
+  return pair;
+}
+
+// A culprit may also be the parent of the next one, and a job may search twice: the rounds wanted are those
+// of one stage in which the blamed revision is the newest.
+JobRuns::Rounds JobRuns::confirming_rounds(const report::Finding& finding) const {
+  Rounds rounds;
+  for (const auto& round : rounds_) {
+    if (round.runs.empty() || round.runs.front().phase != "confirm") continue;
+    if (!rounds.empty() && round.stage != rounds.front()->stage) continue;
+    const auto newest =
+        std::find_if(record_.evidence.rbegin(), record_.evidence.rend(), [&](const auto& one) {
+          return std::ranges::any_of(round.runs,
+                                     [&](const auto& run) { return is_of(run, one.commit, one.toolchain); });
+        });
+    if (newest == record_.evidence.rend()) continue;
+    // The toolchains of one commit stand in no order.
+    const bool confirms = std::ranges::any_of(round.runs, [&](const auto& run) {
+      return run.commit == newest->commit && is_blamed(finding, run.commit, run.environment.toolchain);
+    });
+    if (confirms) rounds.push_back(&round);
+  }
+  return rounds;
+}
+
+std::vector<RevisionRuns> JobRuns::runs_in(const Rounds& rounds, const report::CaseChange& change) const {
+  std::vector<RevisionRuns> all;
+  for (const auto& evidence : record_.evidence) {
+    RevisionRuns runs{
+        {.commit = evidence.commit, .toolchain = evidence.toolchain}, evidence.subject, std::ssize(all)};
+    for (const auto* round : rounds) {
+      for (const auto& run : round->runs) {
+        if (!is_of(run, evidence.commit, evidence.toolchain)) continue;
+        if (const auto value = value_in(run, change)) runs.values.push_back(*value);
+      }
+    }
+    if (!runs.values.empty()) all.push_back(std::move(runs));
+  }
+  return all;
+}
+
+}  // namespace culprit::web

@@ -1,0 +1,58 @@
+// Picks from a job's journal the runs that its charts show.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "db/journal.hpp"
+#include "report/job_record.hpp"
+
+namespace culprit::web {
+
+// One case on one revision: a value for each run, in their order. Never empty.
+struct RevisionRuns {
+  report::Revision revision;
+  std::string subject;
+  long position = 0;  // along the range
+  std::vector<double> values;
+};
+
+// The runs of one search.
+struct RangeRuns {
+  std::vector<RevisionRuns> revisions;          // by position
+  std::optional<std::array<long, 2>> suspects;  // the first one's position and the last one's
+};
+
+class JobRuns {
+ public:
+  // `record` must outlive this.
+  JobRuns(const db::Database& database, const report::JobRecord& record);
+
+  [[nodiscard]] std::optional<db::Testbed> testbed() const;
+
+  // The search that led to a finding. `measured` places its commits, or else their dates do.
+  [[nodiscard]] RangeRuns along_range(const report::Finding& finding,
+                                      std::span<const report::Point> measured) const;
+
+  // The fresh runs that confirmed a finding: each parent's, then the culprit's. Nothing if there are none.
+  [[nodiscard]] std::vector<RevisionRuns> confirming(const report::Finding& finding) const;
+
+  // The rounds that hold both revisions. Nothing if none does.
+  [[nodiscard]] std::vector<RevisionRuns> side_by_side(const report::CaseChange& change,
+                                                       const report::Revision& before,
+                                                       const report::Revision& after) const;
+
+ private:
+  using Rounds = std::vector<const db::Round*>;
+
+  [[nodiscard]] Rounds confirming_rounds(const report::Finding& finding) const;
+  [[nodiscard]] std::vector<RevisionRuns> runs_in(const Rounds& rounds,
+                                                  const report::CaseChange& change) const;
+
+  const report::JobRecord& record_;
+  std::vector<db::Round> rounds_;
+};
+
+}  // namespace culprit::web

@@ -1,0 +1,171 @@
+#include "web/result_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "jobs/sources.hpp"
+#include "web/addresses.hpp"
+#include "web/charts.hpp"
+#include "web/diff_view.hpp"
+#include "web/views.hpp"
+
+namespace culprit::web {
+namespace {
+
+using report::CaseChange;
+
+constexpr std::size_t most_unfolded = 8;  // cases that did not change
+constexpr std::size_t most_charts = 4;
+
+bool has_moved(const CaseChange& change) { return change.verdict != report::Verdict::same; }
+
+bool has_bar(const CaseChange& change) {
+  return change.ratio > 0 && change.interval && (*change.interval)[0] > 0;
+}
+
+// Places ratios on one logarithmic axis, which holds "no change" and every case's interval.
+class IntervalAxis {
+ public:
+  explicit IntervalAxis(const std::vector<CaseChange>& cases) {
+    for (const auto& change : cases) {
+      if (!has_bar(change)) continue;
+      low_ = std::min(low_, (*change.interval)[0]);
+      high_ = std::max(high_, (*change.interval)[1]);
+    }
+  }
+
+  [[nodiscard]] View bar(const CaseChange& change) const {
+    if (!has_bar(change)) return {};
+    const auto [low, high] = *change.interval;
+    return {{"zero", css_percent(place(1))},
+            {"left", css_percent(place(low))},
+            {"width", css_percent(place(high) - place(low))},
+            {"estimate", css_percent(place(*change.ratio))}};
+  }
+
+ private:
+  [[nodiscard]] double place(double ratio) const { return std::log(ratio / low_) / std::log(high_ / low_); }
+
+  double low_ = 0.98;
+  double high_ = 1.02;
+};
+
+View without_nulls(const View& list) {
+  auto kept = View::array();
+  std::ranges::copy_if(list, std::back_inserter(kept), [](const View& item) { return !item.is_null(); });
+  return kept;
+}
+
+}  // namespace
+
+ResultView::ResultView(const Source& source, const report::JobRecord& record)
+    : source_(source), runs_(source.database, record) {
+  if (source.medium == Medium::single_file) return;
+  series_ = db::list_series(source.database);
+  std::erase_if(series_,
+                [testbed = runs_.testbed()](const auto& series) { return series.testbed != testbed; });
+}
+
+View ResultView::finding(const report::Finding& finding, std::span<const report::Point> measured) const {
+  auto suspects = each(finding.details, [&](const auto& commit) { return suspect(commit, ""); });
+  auto culprit = finding.commit;
+  if (finding.submodule && finding.submodule->details) {
+    suspects.push_back(suspect(*finding.submodule->details, finding.submodule->path));
+    culprit = finding.submodule->commit;
+  }
+  const long unlisted = std::ssize(finding.suspects) - std::ssize(finding.details);
+  return {{"has_suspects", !suspects.empty()},
+          {"suspects", suspects},
+          {"more_suspects", unlisted > 0 ? "And " + count_of(unlisted, "more suspect") : ""},
+          {"charts", finding_charts(finding, measured)},
+          {"tables", changes(finding.cases, finding.commit ? "Parent" : "Before",
+                             finding.commit ? "Culprit" : "After")},
+          {"diff", culprit ? diff_view(*culprit, jobs::kept_source(source_.database, *culprit)) : View()}};
+}
+
+View ResultView::suspect(const report::CommitSummary& commit, const std::string& within) const {
+  return {{"hash", short_hash(commit.commit)},
+          {"url", jobs::kept_source(source_.database, commit.commit).url},
+          {"subject", commit.subject},
+          {"byline", dotted({within.empty() ? "" : "In the submodule " + within, commit.author, commit.date,
+                             commit.files.empty() ? "" : report::files_text(commit.files)})}};
+}
+
+View ResultView::finding_charts(const report::Finding& finding,
+                                std::span<const report::Point> measured) const {
+  const auto& change = finding.cases.front();
+  auto pair = runs_.confirming(finding);
+  for (auto& runs : pair) {
+    const bool is_last = &runs == &pair.back();
+    auto& revision = runs.revision;
+    const auto* role = finding.commit ? (is_last ? "culprit " : "parent ") : (is_last ? "after " : "before ");
+    revision = {finding.suspects.empty() && !revision.toolchain.empty() ? revision.toolchain
+                                                                        : role + short_hash(revision.commit)};
+  }
+  const auto confirmation = runs_chart(change, pair, "The fresh runs that confirmed it");
+  if (finding.suspects.empty()) return without_nulls(View::array({confirmation}));
+  const auto label =
+      finding.commit ? short_hash(*finding.commit) : count_of(std::ssize(finding.suspects), "suspect");
+  return without_nulls(
+      View::array({range_chart(change, runs_.along_range(finding, measured), label), confirmation}));
+}
+
+View ResultView::changes(const std::vector<CaseChange>& cases, const std::string& before,
+                         const std::string& after) const {
+  const auto same = std::ranges::find_if_not(cases, has_moved);
+  const bool folds = cases.end() - same > static_cast<long>(most_unfolded);
+  auto tables = View::array();
+  const auto add = [&](std::span<const CaseChange> some, const std::string& fold) {
+    if (!some.empty())
+      tables.push_back({{"fold", fold},
+                        {"before_name", before},
+                        {"after_name", after},
+                        {"rows", change_rows(some, cases)}});
+  };
+  add({cases.begin(), folds ? same : cases.end()}, "");
+  if (folds) add({same, cases.end()}, count_of(cases.end() - same, "case") + " within the threshold");
+  return tables;
+}
+
+View ResultView::change_rows(std::span<const CaseChange> cases, const std::vector<CaseChange>& among) const {
+  const IntervalAxis axis(among);
+  return each(cases, [&](const CaseChange& change) {
+    return View{{"label", report::case_label(change, among)},
+                {"address", address_of(change)},
+                {"before", report::level_text(change.before, change.unit)},
+                {"after", report::level_text(change.after, change.unit)},
+                {"change", report::change_text(change)},
+                {"interval", report::interval_text(change)},
+                {"bar", axis.bar(change)},
+                {"verdict", report::name_of(change.verdict)}};
+  });
+}
+
+View ResultView::runs_charts(const std::vector<CaseChange>& cases, const report::Revision& before,
+                             const report::Revision& after) const {
+  auto charts = View::array();
+  for (const auto& change : cases) {
+    if (charts.size() == most_charts || (!charts.empty() && !has_moved(change))) break;
+    charts.push_back(
+        runs_chart(change, runs_.side_by_side(change, before, after), report::case_label(change, cases)));
+  }
+  return without_nulls(charts);
+}
+
+View ResultView::range_charts(const CaseChange& change, std::span<const report::Point> measured) const {
+  return without_nulls(
+      View::array({range_chart(change, runs_.along_range({.cases = {change}}, measured), "")}));
+}
+
+std::string ResultView::address_of(const CaseChange& change) const {
+  const auto series = std::ranges::find_if(series_, [&](const db::Series& one) {
+    return std::tie(one.case_name, one.metric, one.workload, one.unit) ==
+           std::tie(change.name, change.metric, change.workload, change.unit);
+  });
+  return series == series_.end() ? "" : case_address(*series);
+}
+
+}  // namespace culprit::web

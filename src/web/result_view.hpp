@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "db/history.hpp"
+#include "report/job_result.hpp"
+#include "web/job_runs.hpp"
+#include "web/source.hpp"
+
+namespace culprit::web {
+
+// The views of the parts that jobs' results are made of. A view is null where there is nothing to show.
+class ResultView {
+ public:
+  // Both must outlive this.
+  ResultView(const Source& source, const report::JobRecord& record);
+
+  // For finding.html. `measured` places the commits of its range.
+  [[nodiscard]] View finding(const report::Finding& finding, std::span<const report::Point> measured) const;
+
+  // For changes.html: the cases that moved, and then the others, folded away if they are many.
+  [[nodiscard]] View changes(const std::vector<report::CaseChange>& cases, const std::string& before,
+                             const std::string& after) const;
+
+  // For charts.html: the runs of the leading cases on both revisions.
+  [[nodiscard]] View runs_charts(const std::vector<report::CaseChange>& cases, const report::Revision& before,
+                                 const report::Revision& after) const;
+
+  // For charts.html: one case along a range in which nobody is blamed.
+  [[nodiscard]] View range_charts(const report::CaseChange& change,
+                                  std::span<const report::Point> measured) const;
+
+ private:
+  [[nodiscard]] View suspect(const report::CommitSummary& commit, const std::string& within) const;
+  [[nodiscard]] View finding_charts(const report::Finding& finding,
+                                    std::span<const report::Point> measured) const;
+  [[nodiscard]] View change_rows(std::span<const report::CaseChange> cases,
+                                 const std::vector<report::CaseChange>& among) const;
+  [[nodiscard]] std::string address_of(const report::CaseChange& change) const;
+
+  const Source& source_;
+  JobRuns runs_;
+  std::vector<db::Series> series_;  // of the job's testbed; none for a page that stands alone
+};
+
+}  // namespace culprit::web

@@ -1,0 +1,109 @@
+#include "web/revisions_view.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "bisect/statistics/numbers.hpp"
+#include "jobs/sources.hpp"
+#include "web/views.hpp"
+
+namespace culprit::web {
+namespace {
+
+constexpr std::size_t most_columns = 3;
+constexpr std::size_t log_lines = 20;
+
+struct Column {
+  report::CaseRuns name;
+  std::optional<double> first;  // the median of the first revision that has the case
+};
+
+bool is_one_case(const auto& one, const auto& other) {
+  return std::tie(one.workload, one.name, one.metric, one.unit) ==
+         std::tie(other.workload, other.name, other.metric, other.unit);
+}
+
+void add_column(std::vector<Column>& columns, const auto& one) {
+  const bool is_new =
+      std::ranges::none_of(columns, [&](const Column& column) { return is_one_case(column.name, one); });
+  if (is_new && columns.size() < most_columns)
+    columns.push_back({{one.workload, one.name, one.metric, one.unit}});
+}
+
+std::optional<double> median_in(const report::RevisionEvidence& revision, const Column& column) {
+  const auto runs =
+      std::ranges::find_if(revision.cases, [&](const auto& one) { return is_one_case(one, column.name); });
+  return runs == revision.cases.end() ? std::nullopt : std::optional(bisect::median(runs->values));
+}
+
+std::vector<Column> columns_of(const report::JobRecord& record, const std::vector<report::Finding>& findings,
+                               const std::vector<report::CaseChange>& cases) {
+  std::vector<Column> columns;
+  for (const auto& finding : findings) add_column(columns, finding.cases.front());
+  for (const auto& change : cases) {
+    if (columns.empty() || change.verdict != report::Verdict::same) add_column(columns, change);
+  }
+  const bool is_chosen = !columns.empty();
+  for (const auto& revision : record.evidence) {
+    for (const auto& runs : revision.cases) {
+      if (!is_chosen) add_column(columns, runs);
+    }
+    for (auto& column : columns) {
+      if (!column.first) column.first = median_in(revision, column);
+    }
+  }
+  return columns;
+}
+
+View cell_view(const report::RevisionEvidence& revision, const Column& column, bool is_first) {
+  const auto median = median_in(revision, column);
+  const bool compares = median && column.first > 0 && !is_first;
+  return {{"value", median ? report::format_value(*median, column.name.unit) : ""},
+          {"change", compares ? report::format_ratio(*median / *column.first) : ""}};
+}
+
+View role_view(const report::RevisionEvidence& revision, const std::vector<report::Finding>& findings) {
+  const auto role = [](const std::string& word, const char* tone, bool blamed) {
+    return View{{"role", word}, {"tone", tone}, {"blamed", blamed}};
+  };
+  const auto finding = std::ranges::find_if(
+      findings, [&](const auto& one) { return std::ranges::count(one.suspects, revision.commit) > 0; });
+  const bool blamed = finding != findings.end();
+  if (!revision.built) return role("does not build", "unsure", blamed);
+  if (blamed)
+    return role(finding->commit ? "culprit" : "suspect",
+                finding->direction == report::Direction::regression ? "slower" : "faster", true);
+  return role(revision.failed_runs > 0 ? count_of(revision.failed_runs, "failed run") : "", "unsure", false);
+}
+
+}  // namespace
+
+View revisions_view(const Source& source, const report::JobRecord& record,
+                    const std::vector<report::Finding>& findings,
+                    const std::vector<report::CaseChange>& cases) {
+  if (record.evidence.empty()) return {};
+  const auto columns = columns_of(record, findings, cases);
+  const auto forge = jobs::kept_forge(source.database);
+  const auto row_of = [&](const report::RevisionEvidence& revision) {
+    const bool is_first = &revision == &record.evidence.front();
+    const bool is_private = revision.subject.empty();
+    auto row = role_view(revision, findings);
+    row.update(
+        {{"name", report::revision_label({.commit = revision.commit, .toolchain = revision.toolchain})},
+         {"url", forge.empty() || is_private ? "" : forge + revision.commit},
+         {"subject", is_private ? "(a private commit, such as a trial revert)" : revision.subject},
+         {"log", revision.built ? "" : last_lines(revision.log, log_lines)},
+         {"runs", revision.runs},
+         {"cells",
+          each(columns, [&](const Column& column) { return cell_view(revision, column, is_first); })}});
+    return row;
+  };
+  return {{"columns", each(columns,
+                           [](const Column& column) {
+                             return report::case_label(column.name.name, column.name.metric);
+                           })},
+          {"rows", each(record.evidence, row_of)}};
+}
+
+}  // namespace culprit::web

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "report/job_record.hpp"
+#include "web/source.hpp"
+
+namespace culprit::web {
+
+// For revisions.html: all that a job built, with a column for each of the first few `cases`, or else for
+// the first few that it ran. Null if it built nothing.
+[[nodiscard]] View revisions_view(const Source& source, const report::JobRecord& record,
+                                  const std::vector<report::Finding>& findings,
+                                  const std::vector<report::CaseChange>& cases);
+
+}  // namespace culprit::web

@@ -1,0 +1,70 @@
+#include "web/site.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "db/jobs.hpp"
+#include "jobs/workspace.hpp"
+#include "web/addresses.hpp"
+#include "web/pages.hpp"
+
+namespace culprit::web {
+namespace {
+
+namespace fs = std::filesystem;
+
+db::Database open(const config::Config& config) {
+  return db::Database::open_read_only(jobs::database_file(config));
+}
+
+void check_is_ours(const fs::path& overview) {
+  constexpr std::string_view our_mark = R"(<meta name="generator" content="Culprit">)";
+  if (fs::exists(overview) && read_file(overview).find(our_mark) == std::string::npos) {
+    throw Error(overview.string() + " is not one of Culprit's pages, and would be lost",
+                "pass another folder, such as a new one inside it");
+  }
+}
+
+}  // namespace
+
+report::WrittenPages write_pages(const config::Config& config, const fs::path& folder) {
+  check_is_ours(folder / overview_address);
+  const auto database = open(config);
+  const Source source{database, config, Medium::folder};
+  Timelines timelines(source);
+  const auto commits = commits_script(timelines);
+  for (const auto* asset : {&style_sheet(), &script(), &commits})
+    write_file(folder / asset->path, asset->content);
+  for (const auto& series : timelines.series())
+    write_file(folder / case_address(series), case_page(source, timelines, series, commits));
+  const auto jobs = db::list_jobs(database);
+  for (const auto& job : jobs)
+    write_file(folder / job_address(job.id), job_page(source, std::to_string(job.id)));
+  write_file(folder / jobs_address, jobs_page(source));
+  write_file(folder / overview_address, overview_page(source, timelines));
+  return {fs::absolute(folder / overview_address).lexically_normal(), std::ssize(timelines.series()),
+          std::ssize(jobs)};
+}
+
+void write_job_page(const config::Config& config, const std::string& number, const fs::path& file) {
+  write_file(file, job_page({open(config), config, Medium::single_file}, number));
+}
+
+std::optional<std::string> live_page(const config::Config& config, const std::string& address) {
+  const auto database = open(config);
+  const Source source{database, config, Medium::server};
+  if (address == status_address) return status_page(source);
+  if (address == jobs_address) return jobs_page(source);
+  if (const auto job = job_at(address); job && db::find_job(database, *job))
+    return job_page(source, std::to_string(*job));
+  if (address != overview_address && !address.starts_with("cases/")) return std::nullopt;
+
+  Timelines timelines(source);
+  if (address == overview_address) return overview_page(source, timelines);
+  const auto series = std::ranges::find(timelines.series(), address, case_address);
+  if (series == timelines.series().end()) return std::nullopt;
+  return case_page(source, timelines, *series, commits_script(timelines));
+}
+
+}  // namespace culprit::web

@@ -1,0 +1,64 @@
+#include "web/views.hpp"
+
+#include <algorithm>
+
+#include <fmt/chrono.h>
+
+#include "base/duration.hpp"
+#include "base/text.hpp"
+#include "jobs/daemon/job_list.hpp"
+#include "report/history.hpp"
+#include "report/job_result.hpp"
+#include "web/addresses.hpp"
+
+namespace culprit::web {
+namespace {
+
+std::tm utc(db::Time time) { return fmt::gmtime(std::chrono::system_clock::to_time_t(time)); }
+
+// A word, and the style sheet's class for it.
+std::pair<std::string, std::string> badge_of(const std::string& state, const report::JobResult& result) {
+  if (state == "running" || state == "queued") return {state, "active"};
+  if (state != "done") return {state, state == "cancelled" ? "same" : "unsure"};
+  const auto verdict = report::verdict_of(result);
+  if (!verdict) return {"done", "same"};
+  const std::string tone(report::name_of(*verdict));
+  return {verdict == report::Verdict::unsure ? "not sure" : tone, tone};
+}
+
+}  // namespace
+
+std::string dotted(const std::vector<std::string>& parts) {
+  std::vector<std::string> kept;
+  for (const auto& part : parts) {
+    if (!part.empty() && std::ranges::count(kept, part) == 0) kept.push_back(part);
+  }
+  return join(kept, " · ");
+}
+
+std::string commit_name(const db::Commit& commit) { return report::commit_label({.hash = commit.hash}); }
+
+std::string day_text(const std::optional<db::Time>& time) {
+  return time ? fmt::format("{:%F}", utc(*time)) : "";
+}
+
+std::string css_percent(double fraction) { return fmt::format("{:.2f}", 100 * fraction); }
+
+double charted(double value, const report::Scale& scale) {
+  return parse_number(fmt::format("{:.6g}", value / scale.size)).value_or(0);
+}
+
+View job_summary(const Source& source, const db::Job& job) {
+  const auto summary = jobs::summarise(job, config::state_folder(source.config));
+  const auto [word, tone] = badge_of(summary.state, report::read_result(job.kind, job.result));
+  return {{"job", job.id},
+          {"kind", job.kind},
+          {"address", job_address(job.id)},
+          {"word", word},
+          {"tone", tone},
+          {"answer", summary.summary.empty() ? job.command : summary.summary},
+          {"when", fmt::format("{:%F %R} UTC", utc(job.started.value_or(job.created)))},
+          {"took", job.started ? format_duration(Seconds(job.seconds)) : ""}};
+}
+
+}  // namespace culprit::web

@@ -1,0 +1,4 @@
+culprit_tests(web culprit::web culprit::process PkgConfig::httplib yaml-cpp)
+target_compile_definitions(web_tests PRIVATE
+  PROGRAM="$<TARGET_FILE:culprit>" EXAMPLES_FOLDER="${PROJECT_SOURCE_DIR}/scripts/examples")
+add_dependencies(web_tests culprit)
