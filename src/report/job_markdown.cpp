@@ -7,6 +7,22 @@
 
 namespace culprit::report {
 
+std::string to_markdown(const ExplainResult& result) {
+  using namespace markdown;
+  return heading(3, headline(result)) + moved_cases_first(result.cases, result.before, result.after) +
+         explanations_text(result.explanations) + caveats_list(result.caveats) +
+         cost_line(result.cost, result.job, result.testbed);
+}
+
+std::string to_markdown(const RevisionTable& table) {
+  using namespace markdown;
+  auto text = heading(3, headline(table));
+  for (const auto& column : table.columns) {
+    text += heading(4, column_title(column)) + moved_cases_first(column.cases, table.before, column.revision);
+  }
+  return text + caveats_list(table.caveats) + cost_line(table.cost, table.job, table.testbed);
+}
+
 std::string to_markdown(const NightlyResult& result) {
   using namespace markdown;
   std::string text = result.notices.size() == 1 ? "" : heading(3, headline(result));

@@ -6,6 +6,8 @@
 
 namespace culprit::report {
 
+[[nodiscard]] std::string to_markdown(const ExplainResult& result);
+[[nodiscard]] std::string to_markdown(const RevisionTable& table);
 [[nodiscard]] std::string to_markdown(const NightlyResult& result);
 
 // A stored job of any kind as text for an issue, with the command that repeats it.

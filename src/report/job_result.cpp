@@ -54,7 +54,9 @@ JobResult read_result(const std::string& kind, const std::string& json) {
   const auto object = Json::parse(json);
   if (object.contains("error") && !object.contains("job")) return decoded<Failure>(object);
   if (kind == "bisect") return decoded<BisectResult>(object);
+  if (kind == "table") return decoded<RevisionTable>(object);
   if (kind == "compare") return decoded<CompareResult>(object);
+  if (kind == "explain") return decoded<ExplainResult>(object);
   if (kind == "run") return decoded<RunResult>(object);
   if (kind == "nightly") return decoded<NightlyResult>(object);
   return {};

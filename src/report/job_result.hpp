@@ -6,14 +6,16 @@
 #include <variant>
 #include <vector>
 
+#include "report/explain.hpp"
 #include "report/job_record.hpp"
 #include "report/nightly.hpp"
+#include "report/revision_table.hpp"
 
 namespace culprit::report {
 
 // The first stands for none yet, or for a kind of job that has no answer to show.
-using JobResult =
-    std::variant<std::monostate, Failure, BisectResult, CompareResult, RunResult, NightlyResult>;
+using JobResult = std::variant<std::monostate, Failure, BisectResult, CompareResult, ExplainResult,
+                               RevisionTable, RunResult, NightlyResult>;
 
 [[nodiscard]] JobResult read_result(const std::string& kind, const std::string& json);
 

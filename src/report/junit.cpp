@@ -52,9 +52,7 @@ void add_suite(pugi::xml_node suites, const CompareResult& result) {
   suite.append_child("system-out").text() = summary.c_str();
 }
 
-}  // namespace
-
-std::string to_junit(std::span<const CompareResult> comparisons) {
+std::string document_of(const std::vector<CompareResult>& comparisons) {
   pugi::xml_document document;
   auto suites = document.append_child("testsuites");
   set(suites, "name", "culprit compare");
@@ -62,6 +60,23 @@ std::string to_junit(std::span<const CompareResult> comparisons) {
   std::ostringstream text;
   document.save(text, "  ");
   return std::move(text).str();
+}
+
+}  // namespace
+
+std::string to_junit(const CompareResult& result) { return document_of({result}); }
+
+std::string to_junit(const RevisionTable& table) {
+  std::vector<CompareResult> comparisons;
+  comparisons.reserve(table.columns.size());
+  for (const auto& column : table.columns) {
+    comparisons.push_back({.verdict = column.verdict,
+                           .cases = column.cases,
+                           .caveats = table.caveats,
+                           .before = table.before,
+                           .after = column.revision});
+  }
+  return document_of(comparisons);
 }
 
 }  // namespace culprit::report

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "report/explain.hpp"
 #include "report/words.hpp"
 
 namespace culprit::report {
@@ -43,21 +44,40 @@ std::string table_of(const std::vector<CaseChange>& cases, const std::vector<Cas
   return table(rows, "lrrrll") + rest(rows.size() - 1, cases.size(), "more case");
 }
 
+std::string commit_item(const CommitSummary& commit, const std::string& where) {
+  const auto files = commit.files.empty() ? "" : ", " + files_text(commit.files);
+  return fmt::format("- {} {} ({})\n", commit.commit, escape(commit.subject),
+                     escape(where + commit.author + ", " + commit.date + files));
+}
+
 std::string suspects_list(const Finding& finding) {
   std::string list;
-  for (const auto& commit : finding.details) {
-    const auto files = commit.files.empty() ? "" : ", " + files_text(commit.files);
-    list += fmt::format("- {} {} ({})\n", commit.commit, escape(commit.subject),
-                        escape(commit.author + ", " + commit.date + files));
-  }
+  for (const auto& commit : finding.details) list += commit_item(commit, "");
+  if (const auto& inside = finding.submodule; inside && inside->details)
+    list += commit_item(*inside->details, "in " + inside->path + ", ");
   return (list.empty() ? "" : list + "\n") +
          rest(finding.details.size(), finding.suspects.size(), "more suspect");
+}
+
+std::string cause_blocks(const Cause& cause) {
+  Rows figures{{"", "Before", "After", "Change"}}, lines{{"Instructions gained", "Line", "Source"}};
+  for (auto cells : evidence_rows(cause)) {
+    for (auto& cell : cells) cell = escape(cell);
+    figures.push_back(std::move(cells));
+  }
+  for (const auto& line : cause.lines) {
+    lines.push_back({std::to_string(line.after - line.before),
+                     escape(fmt::format("{}:{}", line.file, line.line)), name_cell(line.text)});
+  }
+  return paragraph(cause_text(cause)) + (figures.size() > 1 ? table(figures, "lrrr") : "") +
+         (lines.size() > 1 ? table(lines, "rll") : "") +
+         (cause.edits.empty() ? "" : paragraph(edits_text(cause.edits)));
 }
 
 std::string creep_table(const Creep& creep) {
   Rows rows{{"Commit", name_cell(case_label(creep.change.name, creep.change.metric))}};
   for (const auto& point : creep.profile)
-    rows.push_back({short_hash(point.commit), point.ratio ? format_ratio(*point.ratio) : ""});
+    rows.push_back({escape(point_label(point)), point.ratio ? format_ratio(*point.ratio) : ""});
   return table(rows, "lr");
 }
 
@@ -91,9 +111,22 @@ std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revisi
          folded(count_of(std::ssize(same), "case") + " within the threshold", table_for(same));
 }
 
+std::string explanations_text(const std::vector<Explanation>& explanations) {
+  std::string text;
+  for (const auto& explanation : explanations) {
+    text += "**Why " + name_cell(explanation.name) + " is slower**\n\n";
+    if (explanation.causes.empty()) text += paragraph(no_cause_text);
+    for (const auto& cause : explanation.causes) text += cause_blocks(cause);
+  }
+  return text;
+}
+
 std::string finding_body(const Finding& finding) {
-  return suspects_list(finding) + cases_table(finding.cases, finding.commit ? "Parent" : "Before",
-                                              finding.commit ? "Culprit" : "After");
+  return suspects_list(finding) +
+         cases_table(finding.cases, finding.commit ? "Parent" : "Before",
+                     finding.commit ? "Culprit" : "After") +
+         explanations_text(finding.explanations) +
+         (finding.revert ? paragraph(revert_text(*finding.revert)) : "");
 }
 
 std::string caveats_list(const std::vector<std::string>& caveats) {
@@ -112,6 +145,7 @@ std::string cost_line(const Cost& cost, std::int64_t job, const std::string& tes
 std::string to_markdown(const BisectResult& result) {
   using namespace markdown;
   auto text = heading(3, headline(result));
+  if (result.blame) text += paragraph(blame_text(*result.blame));
   for (const auto& finding : result.findings) {
     if (result.findings.size() > 1) text += heading(4, headline(finding));
     text += finding_body(finding);

@@ -24,6 +24,8 @@ namespace markdown {
 [[nodiscard]] std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
                                             const Revision& after);
 
+[[nodiscard]] std::string explanations_text(const std::vector<Explanation>& explanations);
+
 // All but its headline: the suspects, the cases and the explanation.
 [[nodiscard]] std::string finding_body(const Finding& finding);
 

@@ -88,6 +88,11 @@ RevisionTable tabulate(const std::vector<CompareResult>& comparisons) {
   return table;
 }
 
+std::string column_title(const RevisionColumn& column) {
+  return revision_label(column.revision) +
+         (column.geometric_mean ? ": geometric mean " + format_ratio(*column.geometric_mean) : "");
+}
+
 std::string headline(const RevisionTable& table) {
   const auto& column = *std::ranges::max_element(table.columns, {}, [](const RevisionColumn& one) {
     return std::pair(gravity(one.verdict),

@@ -52,6 +52,9 @@ struct RevisionTable {
 
 [[nodiscard]] std::string headline(const RevisionTable& table);
 
+// "main@cuda-13.0: geometric mean +4.1%".
+[[nodiscard]] std::string column_title(const RevisionColumn& column);
+
 // The heading, a row for each case, and the geometric means. Tones repeat what the marks say.
 [[nodiscard]] std::vector<Row> rows_of(const RevisionTable& table);
 

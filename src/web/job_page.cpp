@@ -60,6 +60,7 @@ Content content_of(const report::BisectResult& result, const ResultView& parts) 
       content.sections.push_back(
           section("Every case, from end to end", parts.changes(result.ends, good, bad)));
   }
+  if (result.blame) content.notes.push_back(report::blame_text(*result.blame));
   return content;
 }
 
@@ -68,6 +69,24 @@ Content content_of(const report::CompareResult& result, const ResultView& parts)
   Content content{.subject = after + " against " + before, .cases = result.cases};
   content.sections.push_back(section("", parts.changes(result.cases, before, after),
                                      parts.runs_charts(result.cases, result.before, result.after)));
+  return content;
+}
+
+Content content_of(const report::ExplainResult& result, const ResultView& parts) {
+  auto content = content_of(static_cast<const report::CompareResult&>(result), parts);
+  content.sections.back()["explanations"] = each(result.explanations, explanation_view);
+  return content;
+}
+
+Content content_of(const report::RevisionTable& table, const ResultView& parts) {
+  const auto before = revision_label(table.before);
+  Content content{.subject = count_of(std::ssize(table.columns), "revision") + " against " + before,
+                  .cases = table.cases};
+  for (const auto& column : table.columns) {
+    const auto name = revision_label(column.revision);
+    content.sections.push_back(
+        section(report::column_title(column), parts.changes(column.cases, before, name)));
+  }
   return content;
 }
 

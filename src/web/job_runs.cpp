@@ -13,7 +13,8 @@ bool is_of(const db::Run& run, const std::string& commit, const std::string& too
 }
 
 bool is_blamed(const report::Finding& finding, const std::string& commit, const std::string& toolchain) {
-  return finding.suspects.empty() ? toolchain.empty() : std::ranges::count(finding.suspects, commit) > 0;
+  return finding.suspects.empty() ? finding.after.toolchain == toolchain
+                                  : std::ranges::count(finding.suspects, commit) > 0;
 }
 
 std::optional<double> value_in(const db::Run& run, const report::CaseChange& change) {

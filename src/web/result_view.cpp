@@ -59,7 +59,35 @@ View without_nulls(const View& list) {
   return kept;
 }
 
+View cause_view(const report::Cause& cause) {
+  const auto figure = [](const std::vector<std::string>& cells) {
+    return View{{"name", trim(cells[0])},
+                {"is_part", cells[0].starts_with(' ')},
+                {"before", cells[1]},
+                {"after", cells[2]},
+                {"change", cells[3]}};
+  };
+  const auto line = [](const report::SourceLine& one) {
+    return View{{"gain", fmt::format("{:+}", one.after - one.before)},
+                {"place", fmt::format("{}:{}", one.file, one.line)},
+                {"text", one.text}};
+  };
+  const auto figures = each(report::evidence_rows(cause), figure);
+  return {{"sentence", report::cause_text(cause)},
+          {"has_figures", !figures.empty()},
+          {"figures", figures},
+          {"has_lines", !cause.lines.empty()},
+          {"lines", each(cause.lines, line)},
+          {"edits", cause.edits.empty() ? "" : report::edits_text(cause.edits)}};
+}
+
 }  // namespace
+
+View explanation_view(const report::Explanation& explanation) {
+  return {{"name", explanation.name},
+          {"causes", each(explanation.causes, cause_view)},
+          {"no_cause", explanation.causes.empty() ? report::no_cause_text : ""}};
+}
 
 ResultView::ResultView(const Source& source, const report::JobRecord& record)
     : source_(source), runs_(source.database, record) {
@@ -80,9 +108,11 @@ View ResultView::finding(const report::Finding& finding, std::span<const report:
   return {{"has_suspects", !suspects.empty()},
           {"suspects", suspects},
           {"more_suspects", unlisted > 0 ? "And " + count_of(unlisted, "more suspect") : ""},
+          {"revert", finding.revert ? report::revert_text(*finding.revert) : ""},
           {"charts", finding_charts(finding, measured)},
           {"tables", changes(finding.cases, finding.commit ? "Parent" : "Before",
                              finding.commit ? "Culprit" : "After")},
+          {"explanations", each(finding.explanations, explanation_view)},
           {"diff", culprit ? diff_view(*culprit, jobs::kept_source(source_.database, *culprit)) : View()}};
 }
 

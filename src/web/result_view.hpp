@@ -46,4 +46,7 @@ class ResultView {
   std::vector<db::Series> series_;  // of the job's testbed; none for a page that stands alone
 };
 
+// For explanation.html.
+[[nodiscard]] View explanation_view(const report::Explanation& explanation);
+
 }  // namespace culprit::web

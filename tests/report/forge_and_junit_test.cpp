@@ -46,7 +46,7 @@ TEST(Junit, ASlowerCaseFailsANoisyOneIsSkippedAndNamesStayText) {
       .before = {"main"},
       .after = {"topic"}};
   pugi::xml_document document;
-  ASSERT_TRUE(document.load_string(to_junit({&result, 1}).c_str()));
+  ASSERT_TRUE(document.load_string(to_junit(result).c_str()));
   const auto text_at = [&](const char* path) { return pugi::xpath_query(path).evaluate_string(document); };
   EXPECT_EQ(text_at("//testsuite[@tests=3][@failures=1][@skipped=1]/@name"), "topic against main");
   EXPECT_EQ(text_at("//testcase[failure]/@name"), R"(</testcase>"a"\x1b[31m)");
