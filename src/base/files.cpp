@@ -34,13 +34,16 @@ std::string read_file(const fs::path& path, std::size_t limit) {
 
 void write_file(const fs::path& path, std::string_view content) {
   if (path.has_parent_path()) make_folders(path.parent_path());
-  const auto draft = fmt::format("{}.{}.tmp", path.string(), ::gettid());
+  // A pipe or a device that a user names, such as /dev/stdout, must be written to and not replaced.
+  std::error_code missing;
+  const bool in_place = path.parent_path() == "/dev" || fs::is_other(path, missing);
+  const auto draft = in_place ? path.string() : fmt::format("{}.{}.tmp", path.string(), ::gettid());
   std::ofstream file(draft, std::ios::binary);
   file << content;
   file.close();
-  if (!file || ::rename(draft.c_str(), path.c_str()) != 0) {
+  if (!file || (!in_place && ::rename(draft.c_str(), path.c_str()) != 0)) {
     const int cause = errno;
-    ::unlink(draft.c_str());
+    if (!in_place) ::unlink(draft.c_str());
     throw system_error("cannot write " + path.string(), cause);
   }
 }
