@@ -12,19 +12,15 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-constexpr const char* fake_gh = R"(#!/bin/sh
+constexpr const char* fake_gh = R"sh(#!/bin/sh
 for word; do case $word in body=@*) body=${word#body=@} ;; repos/*) address=$word ;; esac; done
 case "$* $address" in
-  *POST*issues/7/comments) cp "$body" "$COMMENTS/$(($(ls "$COMMENTS" | wc -l) + 1))";
-;
-*PATCH* issues / comments /*) cp "$body" "$COMMENTS/${address##*/
-}" ;;
-  *--paginate*issues/7/comments) ls "$COMMENTS" ;
-;
-  *) exit 1 ;
-  ;
+  *POST*issues/7/comments) cp "$body" "$COMMENTS/$(($(ls "$COMMENTS" | wc -l) + 1))" ;;
+  *PATCH*issues/comments/*) cp "$body" "$COMMENTS/${address##*/}" ;;
+  *--paginate*issues/7/comments) ls "$COMMENTS" ;;
+  *) exit 1 ;;
 esac
-)";
+)sh";
 
 class PullRequest : public testing::Test, protected test::Project {
  protected:
