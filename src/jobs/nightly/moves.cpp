@@ -17,24 +17,44 @@ using report::Move;
 using report::Mover;
 using report::Verdict;
 
+// Against an anchor, a change of less than this many thresholds has only just added up to one.
+constexpr double thresholds_of_a_creep = 2;
+
+// Whether fresh runs show a change the same way round.
+bool agrees(const report::CaseChange* again, const report::CaseChange& change) {
+  if (again == nullptr || !again->interval || !change.ratio) return false;
+  const auto [low, high] = *again->interval;
+  return *change.ratio > 1 ? low > 1 : high < 1;
+}
+
 class Tracer {
  public:
-  Tracer(Job& job, std::string from, std::string to, Changes changes)
-      : job_(job), from_(std::move(from)), to_(std::move(to)), changes_(std::move(changes)) {}
+  Tracer(Job& job, Span span, Changes changes)
+      : job_(job),
+        from_(std::move(span.from)),
+        to_(std::move(span.to)),
+        from_anchor_(span.from_anchor),
+        changes_(std::move(changes)) {}
 
   Traced along_history(const std::string& stage) {
     const auto result = search(stage, from_);
     for (const auto& finding : result.findings) add(finding);
     if (!traced_.finished) return traced_;
 
-    add_rest(moved(result.unexplained), result, Mover::unknown);
-
-    traced_.unconfirmed = with_verdict(changes_, Verdict::slower);
-    for (const auto& move : traced_.moves) {
-      std::erase_if(traced_.unconfirmed, [&](const auto& one) {
-        return find_case(move.finding.cases, CaseName::of(one)) != nullptr;
-      });
+    auto rest = moved(result.unexplained);
+    Focus explained = names_of(rest);
+    for (const auto& finding : result.findings) explained.merge(names_of(finding.cases));
+    for (const auto& change : changes_) {
+      if (explained.contains(CaseName::of(change))) continue;
+      // The search passes no verdict on a small change that it cannot place, as a build's own offset could be
+      // the cause. The comparison has ruled that out on fresh builds.
+      if (agrees(find_case(result.ends, CaseName::of(change)), change)) {
+        rest.push_back(change);
+      } else if (change.verdict == Verdict::slower) {
+        traced_.unconfirmed.push_back(change);
+      }
     }
+    add_rest(rest, result, Mover::unknown);
     return traced_;
   }
 
@@ -121,10 +141,14 @@ class Tracer {
       traced_.moves.push_back({Mover::commit, from_, to_, finding, job_.id()});
   }
 
-  // What no commit explains is a creep, where the search saw one.
+  // What no commit explains is a creep if the search saw one, or if no single night showed it.
   void add_rest(const Changes& rest, const report::BisectResult& result, Mover otherwise) {
     Focus creeping;
     for (const auto& creep : result.creeps) creeping.insert(CaseName::of(creep.change));
+    for (const auto& change : rest) {
+      if (from_anchor_ && size_of(change) < thresholds_of_a_creep * threshold(change))
+        creeping.insert(CaseName::of(change));
+    }
     Changes crept, others;
     for (const auto& change : rest)
       (creeping.contains(CaseName::of(change)) ? crept : others).push_back(change);
@@ -145,17 +169,18 @@ class Tracer {
   Job& job_;
   std::string from_;
   std::string to_;
+  bool from_anchor_;
   Changes changes_;
   Traced traced_;
 };
 
 }  // namespace
 
-Traced trace_moves(Job& job, const std::string& stage, const std::string& from, const std::string& to,
-                   const Changes& changes, const std::vector<TrackedAlert>& standing) {
+Traced trace_moves(Job& job, const std::string& stage, const Span& span, const Changes& changes,
+                   const std::vector<TrackedAlert>& standing) {
   if (changes.empty()) return {};
-  Tracer tracer(job, from, to, changes);
-  const auto rewrite = Rewrite::between(job.workspace().repository, from, to);
+  Tracer tracer(job, span, changes);
+  const auto rewrite = Rewrite::between(job.workspace().repository, span.from, span.to);
   return rewrite ? tracer.across(*rewrite, stage, standing) : tracer.along_history(stage);
 }
 

@@ -9,6 +9,13 @@
 
 namespace culprit::jobs {
 
+// Two heads of a branch.
+struct Span {
+  std::string from;
+  std::string to;
+  bool from_anchor = false;  // nights lie between them
+};
+
 struct Traced {
   std::vector<report::Move> moves;  // in the order in which they happened
   Changes unconfirmed;              // slower between the heads, but not in the search's fresh runs
@@ -18,8 +25,7 @@ struct Traced {
 
 // One stage of a night: finds what brought about the `changes` between two heads. Across a force-push, a
 // commit that the old head had under another hash is no move.
-[[nodiscard]] Traced trace_moves(Job& job, const std::string& stage, const std::string& from,
-                                 const std::string& to, const Changes& changes,
+[[nodiscard]] Traced trace_moves(Job& job, const std::string& stage, const Span& span, const Changes& changes,
                                  const std::vector<TrackedAlert>& standing);
 
 }  // namespace culprit::jobs

@@ -171,7 +171,7 @@ bool Night::check_anchor(const Anchor& anchor) {
 
 bool Night::trace(News& news, const std::string& stage, const std::string& from, const Changes& changes) {
   const auto standing = standing_alerts(workspace_.database, watch_.branch);
-  auto traced = trace_moves(job_, stage, from, head_, changes, standing);
+  auto traced = trace_moves(job_, stage, {from, head_, from != base_}, changes, standing);
   AlertBook book(workspace_.config, standing);
   if (const auto rewrite = Rewrite::between(workspace_.repository, from, head_))
     rename_culprits(book, *rewrite, standing);
