@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include "base/descriptor.hpp"
@@ -162,7 +163,11 @@ void TrackedFiles::update(git_index_entry entry) {
 }
 
 std::string TrackedFiles::content_of(const git_index_entry& entry) const {
-  const auto blob = acquire<BlobHandle>(action, git_blob_lookup, &checkout_, &entry.id);
+  const auto blob = try_acquire<BlobHandle>(git_blob_lookup, &checkout_, &entry.id);
+  if (!blob) {
+    throw Error(fmt::format("cannot read {} from the repository: {}", entry.path, last_failure()),
+                "the clone is damaged: `git fsck` says how, and a fresh clone mends it");
+  }
   if (!attributes_from_ || S_ISLNK(entry.mode)) {
     return {static_cast<const char*>(git_blob_rawcontent(blob.get())), git_blob_rawsize(blob.get())};
   }

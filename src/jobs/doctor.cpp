@@ -43,15 +43,15 @@ class Trial {
     const Stopwatch clock;
     for (std::size_t round = 0; round < (runs > 0 ? runs : most_runs) && !job_.out_of_budget(); ++round) {
       if (runs == 0 && round >= fewest_runs && clock.elapsed() > patience) break;
-      job_.workspace().events(
-          report::Activity{fmt::format("running {}, round {}", report::revision_label(revision_), round + 1),
-                           clock.elapsed() > round * long_round});
       std::vector<lab::RunRequest> requests;
       for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
         // One that has never worked gets no second try: it may take a long time to fail.
         if (round == 0 || !tallies_[workload].seconds.empty()) requests.push_back({build, workload});
       }
       if (requests.empty()) break;
+      job_.workspace().events(
+          report::Activity{fmt::format("running {}, round {}", report::revision_label(revision_), round + 1),
+                           clock.elapsed() > round * long_round});
       const auto measured = job_.measure("", "doctor", requests);
       for (std::size_t i = 0; i < requests.size(); ++i) add(requests[i].workload, measured.runs[i]);
       job_.checkpoint();

@@ -25,9 +25,11 @@ starter::Place place_of(const std::string& location, const fs::path& file, const
 
 std::string latest_tag(const git::Repository& repository, const std::string& head) {
   auto tags = repository.tags();
-  std::erase_if(tags, [&](const auto& tag) { return tag.commit == head; });
+  const auto time_of = [&](const git::Tag& tag) { return repository.commit(tag.commit).time; };
+  const auto until = repository.commit(head).time;
+  std::erase_if(tags, [&](const auto& tag) { return tag.commit == head || time_of(tag) > until; });
   if (tags.empty()) return "GOOD";
-  return std::ranges::max(tags, {}, [&](const auto& tag) { return repository.commit(tag.commit).time; }).name;
+  return std::ranges::max(tags, {}, time_of).name;
 }
 
 void apply_flags(const InitRequest& request, starter::Draft& draft) {

@@ -50,8 +50,10 @@ constexpr auto julia_precompile =
     R"sh(JULIA_DEPOT_PATH=${JULIA_DEPOT_PATH#*:} julia --startup-file=no -e 'using Pkg
 known = Pkg.dependencies()
 moves(id) = startswith(known[id].source, dirname(pwd())) || any(moves, values(known[id].dependencies))
-shared = [package.name for (id, package) in known if !moves(id) && !startswith(package.source, Sys.STDLIB)]
-isempty(shared) || VERSION < v"1.8" || Pkg.precompile(shared)'
+for (id, package) in known
+    (VERSION < v"1.10" || moves(id) || startswith(package.source, Sys.STDLIB)) && continue
+    Base.isprecompiled(Base.PkgId(id, package.name)) || Base.compilecache(Base.PkgId(id, package.name))
+end'
 julia --startup-file=no -e 'using Pkg; Pkg.precompile(strict=true)')sh";
 
 }  // namespace

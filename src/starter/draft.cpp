@@ -55,7 +55,9 @@ std::string build_section(const Draft& draft) {
 
 std::string workloads_section(const std::vector<Workload>& workloads) {
   std::string text =
-      "\n# Each prints a known benchmark format, or lines such as \"copy/f32 205.8 us\".\nworkloads:\n";
+      "\n# Each prints a known benchmark format, or lines such as \"copy/f32 205.8 us\".\n"
+      "# For any other output, add a pattern: regex: '(?P<case>\\S+): (?P<value>[\\d.]+) "
+      "(?P<unit>\\S+)'\nworkloads:\n";
   if (workloads.empty()) return text + "  # - name: bench\n  #   run: ./bench\n";
   for (std::size_t i = 0; i < std::min(workloads.size(), most_listed_workloads); ++i) {
     const auto& [name, run, filter] = workloads[i];

@@ -66,6 +66,13 @@ TEST_F(Checkout, AttributesConvertFilesAsInGit) {
   EXPECT_EQ(text_of("out/sub/a.bat"), "a\r\n");
 }
 
+TEST_F(Checkout, AFileThatADamagedCloneLacksIsNamed) {
+  const auto commit = library.commit({{"sub/lost", "1"}});
+  shell("cd library; rm -f .git/objects/$(git rev-parse HEAD:sub/lost | sed 's|..|&/|')");
+  EXPECT_THAT([&] { open(library.path()).check_out(commit, folder / "out"); },
+              fails_with("sub/lost", "git fsck"));
+}
+
 TEST_F(Checkout, SeveralAtOnceFromOneStore) {
   std::vector<std::string> commits;
   for (int i = 0; i < 6; ++i) commits.push_back(library.commit({{"a", std::to_string(i)}}));

@@ -23,6 +23,8 @@ TEST_F(FirstUse, TheCommandsThatInitSuggestsFindTheCulpritInAMakeProject) {
   repository.git("tag v1");
   add_commits(6, [](int i) { return i < 4 ? "copy 10 ms" : "copy 13 ms"; });
 
+  repository.git("tag v2 $(git commit-tree -p HEAD -m Later HEAD^{tree})");
+
   const auto started = ask<report::InitResult>("culprit init", 0);
   ASSERT_THAT(started.next, ElementsAre("culprit doctor", "culprit bisect v1 main"));
   const auto checkup = ask<DoctorResult>(started.next[0], 0);
