@@ -150,14 +150,17 @@ class Concluder {
     }
   }
 
-  // Says where the steps that are not findings seem to be.
+  // Says where the steps that are not findings seem to be, if that is narrower than the whole range.
   void add_doubts(CaseId id, const Leads& leads) {
     const Layout& layout = dossier_.inquiry(id).layout;
     for (const Jump& jump : leads.left) {
       if (!reaches_threshold(jump.shift / kNearThreshold, ledger_.cases()[id])) continue;
       const Claim* claim = claim_in(dossier_, layout, jump.region);
+      const Region& region = layout.regions[jump.region];
+      const bool whole_range = region.size == dossier_.graph().bad() - dossier_.graph().good;
+      if (whole_range && region.size > 1 && !region.good_side) continue;
       auto kind = Caveat::Kind::unconfirmed;
-      if (layout.regions[jump.region].good_side) kind = Caveat::Kind::before_good_end;
+      if (region.good_side) kind = Caveat::Kind::before_good_end;
       if (claim != nullptr && try_claim(dossier_, *claim, id).standing == Standing::offset) {
         kind = Caveat::Kind::build_offset;
       }

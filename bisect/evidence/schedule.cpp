@@ -18,6 +18,8 @@ std::optional<Builds> missing_builds(const Ledger& ledger, Phase phase, std::spa
 
 Round shuffled_round(const Ledger& ledger, Phase phase, std::span<const Build> builds, WorkloadId workload,
                      std::size_t each) {
+  const double seconds_each = static_cast<double>(builds.size()) * ledger.run_seconds(workload);
+  while (each > 1 && static_cast<double>(each) * seconds_each >= ledger.seconds_left()) --each;
   Round round{.phase = phase};
   for (const Build build : builds) round.runs.insert(round.runs.end(), each, Run{build, workload});
   const std::uint64_t seed = ledger.policy().seed;

@@ -15,7 +15,8 @@ namespace culprit::bisect {
                                                    std::span<const Build> wanted);
 
 // `each` runs of every build, in an order drawn from the seed and the number of rounds so far. The GPU
-// warms as it works, and a fixed order would blame the heat on the commit.
+// warms as it works, and a fixed order would blame the heat on the commit. The round is shorter if the budget
+// has no room for it.
 [[nodiscard]] Round shuffled_round(const Ledger& ledger, Phase phase, std::span<const Build> builds,
                                    WorkloadId workload, std::size_t each);
 

@@ -82,9 +82,4 @@ std::vector<std::span<const Observation>> Series::rounds() const {
   return rounds;
 }
 
-std::size_t Series::count(NodeId node) const {
-  return std::count_if(observations.begin(), observations.end(),
-                       [&](const Observation& seen) { return seen.build.node == node; });
-}
-
 }  // namespace culprit::bisect

@@ -23,7 +23,6 @@ struct Series {
   [[nodiscard]] static Series of(const Ledger& ledger, CaseId id, std::size_t lowest_copy = 0);
 
   [[nodiscard]] std::vector<std::span<const Observation>> rounds() const;
-  [[nodiscard]] std::size_t count(NodeId node) const;
 };
 
 }  // namespace culprit::bisect

@@ -91,7 +91,7 @@ Split best_single(std::span<const Candidate> candidates, std::span<const Availab
   for (const Candidate& candidate : candidates) {
     const double information = entropy(candidate.share) * candidate.works;
     const bool cached = availability[candidate.node] == Availability::cached;
-    // A cached build is never charged less than this, so that a tie between two builds goes to it.
+    // However quick builds are, one that is cached wins a near tie.
     const double seconds =
         costs.run_seconds + (cached ? 0 : std::max(costs.build_seconds, costs.run_seconds));
     if (information / seconds > best.information / best.seconds)

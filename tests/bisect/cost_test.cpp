@@ -75,6 +75,15 @@ TEST(Budget, EndsWithProvenSuspectsAndALargerOneGoesOn) {
   EXPECT_EQ(lab.builds, 10);
 }
 
+TEST(Budget, ABlockIsShortenedToFitAndNobodyIsSuspectedBeforeTheFirstBuildInside) {
+  auto history = FakeHistory(16, bell_curve(0.05, 1)).step_at(9, 2.2);
+  history.run_seconds = 9;
+  FakeLab lab(history, 1);
+  const Conclusion cut = lab.search({.parallel_builds = 4, .budget_seconds = 115});
+  EXPECT_THAT(lab.seconds, testing::AllOf(testing::Gt(95), testing::Le(115)));
+  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+}
+
 TEST(Budget, TooSmallToCompareTheEndsIsInconclusive) {
   const Conclusion conclusion = search(FakeHistory(8), {.budget_seconds = 10});
   EXPECT_EQ(conclusion.outcome, Outcome::inconclusive);
