@@ -1,6 +1,7 @@
 #include "bisect/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "bisect/answer/conclude.hpp"
@@ -15,16 +16,32 @@
 namespace culprit::bisect {
 namespace {
 
+// Whether the ends differ by so nearly the threshold that their builds' offsets may hide the rest.
+bool near_miss(const Dossier& dossier, CaseId id) {
+  constexpr double kUsualOffsets = 0.01;
+  const Duel& ends = dossier.ends(id).duel;
+  const Direction direction = direction_of(ends.shift());
+  const double threshold = margin(dossier.series(id).measured, direction);
+  return !dossier.series(id).exact &&
+         std::abs(ends.shift()) >= std::max(threshold / 2, threshold - kUsualOffsets) &&
+         dossier.ends(id).verdict == Verdict::same &&
+         ends.evidence(direction) >= -std::log(dossier.ledger().risk());
+}
+
 // A missed dependency moves a step to a later commit, or hides it from the bad end altogether.
-bool incremental_builds_may_lie(const Dossier& dossier, Phase phase) {
-  if (!dossier.ledger().policy().incremental_builds || dossier.base_copy() > 0) return false;
-  if (phase == Phase::reproduce) {
-    return dossier.followed().empty() && !reproduce(dossier, Thoroughness::enough_to_start) &&
-           !broken_end(dossier.ledger(), dossier.good(), dossier.bad());
+bool first_builds_may_lie(const Dossier& dossier, Phase phase) {
+  if (dossier.base_copy() > 0) return false;
+  const bool incremental = dossier.ledger().policy().incremental_builds;
+  if (phase != Phase::reproduce) {
+    return incremental &&
+           std::any_of(dossier.claims().begin(), dossier.claims().end(),
+                       [&](const Claim& claim) { return refuted_by_clean_builds(dossier, claim); });
   }
-  return phase == Phase::confirm &&
-         std::any_of(dossier.claims().begin(), dossier.claims().end(),
-                     [&](const Claim& claim) { return refuted_by_clean_builds(dossier, claim); });
+  bool doubtful = incremental;
+  for (CaseId id = 0; id < dossier.ledger().cases().size(); ++id)
+    doubtful = doubtful || near_miss(dossier, id);
+  return doubtful && dossier.followed().empty() && !reproduce(dossier, Thoroughness::enough_to_start) &&
+         !broken_end(dossier.ledger(), dossier.good(), dossier.bad());
 }
 
 bool runs_top_of(const RoundRecord& round, const Claim& claim) {
@@ -72,7 +89,7 @@ void Search::record(const RoundRecord& round) {
   Dossier& dossier = state_->dossier;
   dossier.record(round);
   if (claim && runs_top_of(round, *claim)) dossier.open(*claim);
-  if (incremental_builds_may_lie(dossier, round.phase)) dossier.distrust_incremental_builds();
+  if (first_builds_may_lie(dossier, round.phase)) dossier.start_afresh();
 }
 
 Step Search::next() const {

@@ -70,7 +70,7 @@ void Dossier::open(Claim claim) {
   forget_derived();
 }
 
-void Dossier::distrust_incremental_builds() {
+void Dossier::start_afresh() {
   base_copy_ = 1;
   forget_derived();
 }

@@ -49,8 +49,8 @@ class Dossier {
   void record(const RoundRecord& round);
   void open(Claim claim);
 
-  // Starts again on clean builds, and forgets what the incremental ones said.
-  void distrust_incremental_builds();
+  // Starts again on fresh, clean builds, and forgets what the first ones said.
+  void start_afresh();
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }

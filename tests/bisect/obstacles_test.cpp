@@ -138,6 +138,13 @@ TEST(Deceptions, ASmallStepIsConfirmedOnFreshBuilds) {
   EXPECT_EQ(lab.builds, lab.cache.size() + 2);
 }
 
+TEST(Deceptions, EndsThatDifferByNearlyTheThresholdAreBuiltAgain) {
+  const auto history = FakeHistory(16, bell_curve(0.001, 1)).step_at(5, 1.015);
+  FakeLab lab(history, 1);
+  EXPECT_EQ(lab.search().outcome, Outcome::no_change);
+  EXPECT_EQ(lab.builds, 4);
+}
+
 TEST(Deceptions, BuildsThatDifferByLuckAloneBlameNobody) {
   FakeHistory history(16, quiet_kernel(), 0.005);
   history.offset_deviation = 0.01;
