@@ -111,9 +111,9 @@ class Concluder {
     for (const Jump& jump : leads.left) left += jump.shift;
     const bool creeps = finished_ && looks_like_creep(dossier_, id, leads);
     if (creeps) add_creep(id);
-    if (!creeps) add_doubts(id, leads);
-    // Only fresh builds, or a profile, can tell so small a change from the offsets of the ends' builds.
-    const auto may_be_offset = [&](double shift) { return !creeps && std::abs(shift) < kOffsetReach; };
+    const bool doubted = !creeps && add_doubts(id, leads);
+    // So small a change, whose step could not be proved, may be the offsets of the ends' builds.
+    const auto may_be_offset = [&](double shift) { return doubted && std::abs(shift) < kOffsetReach; };
     if (!explained_.contains(id)) {
       if (may_be_offset(dossier_.ends(id).duel.shift())) result_.ends.back().verdict = Verdict::unsure;
       result_.unexplained.push_back(result_.ends.back());
@@ -151,7 +151,9 @@ class Concluder {
   }
 
   // Says where the steps that are not findings seem to be, if that is narrower than the whole range.
-  void add_doubts(CaseId id, const Leads& leads) {
+  // Returns whether it said anything.
+  bool add_doubts(CaseId id, const Leads& leads) {
+    bool added = false;
     const Layout& layout = dossier_.inquiry(id).layout;
     for (const Jump& jump : leads.left) {
       if (!reaches_threshold(jump.shift / kNearThreshold, ledger_.cases()[id])) continue;
@@ -165,7 +167,9 @@ class Concluder {
         kind = Caveat::Kind::build_offset;
       }
       doubts_[{kind, dossier_.partition().nodes_of(layout, jump.region)}].push_back(id);
+      added = true;
     }
+    return added;
   }
 
   void add_stale_builds() {

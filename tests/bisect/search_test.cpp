@@ -115,6 +115,14 @@ TEST(Search, ASlowCreepBlamesNobodyAndComesWithItsProfile) {
     EXPECT_NEAR(ratio, std::pow(1.001, node), 0.015);
 }
 
+TEST(Search, StepsThatReachTheThresholdOnlyTogetherAreAChangeWithNoCulprit) {
+  FakeHistory history(8);
+  for (NodeId node = 2; node <= 8; node += 2) history.step_at(node, 1.005);
+  const Conclusion conclusion = search(history);
+  EXPECT_THAT(conclusion.findings, IsEmpty());
+  EXPECT_EQ(conclusion.unexplained.at(0).verdict, Verdict::slower);
+}
+
 TEST(Search, AStepInsideACreepIsFoundAndTheRestIsUnexplained) {
   FakeHistory history(128, quiet_kernel());
   for (NodeId node = 1; node <= 128; ++node) history.step_at(node, node == 77 ? 1.2 : 1.001);
