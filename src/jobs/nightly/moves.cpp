@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "jobs/explain.hpp"
 #include "jobs/follow_up.hpp"
 #include "jobs/nightly/rewrite.hpp"
 #include "jobs/search_range.hpp"
@@ -88,6 +89,8 @@ class Tracer {
       auto found = search_range(job_, stage, range, BrokenEnds::give_up);
       note_remedies(workspace, "", found.result);
       enter_submodules(job_, "", found);
+      if (found.finished)
+        explain_findings(job_, {.commit = to_}, found.result.findings, found.result.caveats);
       return found;
     });
     traced_.finished = searched.finished;
