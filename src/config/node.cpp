@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/core.h>
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include "base/files.hpp"
@@ -102,6 +103,8 @@ Node Node::load(const fs::path& file) {
     if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
     const auto yaml = YAML::Load(text);
     return NodeBuilder(file).build(yaml, yaml.Mark(), 0);
+  } catch (const YAML::DeepRecursion&) {
+    throw Error(fmt::format("{}: nested over {} deep", file.string(), max_config_depth));
   } catch (const YAML::Exception& failure) {
     throw Error(fmt::format("{}:{}: not valid YAML: {}", file.string(), failure.mark.line + 1, failure.msg),
                 "indent with spaces, not tabs, and quote a value that holds \": \" or starts with * or {");

@@ -157,6 +157,19 @@ TEST_F(Faults, WhenEveryBuildStartsToFailItIsTheMachine) {
   expect_to_go_on();
 }
 
+TEST_F(Faults, ANightOnABrokenMachineDoesNotHoldItAgainstTheNewHead) {
+  const auto nightly = [&](const std::string& head) {
+    return run("git branch -f night " + head +
+               R"(; touch ../pid; HERE=$(dirname "$PWD") culprit nightly --branch night --json)");
+  };
+  EXPECT_EQ(nightly(commits.front()).code, 0);
+  on_run("-ge 1", "exit 1");
+  expect_error(nightly("main"), "the machine or the config has a fault", "");
+  mend();
+  EXPECT_EQ(nightly("main").code, 1);
+  EXPECT_EQ(ask("SELECT commit_hash FROM alerts"), commits[planted]);
+}
+
 TEST_F(Faults, AWorkloadThatOftenCrashesIsNotABrokenMachine) {
   on_run("-ge 5", R"(test $(($(wc -l <"$HERE/runs") % 3)) != 0 || exit 1)");
   expect_found(run(bisect()));
@@ -171,7 +184,7 @@ TEST_F(Faults, AWorkloadMayForkAwayAndReadItsInput) {
 
 TEST_F(Faults, AWorkloadThatPrintsWithoutEndIsCutOff) {
   on_run("-ge 1", "test $(cat number) != 15 || yes");
-  expect_error(run(bisect()), "printed more than", "");
+  expect_error(run(bisect()), "printed more than", "64 MiB");
   EXPECT_FALSE(has_processes());
 }
 

@@ -87,6 +87,7 @@ TEST_F(ConfigFile, EachMistakeNamesItsLine) {
 
 TEST_F(ConfigFile, AFilePastTheLimitsIsRefused) {
   EXPECT_THAT(reading("#" + std::string(mebibyte, 'x')), fails_with("limit of 1 MiB"));
+  EXPECT_THAT(reading("env: " + std::string(100'000, '[')), fails_with("nested over 16 deep"));
   EXPECT_THAT(reading("env: &a {b: *a}"), fails_with("nested over 16 deep"));
   EXPECT_THAT(reading("env: " + std::string(100'000, '[')), fails_with("config.yaml:"));
 }

@@ -49,6 +49,12 @@ void rename_culprits(AlertBook& book, const Rewrite& rewrite, const std::vector<
   }
 }
 
+// For a commit that an earlier night has measured.
+Error no_longer_works(const Error& error) {
+  return Error(fmt::format("the machine or the config has a fault, for what worked before fails now: {}", error.what()),
+               error.hint());
+}
+
 void append(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
 
 }  // namespace
@@ -122,6 +128,7 @@ bool Night::follow_head() {
 }
 
 bool Night::measure_head(News& news) {
+  std::optional<Error> base_error;
   if (!base_.empty() && base_ != head_) {
     auto ends = compare_commits(job_, beside_base, base_, head_);
     if (ends.broken && ends.broken->commit == head_) give_up(ends.broken->error);
@@ -129,11 +136,13 @@ bool Night::measure_head(News& news) {
     result_.unconfirmed = std::move(ends.suspicious);
     result_.caveats = std::move(ends.caveats);
     if (!ends.broken) return ends.finished;
-    news.notices.push_back(restart_notice(watch_.branch, head_, ends.broken->error));
+    base_error = ends.broken->error;
+    news.notices.push_back(restart_notice(watch_.branch, head_, *base_error));
   }
   const auto survey = survey_commit(job_, head_alone, head_);
-  if (survey.broken) give_up(survey.broken->error);
-  return survey.finished;
+  if (!survey.broken) return survey.finished;
+  if (base_ == head_) base_error = survey.broken->error;
+  give_up(base_error ? no_longer_works(*base_error) : survey.broken->error);
 }
 
 bool Night::check_anchor(const Anchor& anchor) {
