@@ -29,8 +29,13 @@ config::Config checked(config::Config config) {
 
 fs::path prepare_state(const config::Config& config) {
   auto state = config::state_folder(config);
-  // A state folder may lie inside the work tree, where git should not see it.
-  if (!fs::exists(state) || fs::is_empty(state)) write_file(state / ".gitignore", "*\n");
+  // A state folder may lie inside the work tree, where git should not see it. A kill may have left a draft.
+  const auto is_draft = [](const fs::path& file) {
+    return file.filename().string().starts_with(".gitignore.");
+  };
+  std::error_code missing;
+  if (std::ranges::all_of(fs::directory_iterator(state, missing), is_draft))
+    write_file(state / ".gitignore", "*\n");
   return state;
 }
 

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <mutex>
 
+#include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "lab/executor.hpp"
 #include "lab/guard.hpp"
@@ -11,7 +13,8 @@ class LocalExecutor : public Executor {
  public:
   LocalExecutor(const config::Config& config, Tell tell)
       : tell_(std::move(tell)),
-        devices_(nvml_.visible_devices(device_selection(config))),
+        selection_(device_selection(config)),
+        devices_(nvml_.visible_devices(selection_)),
         machine_(this_machine(devices_)) {
     if (devices_.empty()) return;
     const auto look = [this] { return nvml_.state_of(devices_.front()); };
@@ -28,6 +31,7 @@ class LocalExecutor : public Executor {
     RoundOutput round;
     if (guard_) {
       round = guard_->measure(tasks.size(), [&](std::size_t index) { return perform(tasks[index]); });
+      throw_if_gpu_has_vanished();
     } else {
       for (const auto& task : tasks) round.runs.push_back(perform(task));
     }
@@ -38,6 +42,14 @@ class LocalExecutor : public Executor {
   Machine machine() override { return machine_; }
 
  private:
+  // Even after runs that went well: a workload may have fallen back on the CPU.
+  void throw_if_gpu_has_vanished() const {
+    const auto& device = devices_.front();
+    if (std::ranges::count(nvml_.visible_devices(selection_), device.uuid, &gpu::Device::uuid) > 0) return;
+    throw Error("the GPU " + device.name + " has vanished",
+                "see nvidia-smi and dmesg; once it is back, the same command goes on from here");
+  }
+
   FileLock reserve(Use use) {
     return reserve_machine(use, [this] {
       std::call_once(told_of_waiting_, tell_,
@@ -48,6 +60,7 @@ class LocalExecutor : public Executor {
   Tell tell_;
   std::once_flag told_of_waiting_;
   gpu::Nvml nvml_;
+  std::optional<std::string> selection_;
   std::vector<gpu::Device> devices_;
   Machine machine_;
   std::optional<Guard> guard_;

@@ -68,7 +68,8 @@ Run read_run(const config::Workload& workload, const RunOutput& output) {
     if (result.ending == process::Ending::timed_out) run.status = RunStatus::timed_out;
     run.failure = "it " + result.describe();
     if (result.ending == process::Ending::too_much_output)
-      run.hint = fmt::format("a run may print {} MiB; send the rest to a file", formats::max_output_bytes / mebibyte);
+      run.hint = fmt::format("a run may print {} MiB; send the rest to a file",
+                             formats::max_output_bytes / mebibyte);
     return run;
   }
   run.exited_well = true;

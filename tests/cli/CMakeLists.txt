@@ -6,5 +6,3 @@ add_dependencies(cli_tests fake_nvml)
 target_compile_definitions(cli_tests PRIVATE FAKE_DRIVER="$<TARGET_FILE_DIR:fake_nvml>"
                            RECORDINGS="${PROJECT_SOURCE_DIR}/tests/gpu/recordings")
 set_source_files_properties(deaths_test.cpp PROPERTIES COMPILE_DEFINITIONS KILL_TEST="${PROJECT_SOURCE_DIR}/scripts/kill-test")
-set_source_files_properties(faults_test.cpp PROPERTIES COMPILE_DEFINITIONS FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:fake_nvml>")
-add_dependencies(cli_tests fake_nvml)

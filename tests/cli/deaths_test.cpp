@@ -75,6 +75,12 @@ TEST_F(Deaths, AGitStoreThatWasHalfMadeIsFinished) {
   expect_found(run(bisect()));
 }
 
+TEST_F(Deaths, AStateFolderThatWasHalfMadeIsStillHiddenFromGit) {
+  write_file(state() / ".gitignore.1234.tmp", "");
+  expect_found(run(bisect()));
+  EXPECT_EQ(read_file(state() / ".gitignore"), "*\n");
+}
+
 TEST_F(Deaths, AnEndThatFailedToBuildBeforeTheKillIsTriedAgain) {
   on_build("-ge 2",
            "test $(cat number) = 15 && test ! -e \"$HERE/once\" && touch \"$HERE/once\" && exit 1;" + killed);
@@ -84,6 +90,7 @@ TEST_F(Deaths, AnEndThatFailedToBuildBeforeTheKillIsTriedAgain) {
 }
 
 TEST_F(Deaths, AResumedJobStillSaysWhyItsEndFails) {
+  if (run("command -v sqlite3").code != 0) GTEST_SKIP() << "it needs sqlite3";
   on_run("-ge 1", "if [ $(cat number) = 15 ]; then echo illegal address; exit 1; fi");
   expect_error(run(bisect()), "illegal address", "run command");
   // As if it had been killed just before it said so.

@@ -123,7 +123,7 @@ TEST_F(Faults, ANewerDatabaseIsRefused) {
 
 TEST_F(Faults, AGpuThatVanishesIsNamedEvenIfTheWorkloadGoesOnWithoutIt) {
   const auto with_gpu = fmt::format("env -u CUDA_VISIBLE_DEVICES LD_LIBRARY_PATH={} FAKE_NVML_STATE={} ",
-                                    shell_quote(FAKE_DRIVER_FOLDER), shell_quote(folder.path().string()));
+                                    shell_quote(FAKE_DRIVER), shell_quote(folder.path().string()));
   on_run("-ge 6", R"(touch "$HERE/no-driver"; echo copy 1 s; exit)");
   expect_error(run(with_gpu + bisect()), "the GPU Fake H100 has vanished", "nvidia-smi");
   mend();

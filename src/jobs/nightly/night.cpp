@@ -51,7 +51,8 @@ void rename_culprits(AlertBook& book, const Rewrite& rewrite, const std::vector<
 
 // For a commit that an earlier night has measured.
 Error no_longer_works(const Error& error) {
-  return Error(fmt::format("the machine or the config has a fault, for what worked before fails now: {}", error.what()),
+  return Error(fmt::format("the machine or the config has a fault, for what worked before fails now: {}",
+                           error.what()),
                error.hint());
 }
 
