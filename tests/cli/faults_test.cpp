@@ -25,8 +25,7 @@ class Faults : public test::FaultyProject {
   void expect_to_survive_a_full_disk(const std::string& before) const {
     const auto done = on_small_disk(
         fmt::format("{}\n{} >../first; echo $? >../code; rm ../disk/filler; {}", before, bisect(), bisect()));
-    EXPECT_EQ(read_file(folder / "code"), "2
-");
+    EXPECT_EQ(read_file(folder / "code"), "2\n");
     EXPECT_THAT(read_file(folder / "first"), testing::ContainsRegex("free some|disk may be full"));
     expect_found(done);
     EXPECT_THAT(done.out, testing::Not(HasSubstr("did not build")));
