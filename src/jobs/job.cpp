@@ -165,6 +165,9 @@ db::Round Job::measure(const std::string& stage, const std::string& phase,
   cost_.runs += measured.conditions.discarded_runs;
   newest_builds_.clear();
   db::Round round{stage, {measured.machine.gpu, measured.machine.cpu}};
+  std::vector<bool> failed_before;
+  for (const auto& request : requests)
+    failed_before.push_back(failed_runs_.contains({request.build.request.revision, request.workload}));
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const auto& run = measured.runs[i];
     round.runs.push_back(stored_run(workspace_, requests[i], run, measured.machine, phase));
@@ -176,7 +179,13 @@ db::Round Job::measure(const std::string& stage, const std::string& phase,
     if (!run.log.empty()) failed_runs_[{requests[i].build.request.revision, requests[i].workload}] = run;
   }
   witnesses_.see(round);
-  for (const auto place : witnesses_.doubted_runs(round)) vouch_for_runs(requests[place]);
+  for (const auto place : witnesses_.doubted_runs(round)) {
+    const auto worked = [&](const db::Run& run) {
+      return run.workload == round.runs[place].workload && !witnesses_.has_failed(run);
+    };
+    // A revision that fails again, beside one that works, needs no other witness.
+    if (!failed_before[place] || std::ranges::none_of(round.runs, worked)) vouch_for_runs(requests[place]);
+  }
   db::add_round(workspace_.database, id(), round);
   count(round);
   return round;
