@@ -7,13 +7,11 @@
 
 #include <boost/version.hpp>
 #if BOOST_VERSION >= 108600
-#include <boost/process/v1/args.hpp>
 #include <boost/process/v1/child.hpp>
 #include <boost/process/v1/exe.hpp>
 #include <boost/process/v1/extend.hpp>
 namespace bp = boost::process::v1;
 #else
-#include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
@@ -37,6 +35,12 @@ std::string locate(const Command& command) {
   return *found;
 }
 
+std::vector<char*> null_terminated(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](auto& text) { return text.data(); });
+  return pointers;
+}
+
 }  // namespace
 
 pid_t spawn(const Command& command, Streams streams, Leftovers leftovers) {
@@ -46,21 +50,23 @@ pid_t spawn(const Command& command, Streams streams, Leftovers leftovers) {
 
   std::vector<std::string> variables;
   for (const auto& [name, value] : command.environment) variables.push_back(name + "=" + value);
-  std::vector<char*> environment(variables.size() + 1);
-  std::ranges::transform(variables, environment.begin(), [](auto& variable) { return variable.data(); });
+  auto environment = null_terminated(variables);
+  // Boost's args takes the front() of an empty argument.
+  auto words = command.arguments;
+  words.front() = locate(command);
+  auto arguments = null_terminated(words);
 
   const auto prepare = [&](auto& executor) {
     if (::fchdir(folder.get()) < 0 || ::dup2(streams.in, STDIN_FILENO) < 0 ||
         ::dup2(streams.out, STDOUT_FILENO) < 0 || ::dup2(streams.err, STDERR_FILENO) < 0) {
       ::_exit(1);
     }
+    executor.cmd_line = arguments.data();
     executor.env = environment.data();
     supervise(streams.lifeline, leftovers);
   };
   try {
-    bp::child child(bp::exe = locate(command),
-                    bp::args = std::vector(command.arguments.begin() + 1, command.arguments.end()),
-                    bp::extend::on_exec_setup = prepare);
+    bp::child child(bp::exe = words.front(), bp::extend::on_exec_setup = prepare);
     child.detach();
     return child.id();
   } catch (const bp::process_error& failure) {
