@@ -48,6 +48,10 @@ std::optional<BrokenEnd> fault_of(const Ledger& ledger, Build before, Build afte
   if (ledger.tally(before, workload).ok + ledger.tally(after, workload).ok == 0) {
     return BrokenEnd{Kind::times_out, before.node, workload};
   }
+  // Where only other workloads' cases count, this one is merely left aside.
+  const auto& cases = ledger.cases();
+  const auto is_ours = [&](const Case& one) { return one.workload == workload; };
+  if (!cases.empty() && std::none_of(cases.begin(), cases.end(), is_ours)) return std::nullopt;
   for (const Build end : {before, after}) {
     if (ledger.tally(end, workload).ok > 0 && !reports_any(ledger, end.node, workload)) {
       return BrokenEnd{Kind::reports_nothing, end.node, workload};

@@ -22,7 +22,7 @@ std::string_view wording(Kind kind) {
       return "The runs of {0} are too noisy to tell a change from none. A larger --threshold or a quieter "
              "machine would help.";
     case Kind::unconfirmed:
-      return "The search for what moved {0} led to {1}, but fresh runs did not prove it, so no commit is "
+      return "The search for what moved {0} led to {1}, but fresh runs have not proved it, so no commit is "
              "blamed.";
     case Kind::build_offset:
       return "The difference in {0} at {1} is no larger than that between two builds of one revision, so no "
@@ -72,9 +72,12 @@ std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats, co
 }
 
 bool note_budget(std::vector<bisect::Caveat>& caveats, bool done) {
-  if (std::ranges::count(caveats, Kind::budget_spent, &bisect::Caveat::kind) > 0) return false;
-  if (!done) caveats.push_back({Kind::budget_spent});
-  return done;
+  const bool noted = std::ranges::count(caveats, Kind::budget_spent, &bisect::Caveat::kind) > 0;
+  if (done && !noted) return true;
+  if (!noted) caveats.push_back({Kind::budget_spent});
+  // What is open for lack of time is not known to be noisy.
+  std::erase_if(caveats, [](const auto& caveat) { return caveat.kind == Kind::too_noisy; });
+  return false;
 }
 
 }  // namespace culprit::jobs

@@ -19,9 +19,11 @@ bisect::Phase phase_named(const std::string& name) {
   return static_cast<bisect::Phase>(std::ranges::find(phase_names, name) - phase_names.begin());
 }
 
+// The search hears only of the readings that count, so a run with none at all must be told from one of muted
+// cases.
 bisect::RunStatus status_of(const db::Run& run) {
-  if (run.status == db::RunStatus::ok) return bisect::RunStatus::ok;
-  return run.status == db::RunStatus::crashed ? bisect::RunStatus::crashed : bisect::RunStatus::timed_out;
+  if (run.status == db::RunStatus::timed_out) return bisect::RunStatus::timed_out;
+  return run.readings.empty() ? bisect::RunStatus::crashed : bisect::RunStatus::ok;
 }
 
 double seconds_of(const db::Step& step) {

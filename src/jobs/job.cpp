@@ -128,9 +128,11 @@ std::vector<db::Step> Job::earlier_steps(const std::string& stage) const {
 void Job::build(const std::string& stage, const std::vector<lab::BuildRequest>& requests,
                 const std::function<void(const db::Build&)>& on_built, const lab::Wanted& wanted) {
   std::vector<std::string> labels;
-  for (const auto& [revision, copy] : requests)
+  for (const auto& [revision, copy] : requests) {
+    if (copy == 0 && workspace_.lab.builder().are_cached({revision}).front()) continue;
     labels.push_back(label_of(revision) + (copy > 0 ? " afresh" : ""));
-  workspace_.events(report::Activity{"building " + join(labels, ", "), true});
+  }
+  if (!labels.empty()) workspace_.events(report::Activity{"building " + join(labels, ", "), true});
   const auto keep = [&](const lab::Build& build) { on_built(store(stage, build)); };
   in_lab([&] { workspace_.lab.build(requests, keep, wanted); });
   if (witnesses_.doubted_builds() >= most_doubted_builds) vouch_for_builds();

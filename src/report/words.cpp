@@ -166,6 +166,7 @@ std::string headline(const BisectResult& result) {
   if (result.outcome == Outcome::no_change) return "No change: " + ends + " perform alike";
   const std::string word = result.outcome == Outcome::found      ? "Found: "
                            : result.outcome == Outcome::narrowed ? "Narrowed: "
+                           : !result.findings.empty()            ? "Found in part: "
                                                                  : "Not sure: ";
   if (result.findings.size() == 1) return word + headline(result.findings.front());
   if (!result.findings.empty())
@@ -188,7 +189,7 @@ std::string headline(const CompareResult& result) {
     case Verdict::faster:
       return fmt::format("Faster: against {}, {} made {}", before, after, with_others(result.cases, moved));
     case Verdict::unsure:
-      return fmt::format("Not sure: {} looks slower than {}, but it could not be confirmed", after, before);
+      return fmt::format("Not sure: {} may be slower than {}, but the runs do not settle it", after, before);
     case Verdict::same:
       break;
   }

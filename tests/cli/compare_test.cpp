@@ -46,6 +46,12 @@ TEST_F(Compare, ACasesOwnThresholdWinsOverTheGeneralOne) {
   EXPECT_EQ(compare("HEAD~1 HEAD", 0).verdict, Verdict::same);
 }
 
+TEST_F(Compare, AWorkloadWhoseCasesDoNotCountIsNotBroken) {
+  const auto result = compare("HEAD~2 HEAD~1 --run 'echo scan 1 ms' --case scan", 0);
+  EXPECT_THAT(result.caveats, testing::IsEmpty());
+  EXPECT_EQ(run("culprit bisect HEAD~2 HEAD --run 'cat timings' --run 'echo scan 1 ms' --case scan").code, 1);
+}
+
 TEST_F(Compare, TheMergeBaseLeavesOutWhatMainDidSince) {
   repository.git("checkout -q -b topic HEAD~1");
   repository.commit({{"timings", "copy 1.5 ms\n"}});
