@@ -21,7 +21,7 @@ install_printed(share/bash-completion/completions/culprit "completion bash")
 install_printed(share/zsh/vendor-completions/_culprit "completion zsh")
 
 install(FILES README.md LICENSE DESTINATION share/doc/culprit)
-install(DIRECTORY docs scripts/examples DESTINATION share/doc/culprit USE_SOURCE_PERMISSIONS OPTIONAL)
+install(DIRECTORY docs scripts/examples DESTINATION share/doc/culprit USE_SOURCE_PERMISSIONS)
 
 # find_package(Culprit) gives Culprit::timing, the timing header.
 add_library(timing INTERFACE)

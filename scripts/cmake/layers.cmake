@@ -1,5 +1,7 @@
 # Designated initialisers leave out the members that keep their defaults, which -Wextra would report.
-set(CULPRIT_WARNINGS -Wall -Wextra -Werror -Wno-missing-field-initializers)
+# Warnings are errors with the compiler that CI uses. A newer one's new warnings must not stop a user's build.
+set(CULPRIT_WARNINGS -Wall -Wextra $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,13>:-Werror>
+                     -Wno-missing-field-initializers)
 
 # culprit_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...] [EXCLUDE regex])
 #
