@@ -10,7 +10,7 @@ function(culprit_tests name)
   # Optimising the tests' own code takes longer than running it does.
   target_compile_options(${name}_tests PRIVATE ${CULPRIT_WARNINGS} -O0)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} culprit::support GTest::gmock_main rapidcheck)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES LABELS ${name} TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
