@@ -112,23 +112,27 @@ class Concluder {
     const bool creeps = finished_ && looks_like_creep(dossier_, id, leads);
     if (creeps) add_creep(id);
     const bool doubted = !creeps && add_doubts(id, leads);
-    // So small a change, whose step could not be proved, may be the offsets of the ends' builds.
-    const auto may_be_offset = [&](double shift) { return doubted && std::abs(shift) < kOffsetReach; };
+    // So small a change, whose step could not be proved, may be the offsets of the builds.
+    const bool searched_out = doubted || (finished_ && !creeps && explained_.contains(id));
+    const auto may_be_offset = [&](double shift) { return searched_out && std::abs(shift) < kOffsetReach; };
     if (!explained_.contains(id)) {
       if (may_be_offset(dossier_.ends(id).duel.shift())) result_.ends.back().verdict = Verdict::unsure;
       result_.unexplained.push_back(result_.ends.back());
       return;
     }
-    Change remainder = remainder_of(id);
+    // The effort to account is bounded, so a remainder that the runs only hint at is told too.
+    const Remainder remainder = remainder_after(dossier_, id, explained_.at(id));
+    const bool hinted =
+        reaches_threshold(remainder.shift, measured) && std::abs(remainder.shift) > remainder.error;
     const bool modelled = reaches_threshold(left, measured);
-    if (!modelled && !is_change(remainder.verdict)) return;
-    if (!modelled || may_be_offset(left)) remainder.verdict = Verdict::unsure;
-    result_.unexplained.push_back(remainder);
+    if (!modelled && !hinted) return;
+    Change& change = result_.unexplained.emplace_back(change_of(remainder, id));
+    if (!modelled || may_be_offset(left)) change.verdict = Verdict::unsure;
   }
 
-  [[nodiscard]] Change remainder_of(CaseId id) const {
+  [[nodiscard]] Change change_of(const Remainder& remainder, CaseId id) const {
     const Series& series = dossier_.series(id);
-    const auto [shift, standard_error] = remainder_after(dossier_, id, explained_.at(id));
+    const auto [shift, standard_error] = remainder;
     const double error = normal_quantile(ledger_.risk() / 2) * standard_error;
     Change change{.id = id, .after = result_.ends.back().after};
     if (reaches_threshold(shift, series.measured) && std::abs(shift) > error) {

@@ -51,7 +51,9 @@ class Gaussian {
       variance += square(series.noise.spread()) / contrasts[row].pairs + square(kFinest);
       const double excess = square(errors[row]) / variance;
       const double log_chance_if_wild = std::min(2.0, contrasts[row].pairs) * std::log(kWild);
-      if (!series.exact && excess > 1 && (excess - 1 - std::log(excess)) / 2 > -log_chance_if_wild) {
+      // A count's small errors are offsets. A large one is a step that the hypotheses have yet to learn of.
+      const bool may_be_wild = !series.exact || std::abs(errors[row]) > 2 * kOffsetReach;
+      if (may_be_wild && excess > 1 && (excess - 1 - std::log(excess)) / 2 > -log_chance_if_wild) {
         variance *= excess;
         log_chance_of_wild_ += log_chance_if_wild;
       }

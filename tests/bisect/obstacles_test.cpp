@@ -152,6 +152,18 @@ TEST(Deceptions, BuildsThatDifferByLuckAloneBlameNobody) {
     EXPECT_THAT(FakeLab(history, seed).search().findings, IsEmpty());
 }
 
+TEST(Deceptions, OffsetsThatAddUpBesideAStepLeaveItFound) {
+  auto history = FakeHistory(64).step_at(13, 1.33);
+  history.offset_deviation = 0.005;
+  for (std::uint64_t seed = 0; seed < 200; ++seed)
+    EXPECT_EQ(grade(history, FakeLab(history, seed).search()), Grade::right) << seed;
+}
+
+TEST(Deceptions, TwoHugeStepsThatNearlyCancelDoNotMakeAThirdLookLikeAnOffset) {
+  const auto history = FakeHistory(64).step_at(19, 0.26).step_at(22, 3.95).step_at(25, 1.21);
+  EXPECT_THAT(search(history).findings, testing::Contains(Suspects(25)));
+}
+
 TEST(Deceptions, AStaleIncrementalBuildDoesNotMoveTheBlame) {
   auto history = FakeHistory(16, quiet_kernel()).step_at(6, 1.2);
   history.stale = {{6, 5}, {7, 5}, {8, 5}};

@@ -79,6 +79,16 @@ TEST(Search, FindsASmallStepRightBesideAHugeOne) {
               ElementsAre(Suspects(30), Suspects(31)));
 }
 
+TEST(Search, AStepThatTheNoiseHidesBesideAHugeOneIsMostlyFoundOrLeftUnexplained) {
+  const auto history = FakeHistory(64, recorded("quiet", "small_copies")).step_at(20, 10).step_at(45, 1.1);
+  int told = 0;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    const Conclusion conclusion = FakeLab(history, seed).search();
+    told += conclusion.findings.size() == 2 || !conclusion.unexplained.empty() ? 1 : 0;
+  }
+  EXPECT_GE(told, 32);
+}
+
 TEST(Search, ANeighboursTinyChangeIsNotBlamed) {
   EXPECT_THAT(search(FakeHistory(64, bell_curve(0.0005, 1)).step_at(30, 1.004).step_at(31, 1.1)).findings,
               ElementsAre(Suspects(31)));
