@@ -4,10 +4,10 @@
 #include <set>
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/match.hpp"
 #include "formats/words.hpp"
 
 namespace culprit::formats {
@@ -37,17 +37,24 @@ std::string selector(std::string_view format, const std::string& case_name) {
       {"catch2-xml", R"((.*?) / .*)"},                        // the test case
       {"cutlass-csv", R"((?:\S+ )??([^ =]+)(?: \S+=.*)?)"}};  // the operation
   std::string name = case_name;
-  if (const auto part = parts.find(format); part != parts.end())
-    RE2::FullMatch(case_name, part->second, &name);
+  if (const auto part = parts.find(format); part != parts.end()) full_match(case_name, part->second, &name);
   return format == "catch2-xml" ? with_backslashes(name, R"(\,[]*~")") : name;
 }
 
+// In a case's name, these variables stand for what differs between builds. The tool needs their values.
+std::string as_argument(const std::string& name) {
+  static const RE2 variable(R"(\$CULPRIT_(?:SUITE|PINNED|PREFIX|COMMIT))");
+  std::string word = shell_quote(name);
+  RE2::GlobalReplace(&word, variable, R"('"\0"')");
+  return word;
+}
+
 std::string value_of(std::string_view mark, std::vector<std::string> names) {
-  if (contains(mark, "list")) return shell_quote(join(names, ","));
+  if (contains(mark, "list")) return as_argument(join(names, ","));
   const bool regex = contains(mark, "regex");
   // Only what POSIX, ECMAScript and RE2 all agree is special: they differ on a needless backslash.
   for (std::string& name : names)
-    name = regex ? with_backslashes(name, R"([]\^$.|?*+(){})") : shell_quote(name);
+    name = regex ? with_backslashes(name, R"([]\^$.|?*+(){})") : as_argument(name);
   return regex ? shell_quote("^(" + join(names, "|") + ")$") : join(names, " ");
 }
 
@@ -76,7 +83,7 @@ std::string filter_arguments(const std::string& pattern, std::string_view format
 }
 
 void check_filter(const std::string& pattern) {
-  if (RE2::PartialMatch(pattern, placeholder())) return;
+  if (partial_match(pattern, placeholder())) return;
   throw Error(fmt::format("the filter \"{}\" does not say where the cases go", pattern),
               "use {regex}, {names}, {name} or {list}, as in --benchmark_filter={regex}");
 }

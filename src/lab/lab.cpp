@@ -102,6 +102,8 @@ Round Lab::measure_once(const std::vector<RunRequest>& requests) {
     const auto& build = requests[i].build;
     replace_in_names(run, build.prefix(), "$CULPRIT_PREFIX");
     replace_in_names(run, build.checkout(), ".");
+    replace_folder_in_names(run, builder_.suite().copy.folder, build.checkout(), "$CULPRIT_SUITE");
+    replace_folder_in_names(run, builder_.suite().pinned.folder, build.checkout(), "$CULPRIT_PINNED");
     replace_in_names(run, build.request.revision.commit, "$CULPRIT_COMMIT");
     note_strays(requests[i], run);
     if (!run.format.empty()) formats_[requests[i].workload] = run.format;

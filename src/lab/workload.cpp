@@ -1,5 +1,7 @@
 #include "lab/workload.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/error.hpp"
@@ -102,6 +104,15 @@ void replace_in_names(Run& run, const std::string& text, const std::string& repl
     replace(note.case_name);
     replace(note.text);
   }
+}
+
+void replace_folder_in_names(Run& run, const std::filesystem::path& folder,
+                             const std::filesystem::path& checkout, const std::string& replacement) {
+  if (folder.empty()) return;
+  replace_in_names(run, folder, replacement);
+  std::filesystem::path above;
+  for (const auto& part : std::ranges::subrange(folder.begin(), std::ranges::mismatch(folder, checkout).in1))
+    replace_in_names(run, folder.lexically_relative(above /= part), replacement);
 }
 
 }  // namespace culprit::lab

@@ -42,4 +42,9 @@ struct Run {
 // commit in that would make it another case at each revision.
 void replace_in_names(Run& run, const std::string& text, const std::string& replacement);
 
+// Likewise for a folder beside the checkout, by its whole path or by one from a folder above both, as pytest
+// writes it. Does nothing for an empty `folder`.
+void replace_folder_in_names(Run& run, const std::filesystem::path& folder,
+                             const std::filesystem::path& checkout, const std::string& replacement);
+
 }  // namespace culprit::lab
