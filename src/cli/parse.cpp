@@ -24,20 +24,33 @@ struct Options {
   std::string workload;
 };
 
+std::string hint_for_unknown(const std::string& text) {
+  try {
+    const auto doubtful = formats::parse(text, {.format = "lines"}).readings;
+    if (!doubtful.empty()) {
+      return fmt::format("if lines such as that of {} are results and no log, pass --format lines",
+                         doubtful.front().case_name);
+    }
+  } catch (const Error&) {
+    // No line has even the shape of a result.
+  }
+  return "to read a number from it, pass --regex or print NAME VALUE UNIT lines";
+}
+
 formats::Parsed parse_file(const std::string& file, const formats::Options& parsing) {
   if (parsing.format == "wall")
     throw Error("the format wall reads no output: it times the command", "leave --format out");
   const std::string text = read_file(file == "-" ? "/dev/stdin" : file, formats::max_output_bytes);
+  const std::string source = file == "-" ? "the input" : file;
   try {
     formats::Parsed parsed = formats::parse(text, parsing);
     if (parsed.recognised()) return parsed;
   } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", file, error.what()), error.hint());
+    throw Error(fmt::format("{}: {}", source, error.what()), error.hint());
   }
-  throw Error(
-      fmt::format("{} {}", file, trim(text).empty() ? "is empty" : "is in no format that Culprit knows"),
-      "a command that prints this is timed as a whole. To read a number from it, pass --regex or print "
-      "NAME VALUE UNIT lines");
+  throw Error(fmt::format("{} {}, so a command that prints it is timed as a whole", source,
+                          trim(text).empty() ? "is empty" : "is in no format that Culprit knows"),
+              hint_for_unknown(text));
 }
 
 // Keeps the readings whose `name` one of the globs matches. Each glob must match some.

@@ -1,8 +1,7 @@
 // The plainest format: NAME VALUE UNIT, one sample a line.
 
-#include <re2/re2.h>
-
 #include "base/text.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
 
@@ -41,10 +40,10 @@ bool reads_like_a_log(const Fields& fields, const Unit& unit) {
   static const RE2 capitalised(R"([A-Z][a-z]+)");
   if (fields.name.ends_with(':')) return true;
   if (unit.quantity == Quantity::time || unit.quantity == Quantity::rate) return false;
-  if (RE2::FullMatch(fields.unit, counted)) return false;
-  if (!RE2::FullMatch(fields.unit, unit_shape) || RE2::FullMatch(fields.name, no_name)) return true;
-  const bool verb = RE2::FullMatch(fields.name, participle);
-  const bool opens_sentence = RE2::FullMatch(fields.name, capitalised);
+  if (full_match(fields.unit, counted)) return false;
+  if (!full_match(fields.unit, unit_shape) || full_match(fields.name, no_name)) return true;
+  const bool verb = full_match(fields.name, participle);
+  const bool opens_sentence = full_match(fields.name, capitalised);
   if (unit.quantity == Quantity::size) return verb && opens_sentence;
   return verb || (opens_sentence && !contains(fields.value, "."));
 }

@@ -73,15 +73,22 @@ class Pattern {
 
   void add_match(Collector& found) const {
     const std::string_view case_name = group(case_group_, rule_.case_name);
-    const Unit unit = parse_unit(group(unit_group_, rule_.unit));
     for (const auto& [index, name] : value_groups_) {
       std::string_view written = group(index);
       if (written.ends_with('.') || written.ends_with(',')) written.remove_suffix(1);  // the sentence's
       if (written.empty()) continue;
+      Unit unit = parse_unit(group(unit_group_, rule_.unit));
+      // A group may have caught the unit along with the number: "5ms".
+      if (const auto amount = split_amount(written); !amount.number.empty() && !amount.unit.empty() &&
+                                                     parse_unit(amount.unit).quantity != Quantity::other) {
+        unit = parse_unit(amount.unit);
+        written = amount.number;
+      }
       Metric metric = metric_of(unit);
       metric.name = group(metric_group_, name.empty() ? metric.name : name);
       metric.role = name.empty() ? Role::main : Role::fallback;
-      metric.better = rule_.better.value_or(unit.better());
+      metric.better =
+          rule_.better.value_or(unit.name.empty() ? counter_metric(metric.name).better : unit.better());
       if (const auto value = read_number(written))
         found.add(case_name, metric, *value);
       else

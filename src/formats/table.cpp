@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "formats/csv.hpp"
+#include "formats/match.hpp"
 #include "formats/words.hpp"
 
 namespace culprit::formats {
@@ -51,20 +52,27 @@ std::optional<Header> read_header(std::string_view line, std::initializer_list<s
   return std::nullopt;
 }
 
+bool has_decimal_comma(const std::string& cell) {
+  static const RE2 number(R"([-+]?[\d. ]+,\d+([eE][-+]?\d+)?)");
+  return full_match(cell, number);
+}
+
 // A log line has few separators, and Markdown's rule has nothing but dashes.
 std::optional<TableRow> read_row(std::string_view line, const Header& header) {
   const auto separators = static_cast<std::size_t>(std::ranges::count(line, header.separator));
-  if (separators < std::min<std::size_t>(header.columns.size() / 2, 8)) return std::nullopt;
+  // Lines are trimmed, which takes the empty cells off the end of a row with tabs.
+  const bool is_trimmed = header.separator == '\t';
+  if (separators < std::min<std::size_t>(header.columns.size() / 2, is_trimmed ? 4 : 8)) return std::nullopt;
   if (header.separator != '|' && line.starts_with('"') && std::ranges::count(line, '"') % 2 != 0) {
     throw Error("the row ends inside a quoted cell", broken_row_hint);
   }
-  TableRow row{header.columns, split_row(line, header.separator), header.separator == ';'};
+  TableRow row{header.columns, split_row(line, header.separator)};
+  row.decimal_comma = header.separator == ';' && std::ranges::any_of(row.cells, has_decimal_comma);
   const auto has_content = [](const std::string& cell) {
     return cell.find_first_not_of("-: ") != std::string::npos;
   };
   if (std::ranges::none_of(row.cells, has_content)) return std::nullopt;
-  // Lines are trimmed, which takes the empty cells off the end of a row with tabs.
-  if (header.separator == '\t') row.cells.resize(std::max(row.cells.size(), row.columns.size()));
+  if (is_trimmed) row.cells.resize(std::max(row.cells.size(), row.columns.size()));
   return row;
 }
 
@@ -79,8 +87,9 @@ std::string_view TableRow::operator[](std::string_view column) const {
 
 double TableRow::number(std::string_view column) const {
   std::string cell((*this)[column]);
-  if (decimal_comma && contains(cell, ",")) {
-    std::erase(cell, '.');
+  static const RE2 grouped(R"([-+]?[1-9]\d{0,2}([. ]\d{3})+)");
+  if (decimal_comma && (contains(cell, ",") || full_match(cell, grouped))) {
+    std::erase_if(cell, [](char c) { return c == '.' || c == ' '; });  // between thousands
     std::ranges::replace(cell, ',', '.');
   }
   return read_number(cell).value_or(no_number);

@@ -16,7 +16,7 @@ namespace culprit::formats {
 struct TableRow {
   std::span<const std::string> columns;
   std::vector<std::string> cells;
-  bool decimal_comma = false;  // as spreadsheets write beside semicolons
+  bool decimal_comma = false;  // some cell has one, as spreadsheets write beside semicolons
 
   // Empty if there is no such column, or the row ends before it.
   [[nodiscard]] std::string_view operator[](std::string_view column) const;

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/match.hpp"
 
 namespace culprit::formats {
 namespace {
@@ -18,8 +18,8 @@ bool is_blank(char c) { return c == ' ' || c == '\t'; }
 std::optional<double> read_with_comma(std::string text) {
   static const RE2 english(R"([-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?)");
   static const RE2 continental(R"([-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?)");
-  const bool is_english = RE2::FullMatch(text, english);
-  const bool is_continental = RE2::FullMatch(text, continental);
+  const bool is_english = full_match(text, english);
+  const bool is_continental = full_match(text, continental);
   if (is_english && is_continental) {
     throw Error(fmt::format("the comma in \"{}\" could mark decimals or thousands", text),
                 "print numbers without commas, for example with LC_NUMERIC=C");

@@ -1,5 +1,7 @@
 // The traps in the formats of C++ and CUDA tools.
 
+#include <algorithm>
+
 #include "readings.hpp"
 
 namespace culprit::formats {
@@ -55,6 +57,20 @@ f_RMS              3 %        3 %
                   "f<int, 2>/8 | bytes_per_second | 2.14748365e+09 B/s^", "f<int, 2>/8 | miss | 0.0015 "));
 }
 
+TEST(GoogleBenchmark, ACounterThatTheConsoleShowsAsARateIsBetterHigher) {
+  EXPECT_THAT(shown(parse("Benchmark  Time  CPU  Iterations\nf  1 ns  1 ns  5 rows=2k/s\n")),
+              Contains("f | rows | 2000 ^"));
+}
+
+TEST(GoogleBenchmark, ItsCsvSurvivesASpreadsheet) {
+  const std::string header = "name;iterations;real_time;cpu_time;time_unit;a;b;c;d;e;f;g\n";
+  EXPECT_THAT(shown(parse(header + "f;5;1.250;0,5;s;1 024;;;;;;\n")),
+              ElementsAre("f | time* | 1250 s", "f | cpu_time | 0.5 s", "f | a | 1024 "));
+  std::string tabs = header + "f;5;1.250;0.5;s;;;;;;;\n";
+  std::ranges::replace(tabs, ';', '\t');
+  EXPECT_THAT(shown(parse(tabs)), Contains("f | time* | 1.25 s"));
+}
+
 TEST(GoogleBenchmark, BrokenJsonNamesItsLine) {
   const std::string start = "{\"context\": {\"num_cpus\": 2},\n\"benchmarks\": [\n";
   EXPECT_THAT([&] { (void)parse(start + "{\"name\": \"a"); },
@@ -91,6 +107,12 @@ TEST(Nvbench, OlderLayoutsGiveTheSameCaseAndMetric) {
     EXPECT_THAT(shown(parse(fmt::format(R"({{"benchmarks": [{{"name": "scan", "states": {}}}]}})", states))),
                 ElementsAre("scan [N=1] | time* | 2 s"));
   }
+}
+
+TEST(Nvbench, ATableWithoutTheLogIsRefusedAndNotTimedAsAWhole) {
+  for (const char* table :
+       {"Benchmark,Device,Device Name,Skipped,Samples\n", "| Samples | GPU Time | Noise |\n"})
+    EXPECT_THAT([&] { (void)parse(table); }, fails_with("nvbench's table", "--json"));
 }
 
 TEST(Catch2, SectionsNameACaseAndAFailureIsNoTime) {

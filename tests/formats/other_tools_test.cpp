@@ -19,6 +19,21 @@ TEST(PytestBenchmark, TheTableHasThousandsAndRatios) {
               ElementsAre("test_a[x y] | time* | 1.2005 s"));
 }
 
+TEST(PytestBenchmark, NamesakesInTheTableAreNoSamplesOfOneCase) {
+  const Parsed parsed = parse("Name (time in ms)  Median\ntest_a  1.0\ntest_b  2.0\ntest_a  90.0\n");
+  EXPECT_THAT(shown(parsed), ElementsAre("test_b | time* | 0.002 s"));
+  EXPECT_THAT(notes(parsed), ElementsAre(HasSubstr("test_a names several tests")));
+}
+
+TEST(Hyperfine, AFailureThatItWasToldToIgnoreIsNoTimeOnTheConsoleEither) {
+  const std::string times = "  Time (abs ≡):  2.0 ms  [User: 1.0 ms, System: 0.5 ms]\n";
+  const Parsed parsed = parse("Benchmark 1: a\n" + times + "Benchmark 2: b\n" + times +
+                              "  Warning: Ignoring non-zero exit code.");
+  EXPECT_THAT(shown(parsed),
+              ElementsAre("a | time* | 0.002 s", "a | user | 0.001 s", "a | system | 0.0005 s"));
+  EXPECT_THAT(notes(parsed), ElementsAre(HasSubstr("b failed")));
+}
+
 TEST(Hyperfine, ACommandThatFailedIsNeverATime) {
   const Parsed parsed = parse(R"({"results": [
     {"command": "a", "stddev": null, "times": [2], "exit_codes": [0], "memory_usage_byte": [64]},
@@ -55,6 +70,24 @@ TEST(Julia, BtimeLinesAreNumberedAndReturnValuesIgnored) {
   EXPECT_THAT(
       shown(parse("  5.000 ns (0 allocations: 0 bytes)\n0.25\n  11.500 s (1 allocation: 16 bytes)\n")),
       testing::IsSupersetOf({"btime #1 | time* | 5e-09 s", "btime #2 | time* | 11.5 s"}));
+}
+
+TEST(Julia, APrintedGroupNamesItsTrialsAsItsJsonDoes) {
+  const Parsed parsed = parse(R"j(Trial(5.000 ns)
+results = 3-element BenchmarkTools.BenchmarkGroup:
+  tags: []
+  "la" => 12-element BenchmarkTools.BenchmarkGroup:
+	  tags: ["gpu"]
+	  ("mul", 64) => Trial(2.000 μs)
+	  ⋮
+  "io" => 1-element BenchmarkTools.BenchmarkGroup:
+	  tags: []
+	  "read" => TrialEstimate(1.500 s)
+  "sum" => Trial(3.000 ms)
+)j");
+  EXPECT_THAT(shown(parsed), ElementsAre("trial #1 | time* | 5e-09 s", "la/(\"mul\", 64) | time* | 2e-06 s",
+                                         "io/read | time* | 1.5 s", "sum | time* | 0.003 s"));
+  EXPECT_THAT(notes(parsed), ElementsAre(HasSubstr("only some")));
 }
 
 TEST(TorchCompare, ThreadsAndEnvironmentsTellRowsApart) {

@@ -78,6 +78,16 @@ TEST(Regex, GroupsNameTheCaseTheUnitAndFurtherMetrics) {
               ElementsAre("log | top1* | 70 ^", "log | top5 | 91 ^"));
 }
 
+TEST(Regex, TheValueMayBringItsUnit) {
+  EXPECT_THAT(shown(parse("t=5ms\nt=1.5s\n", {.regex = RegexRule{R"(t=(\S+))"}})),
+              ElementsAre("log | time* | 0.005 1.5 s"));
+}
+
+TEST(Regex, WithoutAUnitAGroupsNameCanTellARate) {
+  EXPECT_THAT(shown(parse("got 7", {.regex = RegexRule{R"(got (?<throughput>\d+))"}})),
+              ElementsAre("log | throughput* | 7 ^"));
+}
+
 TEST(Regex, MistakesAreNamed) {
   const auto reading = [](const RegexRule& rule) { return [=] { (void)parse("x=1\n", {.regex = rule}); }; };
   EXPECT_THAT(reading({"(x"}), fails_with("is not valid"));

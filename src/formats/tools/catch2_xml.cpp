@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 #include <pugixml.hpp>
-#include <re2/re2.h>
 
 #include "base/error.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
 
@@ -81,8 +81,8 @@ std::size_t read_report(const Output& output, std::string_view text, const std::
   return end;
 }
 
-// The console reporter wraps names over lines and rounds to three digits. Timing such a run as a whole
-// would say nothing, since Catch2 fits the iterations to the time.
+// The console reporter wraps names over lines, between the numbers. Timing such a run as a whole would say
+// nothing, since Catch2 fits the iterations to the time.
 void refuse_console(const Output& output) {
   for (const std::string_view line : output.lines()) {
     if (!line.starts_with("benchmark name  ") || !contains(line, "samples")) continue;
@@ -97,7 +97,7 @@ void read_catch2_xml(const Output& output, Collector& found) {
   static const RE2 opening(R"(<(Catch2TestRun|Catch)[\s>])", RE2::Latin1);
   std::string_view text = output.text();
   re2::StringPiece root;
-  while (contains(text, "<Catch") && RE2::PartialMatch(text, opening, &root)) {
+  while (contains(text, "<Catch") && partial_match(text, opening, &root)) {
     text = {root.data() - 1, text.end()};
     text.remove_prefix(read_report(output, text, std::string(root.data(), root.size()), found));
   }

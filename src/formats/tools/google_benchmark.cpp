@@ -5,15 +5,21 @@
 #include <unordered_set>
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "base/error.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/table.hpp"
 #include "formats/words.hpp"
 
 namespace culprit::formats {
 namespace {
+
+struct Counter {
+  std::string name;
+  double value = 0;
+  bool is_rate = false;  // only the console tells
+};
 
 struct Row {
   std::string name;                      // of the case, once an aggregate's suffix is cut off
@@ -22,7 +28,7 @@ struct Row {
   Unit unit;
   double real_time = no_number;
   double cpu_time = no_number;
-  std::vector<std::pair<std::string, double>> counters;
+  std::vector<Counter> counters;
 };
 
 // The fields of a JSON or CSV row that may hold a number and are no counters.
@@ -53,7 +59,8 @@ void read_json_row(Json json, std::vector<Row>& rows, Collector& found) {
     row.name = json["run_name"].string();
   }
   for (const auto& [field, value] : json.members()) {
-    if (value.number() && !is_bookkeeping(field)) row.counters.emplace_back(field, value.numeric());
+    if (value.number() && !is_bookkeeping(field))
+      row.counters.push_back({std::string(field), value.numeric()});
   }
 }
 
@@ -83,7 +90,7 @@ void read_csv_table(const Output& output, std::vector<Row>& rows, Collector& fou
                                      .real_time = cells.number("real_time"),
                                      .cpu_time = cells.number("cpu_time")});
     for (const std::string& column : cells.columns) {
-      if (!is_bookkeeping(lower_case(column))) row.counters.emplace_back(column, cells.number(column));
+      if (!is_bookkeeping(lower_case(column))) row.counters.push_back({column, cells.number(column)});
     }
   };
   if (for_each_table_row(output, {"real_time", "cpu_time", "time_unit", "name", "iterations"}, read_row))
@@ -111,10 +118,10 @@ void read_console_row(std::string_view line, std::span<const std::string_view> c
   Row row;
   std::string word;
   std::string rest;
-  if (RE2::FullMatch(line, untimed, &row.name, &word, &rest)) {
+  if (full_match(line, untimed, &row.name, &word, &rest)) {
     return found.note(row.name, word == "SKIPPED" ? "was skipped" : "failed", rest);
   }
-  if (!RE2::FullMatch(line, timed, &row.name, &row.real_time, &word, &row.cpu_time, &row.iterations, &rest))
+  if (!full_match(line, timed, &row.name, &row.real_time, &word, &row.cpu_time, &row.iterations, &rest))
     return;
   row.unit = parse_unit(word);
   const auto cells = split_words(rest);
@@ -123,7 +130,8 @@ void read_console_row(std::string_view line, std::span<const std::string_view> c
     if (equals == std::string_view::npos && index >= columns.size()) continue;  // the label
     const std::string_view name =
         equals == std::string_view::npos ? columns[index] : cells[index].substr(0, equals);
-    row.counters.emplace_back(name, console_counter(name, cells[index].substr(equals + 1)));
+    row.counters.push_back({std::string(name), console_counter(name, cells[index].substr(equals + 1)),
+                            cells[index].ends_with("/s")});
   }
   rows.push_back(std::move(row));
 }
@@ -133,7 +141,7 @@ void read_console(const Output& output, std::vector<Row>& rows, Collector& found
   std::vector<std::string_view> columns;  // of counters, with --benchmark_counters_tabular
   for (const std::string_view line : output.lines()) {
     re2::StringPiece rest;
-    if (line.starts_with("Benchmark ") && RE2::FullMatch(line, header, &rest)) {
+    if (line.starts_with("Benchmark ") && full_match(line, header, &rest)) {
       found.claim();
       columns = split_words({rest.data(), rest.size()});
     } else if (line.starts_with("Failed to match any benchmarks against regex")) {
@@ -173,7 +181,11 @@ void add_row(const Row& row, Collector& found) {
   if (row.unit.quantity != Quantity::time) return found.note(row.name, "has no unit of time");
   found.add(row.name, {"time", row.unit, Role::main}, row.real_time);
   found.add(row.name, {"cpu_time", row.unit}, row.cpu_time);
-  for (const auto& [name, value] : row.counters) found.add(row.name, counter_metric(name), value);
+  for (const Counter& counter : row.counters) {
+    Metric metric = counter_metric(counter.name);
+    if (counter.is_rate) metric.better = Better::higher;
+    found.add(row.name, metric, counter.value);
+  }
 }
 
 }  // namespace

@@ -1,12 +1,17 @@
-// hyperfine: its JSON, and the summary that it prints by default. The whole process's time decides.
+// hyperfine: its JSON, its CSV, and the summary that it prints by default. The whole process's time decides.
 
-#include <re2/re2.h>
+#include <array>
+#include <span>
 
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
+#include "formats/table.hpp"
 #include "formats/words.hpp"
 
 namespace culprit::formats {
 namespace {
+
+constexpr std::array statistics = {"min", "mean", "user", "system"};
 
 void read_result(Json result, Collector& found) {
   const std::string_view name = result["command"].string();
@@ -19,8 +24,7 @@ void read_result(Json result, Collector& found) {
   auto times = result["times"].items();
   if (times.empty()) times = {result[result.has("median") ? "median" : "mean"]};
   for (const Json time : times) found.add(name, {"time", seconds, Role::main}, time.numeric());
-  for (const char* field : {"min", "mean", "user", "system"})
-    found.add(name, {field, seconds}, result[field].numeric());
+  for (const char* field : statistics) found.add(name, {field, seconds}, result[field].numeric());
   for (const Json bytes : result["memory_usage_byte"].items())
     found.add(name, {"memory", parse_unit("B")}, bytes.numeric());
 }
@@ -34,13 +38,32 @@ void read_json(const Output& output, Collector& found) {
   }
 }
 
+void read_csv_table(const Output& output, Collector& found) {
+  const Unit seconds = parse_unit("s");
+  for_each_table_row(output, {"command", "mean", "median", "user", "system"}, [&](const TableRow& row) {
+    row.require_whole();
+    found.add(row["command"], {"time", seconds, Role::main}, row.number("median"));
+    for (const char* field : statistics) found.add(row["command"], {field, seconds}, row.number(field));
+  });
+}
+
+// With --ignore-failure, a warning among the lines after a command's times is all that tells of it.
+bool has_failed(std::span<const std::string_view> following) {
+  for (const std::string_view line : following.first(std::min<std::size_t>(following.size(), 5))) {
+    if (line.starts_with("Benchmark ")) break;
+    if (contains(line, "Ignoring non-zero exit code")) return true;
+  }
+  return false;
+}
+
 void read_summary(const Output& output, Collector& found) {
   static const RE2 title(R"(Benchmark #?\d+: (.+))", RE2::Latin1);
   static const RE2 timed(
       R"(Time \((?:mean|abs) [^)]*\): +([\d.]+) (\S+) .*\[User: ([\d.]+) (\S+), System: ([\d.]+) (\S+)\])");
   std::string name;
-  for (const std::string_view line : output.lines()) {
-    if (line.starts_with("Benchmark ")) RE2::FullMatch(line, title, &name);
+  const std::span lines(output.lines());
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    if (lines[index].starts_with("Benchmark ")) full_match(lines[index], title, &name);
     double time = 0;
     double user = 0;
     double system = 0;
@@ -48,8 +71,12 @@ void read_summary(const Output& output, Collector& found) {
     std::string user_unit;
     std::string system_unit;
     if (name.empty() ||
-        !RE2::FullMatch(line, timed, &time, &time_unit, &user, &user_unit, &system, &system_unit))
+        !full_match(lines[index], timed, &time, &time_unit, &user, &user_unit, &system, &system_unit))
       continue;
+    if (has_failed(lines.subspan(index + 1))) {
+      found.note(name, "failed", "its exit code was not 0");
+      continue;
+    }
     found.add(name, {"time", parse_unit(time_unit), Role::main}, time);
     found.add(name, {"user", parse_unit(user_unit)}, user);
     found.add(name, {"system", parse_unit(system_unit)}, system);
@@ -59,8 +86,9 @@ void read_summary(const Output& output, Collector& found) {
 }  // namespace
 
 void read_hyperfine(const Output& output, Collector& found) {
-  read_json(output, found);
-  if (!found.claimed()) read_summary(output, found);
+  for (const auto read : {read_json, read_csv_table, read_summary}) {
+    if (!found.claimed()) read(output, found);
+  }
 }
 
 }  // namespace culprit::formats

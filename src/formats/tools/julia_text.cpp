@@ -1,11 +1,13 @@
 // What Julia's @btime and @benchmark print. The time decides: @btime's minimum, @benchmark's median.
 // Neither prints a name, so results are numbered, unless a label stands before @btime's on its line.
+// println() shortens a trial to its minimum, and a group to a tree of those.
 
 #include <array>
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
+#include "base/error.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
 
@@ -30,7 +32,7 @@ void read_trial_line(std::string_view line, const std::string& name, Collector& 
   for (const Figure& figure : figures) {
     double value = 0;
     std::string unit;
-    if (!RE2::PartialMatch(line, figure.pattern, &value, &unit)) continue;
+    if (!partial_match(line, figure.pattern, &value, &unit)) continue;
     const Role role = &figure == &figures.front() ? Role::main : Role::extra;
     found.add(name, unit.empty() ? allocations_metric() : Metric{figure.metric, parse_unit(unit), role},
               value);
@@ -47,7 +49,7 @@ bool read_btime(std::string_view line, int& count, Collector& found) {
   double allocations = 0;
   double size = 0;
   if (!contains(line, " allocation") ||
-      !RE2::FullMatch(line, btime, &name, &time, &time_unit, &allocations, &size, &size_unit)) {
+      !full_match(line, btime, &name, &time, &time_unit, &allocations, &size, &size_unit)) {
     return false;
   }
   if (name.empty()) name = fmt::format("btime #{}", ++count);
@@ -57,6 +59,57 @@ bool read_btime(std::string_view line, int& count, Collector& found) {
   return true;
 }
 
+// Reads `Trial(1.2 ms)`, alone or as `"key" => Trial(1.2 ms)` in a group.
+class ShortTrials {
+ public:
+  // Whether the line is of that form. `count` numbers the trials that have no key.
+  bool read(std::string_view line, int& count, Collector& found) {
+    static const RE2 group(R"((?:(.+) => |.* )?(\d+)-element BenchmarkTools\.BenchmarkGroup:)");
+    static const RE2 trial(R"((?:(.+) => |.* )?Trial(?:Estimate)?\(([\d.]+) (ns|.s|s)\))");
+    if (line == "⋮" && !open_.empty()) {
+      found.note("", "Julia printed only some of a group's results: BenchmarkTools.save writes them all");
+      open_.pop_back();
+      return true;
+    }
+    std::string key;
+    std::string unit;
+    std::size_t size = 0;
+    double time = 0;
+    if (line.ends_with("BenchmarkGroup:") && full_match(line, group, &key, &size)) {
+      if (key.empty()) open_.clear();
+      std::string path = enter(key);
+      if (open_.size() == deepest_group) throw Error("the groups nest too deeply");
+      if (size > 0) open_.push_back({std::move(path), size});
+      return true;
+    }
+    if (!contains(line, "Trial") || !full_match(line, trial, &key, &time, &unit)) return false;
+    found.add(key.empty() ? fmt::format("trial #{}", ++count) : enter(key),
+              {"time", parse_unit(unit), Role::main}, time);
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t deepest_group = 100;
+
+  struct Group {
+    std::string path;
+    std::size_t members_left;
+  };
+
+  // The next member's name, as in the JSON.
+  std::string enter(std::string_view key) {
+    if (key.size() > 2 && key.starts_with('"') && key.ends_with('"')) key = key.substr(1, key.size() - 2);
+    if (open_.empty()) return std::string(key);
+    const std::string& parent = open_.back().path;
+    std::string path = fmt::format("{}{}{}", parent, parent.empty() ? "" : "/", key);
+    check_name(path);
+    if (--open_.back().members_left == 0) open_.pop_back();
+    return path;
+  }
+
+  std::vector<Group> open_;  // those with members still to come, outermost first
+};
+
 }  // namespace
 
 void read_julia_text(const Output& output, Collector& found) {
@@ -64,15 +117,17 @@ void read_julia_text(const Output& output, Collector& found) {
   int btimes = 0;
   int trials = 0;
   int lines_left = 0;
-  for (const std::string_view line : output.lines()) {
+  ShortTrials short_trials;
+  output.for_each_line([&](std::string_view line) {
     if (contains(line, "BenchmarkTools.Trial:") || contains(line, "BenchmarkTools.TrialEstimate:")) {
       ++trials;
       lines_left = longest_trial;
-    } else if (!read_btime(line, btimes, found) && lines_left > 0) {
+    } else if (!read_btime(line, btimes, found) && !short_trials.read(line, trials, found) &&
+               lines_left > 0) {
       --lines_left;
       read_trial_line(line, fmt::format("trial #{}", trials), found);
     }
-  }
+  });
 }
 
 }  // namespace culprit::formats

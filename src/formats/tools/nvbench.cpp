@@ -7,8 +7,9 @@
 #include <map>
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
+#include "base/error.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
 
@@ -61,7 +62,7 @@ Summary read_summary(std::string_view name, Json json) {
 // Counts, spreads and the time spent on measuring say nothing of the kernel's speed.
 bool describes_the_measurement(const Summary& summary) {
   static const RE2 tags(R"(/(walltime|max|q1|q3)$|/(stdev|iqr|ir|sm_clock_rate)/|Standard Deviation)");
-  return summary.hint == "sample_size" || RE2::PartialMatch(summary.tag, tags);
+  return summary.hint == "sample_size" || partial_match(summary.tag, tags);
 }
 
 Metric metric_for(const Summary& summary) {
@@ -119,20 +120,33 @@ void read_log(const Output& output, Collector& found) {
   const Unit ms = parse_unit("ms");
   std::string name;
   for (const std::string_view line : output.lines()) {
-    if (line.starts_with("Run:") && !RE2::FullMatch(line, run, &name)) name.clear();
+    if (line.starts_with("Run:") && !full_match(line, run, &name)) name.clear();
     if (name.empty()) continue;
     double time = 0;
     double cpu_time = 0;
     if (line.starts_with("Skip: ") || line.starts_with("Fail: ")) {
       found.note(name, line.starts_with("Skip") ? "was skipped" : "failed", line.substr(line.find(' ')));
-    } else if (RE2::PartialMatch(line, cold, &time, &cpu_time)) {
+    } else if (partial_match(line, cold, &time, &cpu_time)) {
       found.add(name, {"time", ms, Role::main}, time);
       found.add(name, {std::string(cold_cpu), ms}, cpu_time);
-    } else if (RE2::PartialMatch(line, batch, &time)) {
+    } else if (partial_match(line, batch, &time)) {
       found.add(name, {std::string(batch_gpu), ms, Role::fallback}, time);
-    } else if (RE2::PartialMatch(line, host, &time)) {
+    } else if (partial_match(line, host, &time)) {
       found.add(name, {"time", ms, Role::main}, time);
     }
+  }
+}
+
+// The CSV does not tell axes from results. Timing such a run as a whole would say nothing, since nvbench fits
+// the samples to the time.
+void refuse_tables(const Output& output) {
+  for (const std::string_view line : output.lines()) {
+    const bool is_csv = line.starts_with("Benchmark,Device,Device Name,");
+    const bool is_markdown = line.starts_with('|') && contains(line, " Samples ") &&
+                             contains(line, " GPU Time ") && contains(line, " Noise ");
+    if (!is_csv && !is_markdown) continue;
+    throw Error("the output has only nvbench's table of results, which Culprit does not read",
+                "add --json \"$CULPRIT_OUTPUT\" to the command");
   }
 }
 
@@ -141,6 +155,7 @@ void read_log(const Output& output, Collector& found) {
 void read_nvbench(const Output& output, Collector& found) {
   read_json(output, found);
   if (!found.claimed()) read_log(output, found);
+  if (!found.claimed()) refuse_tables(output);
 }
 
 }  // namespace culprit::formats

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <span>
-
-#include <re2/re2.h>
+#include <unordered_map>
 
 #include "base/text.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
 
@@ -48,22 +48,40 @@ std::vector<std::string_view> table_words(std::string_view line) {
   return words;
 }
 
-void read_table_row(std::string_view line, const std::vector<std::string_view>& columns, const Unit& unit,
-                    Collector& found) {
+struct Result {
+  std::string_view name;
+  std::vector<std::pair<Metric, double>> values;
+};
+
+std::optional<Result> read_table_row(std::string_view line, const std::vector<std::string_view>& columns,
+                                     const Unit& unit) {
   const auto words = table_words(line);
-  if (words.size() <= columns.size()) return;
+  if (words.size() <= columns.size()) return std::nullopt;
   const auto cells = std::span(words).last(columns.size());
   const auto is_numeric = [](std::string_view cell) {
     return cell.find_first_not_of("0123456789.,;") == std::string_view::npos;
   };
-  if (!std::ranges::all_of(cells, is_numeric)) return;
-  const std::string_view name = trim({line.begin(), cells.front().begin()});
+  if (!std::ranges::all_of(cells, is_numeric)) return std::nullopt;
+  Result row{trim({line.begin(), cells.front().begin()})};
   for (std::size_t index = 0; index < columns.size(); ++index) {
     const std::string column = lower_case(columns[index]);
     if (column != "median" && column != "min" && column != "mean") continue;
-    found.add(name,
-              column == "median" ? Metric{"time", unit, Role::main} : Metric{column, unit, Role::fallback},
-              read_number(cells[index]).value_or(no_number));
+    row.values.emplace_back(
+        column == "median" ? Metric{"time", unit, Role::main} : Metric{column, unit, Role::fallback},
+        read_number(cells[index]).value_or(no_number));
+  }
+  return row;
+}
+
+// The table leaves out a test's file and class, and is sorted by time, so nothing tells namesakes apart.
+void add_session(const std::vector<Result>& rows, Collector& found) {
+  std::unordered_map<std::string_view, int> counts;
+  for (const Result& row : rows) ++counts[row.name];
+  for (const Result& row : rows) {
+    const int count = std::exchange(counts[row.name], 0);
+    if (count > 1) found.note(row.name, "names several tests, which only --benchmark-json tells apart");
+    if (count != 1) continue;
+    for (const auto& [metric, value] : row.values) found.add(row.name, metric, value);
   }
 }
 
@@ -71,16 +89,19 @@ void read_table(const Output& output, Collector& found) {
   static const RE2 header(R"(Name \(time in (\w+)\)(.+))");
   std::vector<std::string_view> columns;
   std::string unit;
+  std::vector<Result> session;
   for (const std::string_view line : output.lines()) {
     re2::StringPiece rest;
-    if (line.starts_with("Name (") && RE2::FullMatch(line, header, &unit, &rest)) {
+    if (line.starts_with("Name (") && full_match(line, header, &unit, &rest)) {
       columns = table_words({rest.data(), rest.size()});
     } else if (line.starts_with("Legend:")) {
       columns.clear();
-    } else if (!columns.empty()) {
-      read_table_row(line, columns, parse_unit(unit), found);
+      add_session(std::exchange(session, {}), found);
+    } else if (auto row = columns.empty() ? std::nullopt : read_table_row(line, columns, parse_unit(unit))) {
+      session.push_back(std::move(*row));
     }
   }
+  add_session(session, found);
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 // The tables of PyTorch's torch.utils.benchmark.Compare. Each cell is a case's median time.
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/table.hpp"
 #include "formats/words.hpp"
@@ -21,9 +21,10 @@ class Table {
   void read(std::string_view line, std::size_t indent) {
     static const RE2 group(R"((\d+) threads: *-*)");
     static const RE2 environment(R"(^\((.*?)\)  +)", RE2::Latin1);
-    if (RE2::FullMatch(line, group, &threads_) || threads_.empty()) return;
+    if (full_match(line, group, &threads_) || threads_.empty()) return;
     // A row's name starts in column 6 or later, so "(64, 64)" there is no environment.
-    if (re2::StringPiece rest = line; indent < 6 && RE2::Consume(&rest, environment, &environment_)) {
+    if (re2::StringPiece rest(line.data(), line.size());
+        indent < 6 && RE2::Consume(&rest, environment, &environment_)) {
       line = {rest.data(), rest.size()};
     }
     const auto cells = split_cells(line, '|');
@@ -78,11 +79,11 @@ void read_torch_compare(const Output& output, Collector& found) {
   for (std::size_t index = 0; index < lines.size(); ++index) {
     std::string text;
     if (index + 1 < lines.size() && lines[index + 1].starts_with('|') &&
-        RE2::FullMatch(lines[index], title, &text)) {
+        full_match(lines[index], title, &text)) {
       if (table) table->refuse_unfinished();
       margin = output.indent_of(lines[index]);
       table.emplace(std::move(text), lines[++index]);
-    } else if (table && RE2::FullMatch(lines[index], footer, &text)) {
+    } else if (table && full_match(lines[index], footer, &text)) {
       table->finish(parse_unit(text), found);
       table.reset();
     } else if (table) {
