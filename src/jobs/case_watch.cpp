@@ -12,14 +12,14 @@ namespace culprit::jobs {
 
 std::set<std::string> CaseWatch::see(const db::Run& run) {
   std::set<std::string> names;
+  if (run.timed_whole) return names;  // Its one reading is ours, not a case of the workload.
   for (const auto& reading : run.readings) {
     if (!reading.decides || !config::policy_for(config_, {.case_name = reading.case_name}).selected) continue;
     Case& seen = cases_[{run.workload, reading.case_name}];
     seen.units[run.commit].insert(reading.unit);
     if (!names.insert(reading.case_name).second) continue;
     const std::size_t count = reading.samples.size();
-    Counts& counts = seen.samples.try_emplace(run.commit, Counts{count, count}).first->second;
-    counts = {std::min(counts.least, count), std::max(counts.most, count)};
+    seen.stops_by_time |= seen.samples.try_emplace(run.commit, count).first->second != count;
   }
   return names;
 }
@@ -64,15 +64,13 @@ std::string CaseWatch::describe_units(const Case& seen) {
 }
 
 std::string CaseWatch::describe_samples(const Case& seen) {
-  const auto fewest =
-      std::ranges::min_element(seen.samples, {}, [](const auto& at) { return at.second.most; });
-  const auto most =
-      std::ranges::max_element(seen.samples, {}, [](const auto& at) { return at.second.least; });
-  // Tools that fill a fixed time take a few samples more or less in each run.
-  if (10 * most->second.least <= 11 * fewest->second.most) return "";
+  if (seen.stops_by_time) return "";
+  const auto [fewest, most] =
+      std::ranges::minmax_element(seen.samples, {}, [](const auto& at) { return at.second; });
+  if (fewest->second == most->second) return "";
   return fmt::format("has {} a run at {} and {} at {}; each run still counts once",
-                     count_of(static_cast<long>(fewest->second.most), "sample"), short_hash(fewest->first),
-                     most->second.least, short_hash(most->first));
+                     count_of(static_cast<long>(fewest->second), "sample"), short_hash(fewest->first),
+                     most->second, short_hash(most->first));
 }
 
 std::vector<std::string> CaseWatch::caveats() const {

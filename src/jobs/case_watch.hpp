@@ -25,16 +25,12 @@ class CaseWatch {
   [[nodiscard]] std::vector<std::string> caveats() const;
 
  private:
-  struct Counts {
-    std::size_t least = 0;
-    std::size_t most = 0;
-  };
-
   struct Case {
     std::map<std::string, std::set<std::string>> units;  // of the metrics that count, by commit
-    std::map<std::string, Counts> samples;               // by commit
+    std::map<std::string, std::size_t> samples;          // how many a run has, by commit
     std::set<std::string> missing_at;
-    bool one_sided = false;  // an end lacks it, which the search reports
+    bool one_sided = false;      // an end lacks it, which the search reports
+    bool stops_by_time = false;  // its number of samples varies at one commit too, and so means nothing
   };
 
   using Key = std::pair<std::string, std::string>;  // workload, case

@@ -59,6 +59,7 @@ TEST_F(Reading, ParseShowsReadingsOrSaysThatThereAreNone) {
   const auto unknown = run("echo hello | culprit parse -");
   EXPECT_EQ(unknown.code, 2);
   EXPECT_THAT(unknown.err, HasSubstr("no format that Culprit knows"));
+  EXPECT_THAT(run("echo 'copy: 5 ms' | culprit parse -").err, HasSubstr("--format lines"));
 }
 
 TEST_F(Reading, ParseCanReadAsAWorkloadDoes) {
@@ -91,6 +92,26 @@ TEST_F(Reading, APathOrACommitInANameDoesNotMakeAnotherCase) {
   step("1", "2");
   expect_found(
       bisect(R"(--run 'printf "%s\t%s\ts\n" "$CULPRIT_PREFIX/x $PWD/y $CULPRIT_COMMIT" $(cat timings)')"));
+}
+
+TEST_F(Reading, TheSuitesCopyIsNotInANameAndAFilterStillFindsIt) {
+  step("1", "2");
+  // As pytest names its tests: from the folder above both the checkout and the suite.
+  write_file(folder / "suite/bench", R"sh(name=$(realpath --relative-to="$CULPRIT_SUITE/../.." "$0")
+[ $# = 0 ] && echo "$0::steady 1 s" || [ "$1" = "$0::slow" ] || exit 0
+echo "$name::slow $(cat timings) s")sh");
+  configure("suite: ../suite\nworkloads: [{run: 'sh \"$CULPRIT_SUITE\"/bench', filter: '{names}'}]");
+  const auto result = bisect();
+  expect_found(result);
+  EXPECT_EQ(result.findings.at(0).cases.at(0).name, "$CULPRIT_SUITE/bench::slow");
+}
+
+TEST_F(Reading, AToolThatStopsByTimeGetsNoCaveatForItsNumberOfSamples) {
+  step("copy 1 ms\ncopy 1 ms\ncopy 1 ms\ncopy 1 ms\n", "copy 2 ms\n");
+  const auto result =
+      bisect(R"(--run 'cat timings; if [ -e again ]; then head -1 timings; fi; touch again')");
+  expect_found(result);
+  EXPECT_THAT(result.caveats, testing::IsEmpty());
 }
 
 TEST_F(Reading, ACaseThatChangesItsUnitOrItsSamplesIsReported) {
