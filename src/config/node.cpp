@@ -11,6 +11,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "config/config.hpp"
+#include "formats/output.hpp"
 
 namespace culprit::config {
 namespace {
@@ -42,6 +43,22 @@ std::string suggestion(const std::string& unknown, std::initializer_list<Node::K
   return "the keys here are " + join(names, ", ");
 }
 
+std::string text_of(const fs::path& file) {
+  auto text = read_file(file, max_config_bytes);
+  if (text.find('\0') != std::string::npos) return text;  // UTF-16, which yaml-cpp decodes
+  // yaml-cpp lets an open quote swallow the rest of a file, but not the mark that ends a document.
+  return formats::plain_text(text) + "\n...\n";
+}
+
+Error syntax_error(const fs::path& file, const YAML::Exception& failure) {
+  if (failure.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
+    return Error(file.string() + ": not valid YAML: a quote is never closed");
+  return Error(
+      fmt::format("{}:{}: not valid YAML: {}", file.string(), failure.mark.line + 1, failure.msg),
+      "indent with spaces, not tabs, and put single quotes round a whole value that holds \": \" or a "
+      "backslash, or starts with \", * or {");
+}
+
 }  // namespace
 
 // Copies yaml-cpp's tree, in which aliases can make cycles, into Nodes.
@@ -58,6 +75,7 @@ class NodeBuilder {
     if (yaml.IsScalar()) {
       node.kind_ = Node::Kind::text;
       node.text_ = yaml.Scalar();
+      refuse_curly_quotes(node, node.text_);
       text_bytes_ += node.text_.size();
       if (text_bytes_ > 16 * max_config_bytes) throw node.error("its aliases repeat too much text");
     } else if (yaml.IsSequence()) {
@@ -71,12 +89,19 @@ class NodeBuilder {
   }
 
  private:
+  // To YAML they are letters, so a glob inside them would match nothing.
+  static void refuse_curly_quotes(const Node& node, const std::string& text) {
+    if ((text.starts_with("“") && text.ends_with("”")) || (text.starts_with("‘") && text.ends_with("’")))
+      throw node.error("a text is in curly quotes", "write straight ones");
+  }
+
   void add_entries(Node& node, const YAML::Node& yaml, std::size_t depth) {
     std::set<std::string> seen;
     std::vector<Node> inherited;
     for (const auto& entry : yaml) {
       auto child = build(entry.second, entry.first.Mark(), depth + 1);
       child.key_ = entry.first.Scalar();
+      refuse_curly_quotes(child, child.key_);
       if (!seen.insert(child.key_).second) {
         throw child.error(fmt::format("\"{}\" is set twice", child.key_), "remove one of them");
       }
@@ -98,16 +123,19 @@ class NodeBuilder {
 
 Node Node::load(const fs::path& file) {
   try {
-    auto text = read_file(file, max_config_bytes);
-    // YAML ends a line at a lone CR too, but yaml-cpp would read such a file as one line.
-    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-    const auto yaml = YAML::Load(text);
+    auto documents = YAML::LoadAll(text_of(file));
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.size() > 1) {
+      throw Error(fmt::format("{}:{}: a second YAML document starts here", file.string(),
+                              documents[1].Mark().line + 1),
+                  "remove the line of dashes above it");
+    }
+    const auto yaml = documents.empty() ? YAML::Node() : documents.front();
     return NodeBuilder(file).build(yaml, yaml.Mark(), 0);
   } catch (const YAML::DeepRecursion&) {
     throw Error(fmt::format("{}: nested over {} deep", file.string(), max_config_depth));
   } catch (const YAML::Exception& failure) {
-    throw Error(fmt::format("{}:{}: not valid YAML: {}", file.string(), failure.mark.line + 1, failure.msg),
-                "indent with spaces, not tabs, and quote a value that holds \": \" or starts with * or {");
+    throw syntax_error(file, failure);
   }
 }
 

@@ -1,10 +1,8 @@
 #include "config/values.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -20,7 +18,8 @@ Error not_a(std::string_view kind, const std::string& text, std::string_view exa
 std::optional<double> number_before_percent(std::string_view text) {
   text = trim(text);
   if (text.ends_with('%')) text.remove_suffix(1);
-  return formats::read_number(trim(text));
+  const auto number = formats::read_number(trim(text));
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::size_t read_whole_number(const std::string& text, long lowest, long highest) {
@@ -53,11 +52,10 @@ Seconds read_duration(const std::string& text) {
 }
 
 std::uintmax_t read_bytes(const std::string& text) {
-  const auto amount = trim(text);
-  const auto unit_at = std::min(amount.find_first_not_of("0123456789."), amount.size());
-  const auto number = parse_number(amount.substr(0, unit_at));
-  const auto unit = formats::parse_unit(trim(amount.substr(unit_at)));
-  if (!number || unit.quantity != formats::Quantity::size || unit.convert(*number) > 1e18) {
+  const auto amount = formats::split_amount(text);
+  const auto number = parse_number(amount.number);
+  const auto unit = formats::parse_unit(amount.unit);
+  if (!number || *number < 0 || unit.quantity != formats::Quantity::size || unit.convert(*number) > 1e18) {
     throw not_a("a size", text, "20 GB or 500 MiB");
   }
   return static_cast<std::uintmax_t>(unit.convert(*number));
@@ -70,7 +68,7 @@ std::size_t read_positive_count(const std::string& text) { return read_whole_num
 std::size_t read_jobs(const std::string& text) { return read_whole_number(text, 1, 1024); }
 
 bool read_flag(const std::string& text) {
-  const auto is = [&](const char* word) { return ::strcasecmp(text.c_str(), word) == 0; };
+  const auto is = [&](const char* word) { return formats::same_word(text, word); };
   if (is("true") || is("yes") || is("on")) return true;
   if (is("false") || is("no") || is("off")) return false;
   throw not_a("true or false", text, "true");

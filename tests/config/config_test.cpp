@@ -67,6 +67,22 @@ TEST_F(ConfigFile, ALoneCarriageReturnEndsAComment) {
   EXPECT_EQ(read("# ours\rbuild:\r  command: make\r").build.command, "make");
 }
 
+TEST_F(ConfigFile, SpacesFromAWebPageAndUtf16AreRead) {
+  EXPECT_EQ(read("build:\n\u00a0\u00a0command:\u00a0make\n").build.command, "make");
+  EXPECT_EQ(read({"\xff\xfej\0o\0b\0s\0:\0 \0"
+                  "3\0",
+                  16})
+                .jobs,
+            3U);
+}
+
+TEST_F(ConfigFile, WhatYamlWouldPassOverInSilenceIsAnError) {
+  EXPECT_EQ(read("---\njobs: 2\n...\n").jobs, 2U);
+  EXPECT_THAT(reading("jobs: 2\n---\nthreshold: 5\n"), fails_with(":3: a second YAML document"));
+  EXPECT_THAT(reading("build: \"make\njobs: 2\n"), fails_with("a quote is never closed"));
+  EXPECT_THAT(reading("cases:\n  “flaky/*”: {mute: true}\n"), fails_with(":2: a text is in curly quotes"));
+}
+
 TEST_F(ConfigFile, WorkloadsCanShareSettingsThroughAnAnchor) {
   const auto config = read("workloads:\n- &a {name: a, run: x, timeout: 9}\n- {<<: *a, name: b}\n");
   EXPECT_EQ(config.workloads.at(1).name, "b");
@@ -78,6 +94,7 @@ TEST_F(ConfigFile, EachMistakeNamesItsLine) {
               fails_with("config.yaml:2: unknown key \"treshold\"", "did you mean \"threshold\"?"));
   EXPECT_THAT(reading("jobs: 1\njobs: 2\n"), fails_with(":2: \"jobs\" is set twice"));
   EXPECT_THAT(reading("build:\n  timeout: soon\n"), fails_with(":2: timeout: \"soon\" is not a duration"));
+  EXPECT_THAT(reading("threshold: nan\n"), fails_with(":1: threshold"));
   EXPECT_THAT(reading("confidence: 1\n"), fails_with(":1: confidence"));
   EXPECT_THAT(reading("workloads:\n- name: a\n"), fails_with(":2: the workload \"a\" has no command"));
   EXPECT_THAT(reading("workloads:\n- run: a\n- run: b\n"), fails_with(":3: two workloads are named"));
