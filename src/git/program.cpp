@@ -54,6 +54,7 @@ std::string complaint(const process::Result& result) {
   constexpr std::size_t most_lines = 3;
   std::vector<std::string> lines;
   for (const auto line : split_lines(result.err)) {
+    if (line.find("askpass response") != std::string_view::npos) continue;  // about our own refusal to prompt
     if (lines.size() < most_lines && !trim(line).empty()) lines.emplace_back(trim(line));
   }
   return lines.empty() || result.ending != process::Ending::exited ? "git " + result.describe()

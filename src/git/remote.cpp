@@ -98,14 +98,18 @@ FileLock Remote::lock_store() const {
   return lock;
 }
 
-// Removes what would make git refuse to fetch: the locks of a killed git, and references to borrowed commits
-// that the user has since pruned.
+// Removes the locks and the half-written packs of a killed git, and references to borrowed commits that the
+// user has since pruned, which would make git refuse to fetch. The caller holds the store's lock.
 void Remote::tidy_up() {
-  std::vector<fs::path> locks{store_.folder() / "shallow.lock", store_.folder() / "packed-refs.lock"};
+  std::vector<fs::path> remains{store_.folder() / "shallow.lock", store_.folder() / "packed-refs.lock"};
   for (const auto& entry : fs::recursive_directory_iterator(store_.folder() / "refs")) {
-    if (entry.path().extension() == ".lock") locks.push_back(entry.path());
+    if (entry.path().extension() == ".lock") remains.push_back(entry.path());
   }
-  for (const auto& lock : locks) remove_folder(lock);
+  std::error_code no_packs;
+  for (const auto& entry : fs::directory_iterator(store_.folder() / "objects/pack", no_packs)) {
+    if (entry.path().filename().string().starts_with("tmp_")) remains.push_back(entry.path());
+  }
+  for (const auto& file : remains) remove_folder(file);
   for (const auto& [name, id] : references(*store_.own(), "refs/*")) {
     if (!store_.has(id)) check(git_reference_remove(store_.own(), name.c_str()), "remove " + name);
   }
@@ -209,6 +213,7 @@ void Remote::keep_dropped_commits(const git_oid& old_head, const git_oid& new_he
   std::string revisions;
   for (const auto& commit : store_.boundary()) revisions += "--shallow " + commit + "\n";
   revisions += fmt::format("{}\n^{}\n", hex(old_head), hex(new_head));
+  const auto alone = lock_store();
   const auto result = run_git(
       store_.folder(),
       {"pack-objects", "--quiet", "--revs", "--non-empty", "--missing=allow-any", "objects/pack/pack"}, {},
@@ -222,6 +227,8 @@ void Remote::fetch_objects(const std::vector<git_oid>& ids) {
   announce(count_of(std::ssize(ids), "object") + " that the partial clone lacks");
   std::vector<std::string> hashes;
   std::ranges::transform(ids, std::back_inserter(hashes), hex);
+  const auto alone = lock_store();
+  tidy_up();
   // Any commit that we claimed to have would make the server leave out that commit's files.
   auto all_settings = settings();
   all_settings.emplace("fetch.negotiationAlgorithm", "noop");

@@ -35,7 +35,7 @@ class Remote {
   // What makes git reach the remote as it does from the user's clone.
   [[nodiscard]] Settings settings() const;
 
-  // Keeps other processes from changing the store's references.
+  // Keeps other processes from fetching into the store.
   [[nodiscard]] FileLock lock_store() const;
 
   // For a URL, fetches once. If that fails but an earlier fetch did not, it warns and goes on.

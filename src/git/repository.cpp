@@ -1,5 +1,7 @@
 #include "git/repository.hpp"
 
+#include <array>
+
 #include <fmt/core.h>
 
 #include "base/error.hpp"
@@ -20,10 +22,9 @@ std::optional<std::string> peel_to_commit(const ObjectHandle& object) {
 }
 
 std::optional<std::string> parse_revision(git_repository* repository, const std::string& revision) {
-  if (!repository) return std::nullopt;
   git_object* raw = nullptr;
   const int status = git_revparse_single(&raw, repository, revision.c_str());
-  if (status == GIT_EAMBIGUOUS) {
+  if (status == GIT_EAMBIGUOUS && revision.size() >= GIT_OID_MINPREFIXLEN) {
     throw Error(fmt::format("more than one object's hash starts with \"{}\"", revision),
                 "give more of its digits");
   }
@@ -31,19 +32,27 @@ std::optional<std::string> parse_revision(git_repository* repository, const std:
 }
 
 // A name is looked up among the user's references and then ours, and "main" may stand for "origin/main".
-// Steps such as "~3" are taken in the store, whose history may reach further back than the clone's.
-std::optional<std::string> find_revision(Store& store, const std::string& revision) {
-  const auto name = revision.substr(0, revision.find_first_of("~^"));
-  const auto remote_name = store.remote().name() + "/" + name;
-  for (const auto& [repository, spelling] : {std::pair{store.clone(), name},
-                                             {store.own(), name},
-                                             {store.clone(), remote_name},
-                                             {store.own(), "origin/" + name}}) {
-    if (const auto start = parse_revision(repository, spelling)) {
-      return parse_revision(store.own(), *start + revision.substr(name.size()));
+// A branch such as "2024" comes before a hash that starts so.
+std::optional<std::string> find_name(Store& store, const std::string& name) {
+  const std::array places{std::pair{store.clone(), name}, std::pair{store.own(), name},
+                          std::pair{store.clone(), store.remote().name() + "/" + name},
+                          std::pair{store.own(), "origin/" + name}};
+  for (const bool only_references : {true, false}) {
+    for (const auto& [repository, spelling] : places) {
+      if (!repository) continue;
+      if (only_references && !try_acquire<ReferenceHandle>(git_reference_dwim, repository, spelling.c_str()))
+        continue;
+      if (auto commit = parse_revision(repository, spelling)) return commit;
     }
   }
   return std::nullopt;
+}
+
+// Steps such as "~3" are taken in the store, whose history may reach further back than the clone's.
+std::optional<std::string> find_revision(Store& store, const std::string& revision) {
+  const auto name = revision.substr(0, revision.find_first_of("~^"));
+  const auto start = name.empty() ? std::nullopt : find_name(store, name);
+  return start ? parse_revision(store.own(), *start + revision.substr(name.size())) : std::nullopt;
 }
 
 std::string hint_for(const std::string& revision, const std::vector<Tag>& tags) {

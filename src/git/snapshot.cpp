@@ -11,6 +11,18 @@ namespace {
 
 constexpr auto action = "copy the uncommitted files";
 
+// Git overlooks edits to a file that is marked assume-unchanged or skip-worktree, but a build would not.
+void stage_overlooked_files(git_index& index, const std::filesystem::path& root) {
+  std::vector<std::string> paths;
+  for (std::size_t i = 0; i < git_index_entrycount(&index); ++i) {
+    const auto& entry = *git_index_get_byindex(&index, i);
+    const bool is_overlooked =
+        (entry.flags & GIT_INDEX_ENTRY_VALID) || (entry.flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE);
+    if (is_overlooked && is_regular_file(root / entry.path)) paths.emplace_back(entry.path);
+  }
+  for (const auto& path : paths) check(git_index_add_bypath(&index, path.c_str()), "copy " + path);
+}
+
 // Changes the index in memory only. Blobs go where the clone's objects now go: to the store.
 void stage_files(git_repository& clone, git_index& index) {
   git_diff_options options;
@@ -31,6 +43,7 @@ void stage_files(git_repository& clone, git_index& index) {
       check(git_index_remove_bypath(&index, path.c_str()), action);
     }
   }
+  stage_overlooked_files(index, root);
 }
 
 std::string head_of(git_repository& clone) {

@@ -117,6 +117,15 @@ TEST_F(Snapshot, KeepsTheFilesThatASparseCheckoutHides) {
   EXPECT_THAT(repository.changed_files("", repository.snapshot()), ElementsAre(FieldsAre("shown/a", 1, 1)));
 }
 
+TEST_F(Snapshot, HoldsEditsThatGitWasToldToOverlook) {
+  library.commit({{"a", "1"}, {"b", "1"}});
+  library.git("update-index --assume-unchanged a");
+  library.git("update-index --skip-worktree b");
+  shell("printf 2 | tee library/a library/b");
+  const auto repository = open(library.path());
+  EXPECT_THAT(repository.changed_files("", repository.snapshot()), SizeIs(2));
+}
+
 TEST_F(Snapshot, NeedsAWorkTree) {
   library.commit({{"a", "1"}});
   EXPECT_THAT([&] { return open(url()).resolve("WORKTREE"); }, fails_with("has none", "--repo"));

@@ -80,6 +80,23 @@ TEST_F(Clones, AUrlIsFetchedAgainAndWorksOfflineWithAWarning) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("fetched earlier")));
 }
 
+TEST_F(Clones, ARemotesBranchComesBeforeAHashThatStartsLikeItsName) {
+  const auto digits = commits[0].substr(0, 6);
+  library.git("branch add main~1");
+  library.git("branch " + digits + " main~2");
+  EXPECT_EQ(open(url()).resolve("add"), commits[4]);
+  EXPECT_EQ(open(url()).resolve(digits), commits[3]);
+  EXPECT_THAT([&] { return open(url()).resolve("f"); }, fails_with("unknown revision"));
+}
+
+TEST_F(Clones, WhatAKilledFetchLeftIsRemovedByTheNext) {
+  EXPECT_EQ(open(url()).resolve("main"), commits[5]);
+  shell("touch store/objects/pack/tmp_pack_a1b2c3 store/refs/remotes/origin/main.lock");
+  const auto head = library.commit({{"sub/n", "6"}});
+  EXPECT_EQ(open(url()).resolve("main"), head);
+  EXPECT_EQ(shell("find store -name 'tmp_*'"), "");
+}
+
 TEST_F(Clones, AWrongUrlSaysHowToCheckIt) {
   EXPECT_THAT([&] { return open(url() + "-typo").resolve("main"); },
               fails_with("cannot fetch", "git ls-remote"));
