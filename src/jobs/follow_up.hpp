@@ -10,7 +10,7 @@ namespace culprit::jobs {
 void search_good_branch(Job& job, const report::Revision& good, const report::Revision& bad,
                         const Scope& scope, Searched& searched);
 
-// For each culprit that only moves submodules, finds which one it is, and the commit in there.
+// For each culprit that moves submodules, finds whether one of them matters, and the commit in there.
 void enter_submodules(Job& job, const std::string& toolchain, Searched& searched);
 
 // Adds a caveat for each culprit that the config builds differently from its parent, which may be the cause.

@@ -30,26 +30,28 @@ class Descent {
   Findings refine(const Level& level, const std::string& culprit, const report::Finding& finding) {
     const auto parents = level.repository.commit(culprit).parents;
     const auto moves = level.repository.moved_submodules("", culprit);
-    if (moves.empty() || !whole_.finished || !only_moves(level.repository, culprit, moves.size()))
-      return {finding};
+    if (moves.empty() || !whole_.finished) return {finding};
 
-    // Step i has the first i submodules moved.
+    // Step i has the first i submodules moved. If the commit changes files too, they are a last step.
+    const bool edits = !only_moves(level.repository, culprit, moves.size());
     std::vector steps{parents.front()};
     for (const auto& move : moves) {
-      steps.push_back(&move == &moves.back()
+      steps.push_back(&move == &moves.back() && !edits
                           ? culprit
                           : level.repository.with_submodule_at(steps.back(), move.path, move.to));
     }
+    if (edits) steps.push_back(culprit);
     Findings refined;
-    for (const auto& [move, found] : guilty_moves(level, steps, finding)) {
-      for (auto& inner : search_inside(level, moves[move], steps[move], steps[move + 1], found)) {
-        refined.push_back(std::move(inner));
-      }
+    for (const auto& [step, found] : guilty_steps(level, steps, finding)) {
+      const auto inside = step < moves.size()
+                              ? search_inside(level, moves[step], steps[step], steps[step + 1], found)
+                              : Findings{found};
+      refined.insert(refined.end(), inside.begin(), inside.end());
     }
     if (!refined.empty()) return refined;
-    whole_.result.caveats.push_back(fmt::format("{} moves {}, and the runs did not tell which one matters.",
-                                                short_hash(culprit),
-                                                count_of(std::ssize(moves), "submodule")));
+    whole_.result.caveats.push_back(fmt::format("{} moves {}{}, and the runs did not tell which one matters.",
+                                                short_hash(culprit), count_of(std::ssize(moves), "submodule"),
+                                                edits ? " and edits files" : ""));
     return {finding};
   }
 
@@ -68,7 +70,7 @@ class Descent {
     return outer;
   }
 
-  std::vector<std::pair<std::size_t, report::Finding>> guilty_moves(const Level& level,
+  std::vector<std::pair<std::size_t, report::Finding>> guilty_steps(const Level& level,
                                                                     const std::vector<std::string>& steps,
                                                                     const report::Finding& finding) {
     if (steps.size() == 2) return {{0, finding}};
@@ -78,7 +80,7 @@ class Descent {
       range.revisions.push_back({.commit = level.in_library(step), .toolchain = toolchain_});
     }
     workspace_.events(report::Note{
-        fmt::format("{} only moves submodules: moving them one at a time", short_hash(steps.back()))});
+        fmt::format("{} moves submodules: moving them one at a time", short_hash(steps.back()))});
     const auto searched = search(range);
     std::vector<std::pair<std::size_t, report::Finding>> guilty;
     for (std::size_t i = 0; i < searched.result.findings.size(); ++i) {

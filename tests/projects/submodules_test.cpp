@@ -63,6 +63,22 @@ TEST_F(Inside, BothCanBeGuilty) {
   EXPECT_EQ(result.findings[1].submodule.value().commit, two[7]);
 }
 
+TEST_F(Inside, ACommitThatAlsoEditsFilesIsTakenApart) {
+  const auto one = make("one", 4);
+  add(repository, "one");
+  const auto good = repository.commit({{"own", "own 10 ms\n"}});
+  repository.git("-C one checkout -q main");
+  const auto bump = repository.commit({{"own", "own 13 ms\n"}});
+
+  const auto inner = bisect(good + " HEAD --run 'cat one/cost'");
+  ASSERT_THAT(culprits(inner), ElementsAre(bump));
+  EXPECT_EQ(inner.findings[0].submodule.value().commit, one[4]);
+  const auto outer = bisect(good + " HEAD --run 'cat own'");
+  ASSERT_THAT(culprits(outer), ElementsAre(bump));
+  EXPECT_FALSE(outer.findings[0].submodule);
+  EXPECT_THAT(outer.caveats, IsEmpty());
+}
+
 TEST_F(Inside, SubmodulesThatBuildOnlyTogetherLeaveTheOuterCommit) {
   make("one", 99);
   make("two", 5);
