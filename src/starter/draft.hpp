@@ -13,6 +13,7 @@ struct Workload {
   std::string name;
   std::string run;
   std::string filter;
+  std::string output;  // a file that it writes its results to
 };
 
 struct Draft {

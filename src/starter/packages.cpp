@@ -29,6 +29,14 @@ std::string path_in_suite(const fs::path& script) {
   return script.has_parent_path() ? "\"$CULPRIT_SUITE\"/" + name : name;
 }
 
+// The file in its working folder to which a Julia script saves its results, if it names one.
+std::string saved_file(const std::string& script) {
+  if (!contains(script, R"(BenchmarkTools\.save\()")) return {};
+  auto files = captures(script, R"re((?m)^[^#@\n]*"([\w.-]+\.json)")re");
+  std::erase_if(files, [](const auto& file) { return contains(file, "(?i)param|tune|ref|base"); });
+  return files.size() == 1 ? files.front() : "";
+}
+
 }  // namespace
 
 std::optional<Draft> draft_python(const Project& project) {
@@ -73,7 +81,9 @@ std::optional<Draft> draft_julia(const Project& project) {
                      : "";
     draft.suite = script.parent_path();
     draft.workloads.push_back(
-        {script.stem(), fmt::format("julia --startup-file=no {}{}", options, path_in_suite(script))});
+        {.name = script.stem(),
+         .run = fmt::format("julia --startup-file=no {}{}", options, path_in_suite(script)),
+         .output = only_defines ? "" : saved_file(text)});
   }
   return draft;
 }

@@ -56,6 +56,24 @@ TEST(Draft, AProgramThatTheProjectsOwnFunctionMakesIsLookedFor) {
               ElementsAre("\"$(find build -type f -name scan_bench -print -quit)\" --benchmark_format=json"));
 }
 
+TEST(Draft, CMakeMayStartInASubfolderAndEachProgramHasItsOwnLibrary) {
+  const auto config = config_for({
+      {"cpp/CMakeLists.txt", "project(lib)\noption(BUILD_BENCHMARKS \"\" OFF)"},
+      {"cpp/benchmarks/CMakeLists.txt",
+       "function(ConfigureBench NAME)\n  add_executable(${NAME} ${ARGN})\n"
+       "ConfigureBench(A a.cu\n)\nConfigureBench(B b.cpp\n)\nConfigureBench(C c.cpp\n)"},
+      {"cpp/benchmarks/a.cu", "#include <nvbench/nvbench.cuh>"},
+      {"cpp/benchmarks/b.cpp", "#include <benchmark/benchmark.h>"},
+      {"cpp/benchmarks/c.cpp", "int main() {}"},
+  });
+  EXPECT_THAT(config.build.command, AllOf(StartsWith("cmake -S cpp "), HasSubstr("-DBUILD_BENCHMARKS=ON"),
+                                          EndsWith("--target A B C")));
+  EXPECT_THAT(runs_of(config),
+              ElementsAre(HasSubstr("--json"), EndsWith("_format=json"), EndsWith("-quit)\"")));
+  EXPECT_THAT(runs_of(config_for({{"cpp/CMakeLists.txt", "project(lib)\nadd_executable(bench b.cpp)"}})),
+              ElementsAre("build/bench"));
+}
+
 TEST(Draft, MesonAndMake) {
   const auto meson = config_for({{"meson.build", "executable('perfect', 'a.c')"},
                                  {"meson_options.txt", "option('benchmarks', type : 'feature')"},
@@ -93,6 +111,13 @@ TEST(Draft, AJuliaSuiteIsRunAndSaved) {
                                   {"benchmark/benchmarks.jl", "const SUITE = BenchmarkGroup()"}});
   EXPECT_EQ(config.build.environment, config::Language::julia);
   EXPECT_THAT(runs_of(config), ElementsAre(HasSubstr("BenchmarkTools.save")));
+}
+
+TEST(Draft, TheFileThatAJuliaScriptSavesIsItsOutput) {
+  const auto config =
+      config_for({{"Project.toml", "uuid = \"1\""},
+                  {"perf/runbenchmarks.jl", "BenchmarkTools.save(\"results.json\", results)"}});
+  EXPECT_EQ(config.workloads.at(0).output, "results.json");
 }
 
 TEST(Draft, AnUnknownProjectGetsAValidConfigToFillIn) {
