@@ -102,15 +102,15 @@ class Trial {
     std::vector<double> values;  // one for each run
   };
 
-  // A bisection halves the range once for each build. Telling the ends apart and confirming the culprit each
-  // take a whole comparison; a step between them may err, since the search can back up, and takes about half.
+  // A bisection halves the range with each build and about one run. Telling the ends apart and confirming the
+  // culprit each take a comparison, and what those usually leave of their allowance pays for repeated steps.
   static report::Cost estimate(const bisect::Sensitivity& sensitivity, double threshold, long commits,
                                double build_seconds, double run_seconds) {
     const double steps = std::ceil(std::log2(commits));
     const double size = std::max(threshold, sensitivity.smallest_change);
     const double comparison =
         static_cast<double>(sensitivity.runs_for_threshold) * std::pow(threshold / size, 2);
-    const double builds = steps + 2, runs = std::ceil(comparison * (2 + steps / 2));
+    const double builds = steps + 2, runs = std::ceil(2 * comparison + steps);
     return {std::lround(builds), std::lround(runs), builds * build_seconds + runs * run_seconds,
             builds * build_seconds, runs * run_seconds};
   }
