@@ -61,9 +61,11 @@ pid_t spawn(const Command& command, Streams streams, Leftovers leftovers) {
         ::dup2(streams.out, STDOUT_FILENO) < 0 || ::dup2(streams.err, STDERR_FILENO) < 0) {
       ::_exit(1);
     }
-    executor.cmd_line = arguments.data();
-    executor.env = environment.data();
-    supervise(streams.lifeline, leftovers);
+    const auto exec = [&] {
+      ::execve(arguments.front(), arguments.data(), environment.data());
+      executor.set_error(std::error_code(errno, std::system_category()), "execve");
+    };
+    supervise(streams.lifeline, leftovers, std::cref(exec));  // by reference, so that nothing is allocated
   };
   try {
     bp::child child(bp::exe = words.front(), bp::extend::on_exec_setup = prepare);

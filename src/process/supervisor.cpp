@@ -119,7 +119,7 @@ void change_name() {
   name.copy(program_invocation_name, name.size());
 }
 
-void become_the_command() {
+[[noreturn]] void become_the_command(const std::function<void()>& exec) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::setpgid(0, 0);
   for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGXFSZ})
@@ -127,11 +127,23 @@ void become_the_command() {
   sigset_t none;
   ::sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  exec();
+  ::_exit(1);
+}
+
+// Copying the controller's memory map again would add a millisecond or more to the command's time.
+pid_t start_command(const std::function<void()>& exec) {
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): only system calls
+  // follow.
+  const pid_t command = ::vfork();
+  if (command == 0) become_the_command(exec);
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  return command;
 }
 
 }  // namespace
 
-void supervise(int lifeline, Leftovers leftovers) {
+void supervise(int lifeline, Leftovers leftovers, const std::function<void()>& exec) {
   sigset_t all;
   ::sigfillset(&all);
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
@@ -143,9 +155,8 @@ void supervise(int lifeline, Leftovers leftovers) {
   });
 
   const auto start = Clock::now();
-  const pid_t command = ::fork();
+  const pid_t command = start_command(exec);
   if (command < 0) ::_exit(1);
-  if (command == 0) return become_the_command();
 
   change_name();
   each_number_in("/proc/self/fd", [lifeline](int listing, const char*, int descriptor) {

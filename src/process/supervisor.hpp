@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 namespace culprit::process {
 
@@ -13,11 +14,10 @@ struct ExitReport {
   std::int64_t nanoseconds;
 };
 
-// Call between fork and exec. It forks again, and returns in the process that goes on to exec. The
-// other stays as the supervisor: it adopts every orphan below it, and ends them all when the far end
-// of the socket `lifeline` closes, for whatever reason. That reaches what a signal to a process
-// group misses: children under setsid or timeout, and a controller that died of SIGKILL. Until then
-// it holds the controller's locks that outlast commands.
-void supervise(int lifeline, Leftovers leftovers);
+// Call in a forked process. It calls `exec` in a child that borrows its memory, and stays as the supervisor:
+// it adopts every orphan below it, and ends them all when the far end of the socket `lifeline` closes, for
+// whatever reason. That reaches what a signal to a process group misses: children under setsid or timeout,
+// and a controller that died of SIGKILL. Until then it holds the controller's locks that outlast commands.
+[[noreturn]] void supervise(int lifeline, Leftovers leftovers, const std::function<void()>& exec);
 
 }  // namespace culprit::process
