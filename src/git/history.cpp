@@ -12,11 +12,22 @@ namespace {
 
 using Hashes = std::unordered_set<std::string>;
 
-Node node_of(const git_commit& commit, Follow follow) {
-  Node node{hex(*git_commit_id(&commit)), {}};
-  const unsigned count = git_commit_parentcount(&commit);
-  for (unsigned i = 0; i < (follow == Follow::first_parent ? std::min(count, 1U) : count); ++i) {
-    node.parents.push_back(hex(*git_commit_parent_id(&commit, i)));
+// A commit's text starts with a line for its tree, and one for each parent. Looking the commit up would parse
+// and cache all the rest too, which doubles the time and the memory of a long range.
+Node node_of(const Store& store, const git_oid& id, Follow follow) {
+  constexpr auto action = "read a commit";
+  constexpr std::string_view parent = "\nparent ";
+  const auto objects = acquire<OdbHandle>(action, git_repository_odb, store.own());
+  const auto commit =
+      acquire<Handle<git_odb_object, git_odb_object_free>>(action, git_odb_read, objects.get(), &id);
+  std::string_view text(static_cast<const char*>(git_odb_object_data(commit.get())),
+                        git_odb_object_size(commit.get()));
+  Node node{hex(id), {}};
+  while (follow == Follow::all_parents || node.parents.empty()) {
+    text.remove_prefix(std::min(text.find('\n'), text.size()));
+    if (!text.starts_with(parent)) break;
+    text.remove_prefix(parent.size());
+    node.parents.emplace_back(text.substr(0, node.hash.size()));
   }
   return node;
 }
@@ -33,7 +44,7 @@ Walk walk_shallow(Store& store, const std::string& tip, Follow follow, Hashes& s
   const auto enter = [&](const std::string& hash) {
     if (!seen.insert(hash).second) return;
     if (store.has(id_of(hash))) {
-      path.emplace_back(node_of(*store.commit(hash), follow), 0);
+      path.emplace_back(node_of(store, id_of(hash), follow), 0);
     } else {
       walk.is_whole = false;
     }
@@ -68,9 +79,7 @@ std::vector<Node> walk_whole(Store& store, const std::string& good, const std::s
   std::vector<Node> nodes;
   git_oid id;
   int status = 0;
-  while ((status = git_revwalk_next(&id, walk.get())) == 0) {
-    nodes.push_back(node_of(*acquire<CommitHandle>(action, git_commit_lookup, store.own(), &id), follow));
-  }
+  while ((status = git_revwalk_next(&id, walk.get())) == 0) nodes.push_back(node_of(store, id, follow));
   if (status != GIT_ITEROVER) check(status, action);
   return nodes;
 }

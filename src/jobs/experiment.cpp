@@ -41,10 +41,7 @@ Experiment::Experiment(Job& job, std::string stage, std::vector<report::Revision
     : job_(job),
       stage_(std::move(stage)),
       revisions_(std::move(revisions)),
-      cases_(job.workspace().config, job.focus()) {
-  for (bisect::NodeId node = 0; node < revisions_.size(); ++node)
-    nodes_[to_lab(revisions_[node])].push_back(node);
-}
+      cases_(job.workspace().config, job.focus()) {}
 
 bisect::Policy Experiment::policy() const {
   const auto& config = job_.workspace().config;
@@ -134,16 +131,26 @@ void Experiment::tell(const Seat& seat, const db::Round& round) {
   seat.record_round(record);
 }
 
+const std::vector<bisect::NodeId>& Experiment::nodes_of(const lab::Revision& source) {
+  const auto [known, is_new] = nodes_.try_emplace(source);
+  for (bisect::NodeId node = 0; is_new && node < revisions_.size(); ++node) {
+    if (revision(node).commit == source.commit && revision(node).toolchain == source.toolchain)
+      known->second.push_back(node);
+  }
+  return known->second;
+}
+
 // Nodes of one revision deal its copies out among themselves, so that a stored run tells which node made it.
-lab::BuildRequest Experiment::request_for(const bisect::Build& build) const {
+lab::BuildRequest Experiment::request_for(const bisect::Build& build) {
   auto source = to_lab(revision(build.node));
-  const auto& twins = nodes_.at(source);
+  const auto& twins = nodes_of(source);
   const std::size_t turn = std::ranges::find(twins, build.node) - twins.begin();
   return {std::move(source), build.copy * twins.size() + turn};
 }
 
-bisect::Build Experiment::build_for(const lab::Revision& revision, int copy) const {
-  const auto& twins = nodes_.at(revision);
+bisect::Build Experiment::build_for(const lab::Revision& revision, int copy) {
+  const auto& twins = nodes_of(revision);
+  if (twins.empty()) throw Error(fmt::format("the journal of job {} is of another range", job_.id()));
   return {twins[copy % twins.size()], copy / twins.size()};
 }
 

@@ -58,13 +58,14 @@ class Experiment {
   void take(const Seat& seat, const bisect::Round& step);
   void tell(const Seat& seat, const db::Build& build);
   void tell(const Seat& seat, const db::Round& round);
-  [[nodiscard]] lab::BuildRequest request_for(const bisect::Build& build) const;
-  [[nodiscard]] bisect::Build build_for(const lab::Revision& revision, int copy) const;
+  [[nodiscard]] const std::vector<bisect::NodeId>& nodes_of(const lab::Revision& source);
+  [[nodiscard]] lab::BuildRequest request_for(const bisect::Build& build);
+  [[nodiscard]] bisect::Build build_for(const lab::Revision& revision, int copy);
 
   Job& job_;
   std::string stage_;
   std::vector<report::Revision> revisions_;
-  std::map<lab::Revision, std::vector<bisect::NodeId>> nodes_;
+  std::map<lab::Revision, std::vector<bisect::NodeId>> nodes_;  // of the revisions met so far
   CaseTable cases_;
   std::set<bisect::Build> told_builds_;
   std::set<lab::BuildRequest> dropped_;

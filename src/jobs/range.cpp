@@ -79,7 +79,8 @@ Range whole_range(const git::Repository& repository, const report::Revision& goo
                   const report::Revision& bad, const Scope& scope) {
   const auto commits = repository.range(
       good.commit, bad.commit, scope.first_parent ? git::Follow::first_parent : git::Follow::all_parents);
-  std::unordered_map<std::string_view, NodeId> numbers{{good.commit, 0}};
+  std::unordered_map<std::string_view, NodeId> numbers(commits.size());
+  numbers.emplace(good.commit, 0);
   for (const auto& commit : commits) numbers.emplace(commit.hash, 0);
 
   Range range{.commits = std::ssize(commits)};
