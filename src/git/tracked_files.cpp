@@ -1,6 +1,9 @@
 #include "git/tracked_files.hpp"
 
+#include <algorithm>
 #include <cerrno>
+#include <span>
+#include <thread>
 #include <vector>
 
 #include <fcntl.h>
@@ -55,6 +58,36 @@ bool is_as_recorded(const Status& status, const git_index_entry& entry) {
          static_cast<std::uint32_t>(status.st_size) == entry.file_size;
 }
 
+// A file of the commit that was checked out before.
+struct Known {
+  std::string path;
+  git_index_entry entry;  // its own path is freed when the index changes
+  bool untouched = false;
+};
+
+// Finds out which files are untouched, by the time that the threads have ended. Looking at every file is a
+// third of the work of a move, so as in git it is shared out among the cores.
+std::vector<std::jthread> inspect(std::vector<Known>& files, const Descriptor& root,
+                                  std::chrono::nanoseconds index_written_at) {
+  constexpr std::size_t least_share = 500;
+  const std::size_t share =
+      std::max(least_share, files.size() / std::clamp(std::thread::hardware_concurrency(), 1U, 16U) + 1);
+  std::vector<std::jthread> threads;
+  for (std::size_t first = 0; first < files.size(); first += share) {
+    threads.emplace_back(
+        [=, &root, own = std::span(files).subspan(first, std::min(share, files.size() - first))] {
+          for (auto& [path, entry, untouched] : own) {
+            const auto status = status_of(root, path.c_str());
+            // A file written within the same tick of the clock as the index may have changed since without a
+            // trace.
+            untouched = status && has_mode(*status, entry.mode) && is_as_recorded(*status, entry) &&
+                        time_of(status->st_mtim) < index_written_at;
+          }
+        });
+  }
+  return threads;
+}
+
 void record(const Status& status, git_index_entry& entry) {
   entry.ctime = index_time(status.st_ctim);
   entry.mtime = index_time(status.st_mtim);
@@ -99,24 +132,39 @@ TrackedFiles::TrackedFiles(git_repository& checkout)
 }
 
 void TrackedFiles::move_to(const git_oid& commit) {
-  std::vector<std::pair<std::string, bool>> before;
-  for (std::size_t i = 0; i < git_index_entrycount(index_.get()); ++i) {
+  std::vector<Known> before(git_index_entrycount(index_.get()));
+  for (std::size_t i = 0; i < before.size(); ++i) {
     const auto* entry = git_index_get_byindex(index_.get(), i);
-    before.emplace_back(entry->path, entry->mode == GIT_FILEMODE_COMMIT);
+    before[i] = {entry->path, *entry};
   }
-  // This refuses paths that lead out of the checkout, and keeps what it knew of the files that do not differ.
-  const auto target = acquire<CommitHandle>(action, git_commit_lookup, &checkout_, &commit);
-  check(git_index_read_tree(index_.get(), acquire<TreeHandle>(action, git_commit_tree, target.get()).get()),
-        action);
-  if (has_attribute("crlf") || has_attribute("ident")) attributes_from_ = commit;
+  {
+    const auto inspectors = inspect(before, root_folder_, index_written_at_);
+    // This refuses paths that lead out of the checkout, and keeps what it knew of files that do not differ.
+    const auto target = acquire<CommitHandle>(action, git_commit_lookup, &checkout_, &commit);
+    check(git_index_read_tree(index_.get(), acquire<TreeHandle>(action, git_commit_tree, target.get()).get()),
+          action);
+    if (has_attribute("crlf") || has_attribute("ident")) attributes_from_ = commit;
+  }
 
-  for (const auto& [path, was_submodule] : before) {
-    const auto* entry = git_index_get_bypath(index_.get(), path.c_str(), 0);
-    if (!entry || was_submodule != (entry->mode == GIT_FILEMODE_COMMIT)) remove(path);
+  std::vector<bool> is_right(git_index_entrycount(index_.get()));
+  std::size_t at = 0;
+  for (const auto& [path, was, untouched] : before) {
+    // Both lists are in the order of their paths.
+    const git_index_entry* entry = nullptr;
+    while ((entry = git_index_get_byindex(index_.get(), at)) && path > entry->path) ++at;
+    if (!entry || path != entry->path ||
+        (was.mode == GIT_FILEMODE_COMMIT) != (entry->mode == GIT_FILEMODE_COMMIT)) {
+      remove(path);
+    } else {
+      is_right[at] = untouched && was.mode == entry->mode && git_oid_equal(&was.id, &entry->id);
+    }
   }
-  for (std::size_t i = 0; i < git_index_entrycount(index_.get()); ++i) {
+  for (std::size_t i = 0; i < is_right.size(); ++i) {
     throw_if_interrupted();
-    update(*git_index_get_byindex(index_.get(), i));
+    const auto& entry = *git_index_get_byindex(index_.get(), i);
+    const bool is_submodule = entry.mode == GIT_FILEMODE_COMMIT;
+    make_folder(is_submodule ? entry.path : parent_of(entry.path));
+    if (!is_submodule && (!is_right[i] || replaced_a_folder_)) update(entry);
   }
   check(git_index_write(index_.get()), action);
 }
@@ -135,23 +183,19 @@ void TrackedFiles::remove(const std::string& path) const {
 
 // Paths come in order, so the folders above the last one are known to be there.
 void TrackedFiles::make_folder(const std::string& path) {
-  if (path.empty() || (last_folder_ + '/').starts_with(path + '/')) return;
+  if (path.empty() || path == last_folder_ || last_folder_.starts_with(path + '/')) return;
   make_folder(parent_of(path));
   if (const auto status = status_of(root_folder_, path.c_str()); !status || !S_ISDIR(status->st_mode)) {
     if (status) remove_folder(root_ + path);
+    replaced_a_folder_ = replaced_a_folder_ || status;
     make_folders(root_ + path);
   }
   last_folder_ = path;
 }
 
 void TrackedFiles::update(git_index_entry entry) {
-  if (entry.mode == GIT_FILEMODE_COMMIT) return make_folder(entry.path);
-  make_folder(parent_of(entry.path));
   auto status = status_of(root_folder_, entry.path);
   const bool may_be_right = status && has_mode(*status, entry.mode);
-  // A file written within the same tick of the clock as the index may have changed since without a trace.
-  if (may_be_right && is_as_recorded(*status, entry) && time_of(status->st_mtim) < index_written_at_) return;
-
   const auto path = root_ + entry.path;
   if (const auto content = content_of(entry); !may_be_right || !holds(path, *status, content)) {
     if (status) remove_folder(path);

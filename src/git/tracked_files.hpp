@@ -43,6 +43,7 @@ class TrackedFiles {
   std::chrono::nanoseconds index_written_at_{};
   std::optional<git_oid> attributes_from_;  // Set if attributes convert some file's content.
   std::string last_folder_;
+  bool replaced_a_folder_ = false;  // What was seen behind a link in its place says nothing of the new one.
 };
 
 }  // namespace culprit::git

@@ -45,7 +45,7 @@ TEST_F(Checkout, MovingWritesOnlyWhatDiffersAndCanKeepBuildProducts) {
 }
 
 TEST_F(Checkout, NothingBehindALinkThatABuildMadeIsTouched) {
-  const auto first = library.commit({{"data/a", "1"}, {"data/b", "1"}});
+  const auto first = library.commit({{"data/a", "1"}, {"data/b", "1"}, {"data/same", "3"}});
   library.git("rm -q data/b");
   const auto second = library.commit({{"data/a", "2"}});
   const auto repository = open(library.path());
@@ -53,7 +53,7 @@ TEST_F(Checkout, NothingBehindALinkThatABuildMadeIsTouched) {
   shell("mv out/data mine; ln -s ../mine out/data");
 
   repository.check_out(second, folder / "out");
-  EXPECT_EQ(shell("cat mine/a mine/b out/data/*"), "112");
+  EXPECT_EQ(shell("cat mine/a mine/b out/data/*"), "1123");
 }
 
 TEST_F(Checkout, AttributesConvertFilesAsInGit) {
