@@ -62,7 +62,12 @@ std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats, co
     return experiment.job().workspace().config.workloads.at(id).name;
   };
   std::vector<std::string> sentences;
-  for (const auto& caveat : caveats) {
+  for (auto caveat : caveats) {
+    // An end is not stepped around: its workload is left out, which has a caveat of its own.
+    if (caveat.kind == Kind::unusable) {
+      std::erase_if(caveat.nodes, [&](bisect::NodeId node) { return node == before || node == after; });
+      if (caveat.nodes.empty()) continue;
+    }
     sentences.push_back(fmt::format(fmt::runtime(wording(caveat.kind)), listed(caveat.cases, case_label),
                                     listed(caveat.nodes, node_label),
                                     listed(caveat.workloads, workload_label), node_label(before),

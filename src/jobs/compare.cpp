@@ -17,9 +17,14 @@ report::Verdict verdict_of(const bisect::Compared& compared, bool finished) {
     return std::ranges::count(compared.cases, verdict, &bisect::Change::verdict) > 0;
   };
   if (any(bisect::Verdict::slower)) return report::Verdict::slower;
-  // A gate must not pass for lack of time.
-  const bool cut_short = !finished && (compared.cases.empty() || any(bisect::Verdict::unsure));
-  if (!compared.suspicious.empty() || cut_short) return report::Verdict::unsure;
+  // A gate must not pass for lack of time, or with nothing to compare, or because a workload has broken.
+  const bool cut_short = !finished && any(bisect::Verdict::unsure);
+  const bool broke = std::ranges::any_of(compared.caveats, [](const bisect::Caveat& caveat) {
+    return caveat.kind == bisect::Caveat::Kind::workloads_broken &&
+           caveat.nodes != std::vector<bisect::NodeId>{0};
+  });
+  if (!compared.suspicious.empty() || cut_short || compared.cases.empty() || broke)
+    return report::Verdict::unsure;
   return any(bisect::Verdict::faster) ? report::Verdict::faster : report::Verdict::same;
 }
 

@@ -75,15 +75,17 @@ Tone tone_of(Verdict verdict) {
 void draw_cases(Page& page, const std::vector<CaseChange>& cases, const std::string& before,
                 const std::string& after) {
   constexpr std::size_t widest_heading = 14;
+  if (cases.empty()) return;
   const auto heading = [](const std::string& text) {
     return Cell{shorten(printable(text), widest_heading), Tone::faint};
   };
   std::vector<Row> rows{{{""}, heading(before), heading(after)}};
   for (const auto& change : cases) {
     if (rows.size() > most_rows) break;
+    const auto unit = change.unit == change.metric ? "" : change.unit;  // the label has the metric
     rows.push_back({{case_label(change, cases)},
-                    {level_text(change.before, change.unit)},
-                    {level_text(change.after, change.unit)},
+                    {level_text(change.before, unit)},
+                    {level_text(change.after, unit)},
                     {change_text(change), tone_of(change.verdict)},
                     {interval_text(change), Tone::faint},
                     {std::string(name_of(change.verdict)), tone_of(change.verdict)}});

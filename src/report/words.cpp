@@ -107,7 +107,9 @@ std::string level_text(const std::optional<double>& value, const std::string& un
   return value ? format_value(*value, unit) : "timeout";
 }
 
-std::string change_text(const CaseChange& change) { return change.ratio ? format_ratio(*change.ratio) : "-"; }
+std::string change_text(const CaseChange& change) {
+  return change.ratio >= 0 ? format_ratio(*change.ratio) : "-";
+}
 
 std::string interval_text(const CaseChange& change) {
   if (!change.interval || !change.ratio) return "";
@@ -189,6 +191,8 @@ std::string headline(const CompareResult& result) {
     case Verdict::faster:
       return fmt::format("Faster: against {}, {} made {}", before, after, with_others(result.cases, moved));
     case Verdict::unsure:
+      if (result.cases.empty())
+        return fmt::format("Not sure: no case of {} was compared with {}", after, before);
       return fmt::format("Not sure: {} may be slower than {}, but the runs do not settle it", after, before);
     case Verdict::same:
       break;

@@ -41,6 +41,18 @@ TEST_F(Compare, ACaseThatOnlyOneSideHasIsACaveat) {
   EXPECT_THAT(caveats, Contains(HasSubstr("Only HEAD reports new")));
 }
 
+TEST_F(Compare, TheGateDoesNotPassWithNoCaseInCommon) {
+  repository.commit({{"timings", "renamed 9 ms\n"}});
+  EXPECT_EQ(compare("HEAD~1 HEAD", 3).verdict, Verdict::unsure);
+}
+
+TEST_F(Compare, TheGateDoesNotPassARevisionThatBreaksAWorkloadButPassesOneThatMendsIt) {
+  const std::string second = " --run 'grep -q 0 number && echo scan 1 ms'";
+  EXPECT_THAT(compare("HEAD~2 HEAD~1" + second, 3).caveats,
+              ElementsAre("Left out the workload bench-2, which fails at HEAD~1."));
+  EXPECT_EQ(compare("HEAD~1 HEAD~2" + second, 0).verdict, Verdict::same);
+}
+
 TEST_F(Compare, ACasesOwnThresholdWinsOverTheGeneralOne) {
   write_file(repository.path() / "config.yaml", "cases: {copy: {threshold: 150%}}");
   EXPECT_EQ(compare("HEAD~1 HEAD", 0).verdict, Verdict::same);
