@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
@@ -65,8 +66,9 @@ std::uintmax_t folder_size(const fs::path& folder) {
   std::uintmax_t bytes = 0;
   for (const auto& file :
        fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    bytes +=
-        !file.is_symlink() && file.is_regular_file() ? (file.file_size() + block - 1) / block * block : block;
+    struct stat status {};
+    const bool is_file = ::lstat(file.path().c_str(), &status) == 0 && S_ISREG(status.st_mode);
+    bytes += is_file ? (status.st_size + block - 1) / block * block : block;
   }
   return bytes;
 }
@@ -80,8 +82,10 @@ void make_folders(const fs::path& path) {
 void remove_folder(const fs::path& path) {
   std::error_code failure;
   fs::remove_all(path, failure);
-  if (failure == std::errc::permission_denied) {
+  if (std::error_code unseen;
+      failure == std::errc::permission_denied && fs::is_directory(fs::symlink_status(path, unseen))) {
     // Some package caches, such as Go's, make their folders read-only.
+    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, failure);
     for (const auto& entry : fs::recursive_directory_iterator(path)) {
       if (entry.is_directory() && !entry.is_symlink()) {
         fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add, failure);

@@ -92,7 +92,8 @@ int run(const std::vector<std::string>& arguments) {
   } catch (const db::Error& error) {
     return complain(error.what(), error.hint(), as_json);
   } catch (const std::filesystem::filesystem_error& failure) {
-    const auto error = system_error("cannot use " + failure.path1().string(), failure.code().value());
+    const auto path = failure.path1().empty() ? "a file" : failure.path1().string();
+    const auto error = system_error("cannot use " + path, failure.code().value());
     return complain(error.what(), error.hint(), as_json);
   } catch (const std::exception& error) {
     return complain(error.what(), "", as_json);

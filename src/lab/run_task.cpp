@@ -36,7 +36,8 @@ std::optional<std::string> await_start(const RunTask& task, const std::optional<
 }
 
 void read_output_files(const RunTask& task, RunOutput& output) {
-  std::set<fs::path> files{fs::directory_iterator(task.output_folder), {}};
+  std::error_code removed;
+  std::set<fs::path> files{fs::directory_iterator(task.output_folder, removed), {}};
   if (!task.output_file.empty()) files = {task.output_file};
   for (const auto& file : files) {
     if (!fs::is_regular_file(file)) continue;
@@ -51,8 +52,10 @@ void read_output_files(const RunTask& task, RunOutput& output) {
 }  // namespace
 
 RunOutput perform(const RunTask& task) {
-  remove_folder(task.output_folder);
-  make_folders(task.output_folder);
+  if (std::error_code missing; !fs::is_empty(task.output_folder, missing)) {
+    remove_folder(task.output_folder);
+    make_folders(task.output_folder);
+  }
   if (!task.output_file.empty()) fs::remove(task.output_file);
   fs::remove(task.steps_log);
 

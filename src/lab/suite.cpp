@@ -1,9 +1,11 @@
 #include "lab/suite.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <vector>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -24,6 +26,8 @@ std::vector<fs::directory_entry> list(const fs::path& folder, const fs::path& st
     if (name == ".git" || name == "__pycache__" || name == ".pytest_cache" || walk->path() == state) {
       walk.disable_recursion_pending();
     } else if (walk->is_regular_file() || walk->is_directory()) {
+      if (::access(walk->path().c_str(), R_OK) != 0)
+        throw system_error("cannot read the suite's " + walk->path().string(), errno);
       files.push_back(*walk);
     }
   }

@@ -76,10 +76,22 @@ TEST_F(Faults, ALimitOnTheSizeOfFilesIsNamed) {
   expect_to_go_on();
 }
 
+// Starts a command so that permissions bind it, even as root.
+const std::string bound =
+    "$(test $(id -u) != 0 || echo setpriv --bounding-set=-dac_override,-dac_read_search) ";
+
+TEST_F(Faults, FoldersThatACommandLocksOrRemovesStopNoJob) {
+  if (run(bound + "true").code != 0) GTEST_SKIP() << "this user cannot give up its capabilities";
+  on_build("-ge 1", "mkdir listed; touch listed/file; chmod 444 listed");
+  on_run(
+      "-ge 1",
+      R"sh(if [ $(cat number) = 0 ]; then rm -r "${CULPRIT_OUTPUT%/*}"; else chmod 0 "${CULPRIT_OUTPUT%/*}"; fi)sh");
+  expect_found(run(bound + bisect()));
+  EXPECT_EQ(run(bound + "culprit gc --all").code, 0);
+}
+
 TEST_F(Faults, AReadOnlyStateFolderAnswersQueriesAndRefusesJobs) {
   expect_found(run(bisect()));
-  // Permissions bind root only without this capability.
-  const std::string bound = "$(test $(id -u) != 0 || echo setpriv --bounding-set=-dac_override) ";
   if (run("chmod -R a-w ../kept; ! " + bound + "touch ../kept/file").code != 0 ||
       run(bound + "true").code != 0)
     GTEST_SKIP() << "permissions do not bind this user";
