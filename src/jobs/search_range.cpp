@@ -1,47 +1,19 @@
 #include "jobs/search_range.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "bisect/search.hpp"
 #include "jobs/caveats.hpp"
+#include "jobs/commentary.hpp"
 #include "jobs/experiment.hpp"
 #include "jobs/priors.hpp"
 #include "jobs/sources.hpp"
-#include "report/json.hpp"
 
 namespace culprit::jobs {
 namespace {
 
 constexpr std::size_t most_described_suspects = 10;
-
-report::Point point_of(const Range& range, bisect::NodeId node, std::optional<double> ratio) {
-  report::Point point{range.revisions[node].commit, range.positions[node], ratio};
-  if (range.along_toolchains) point.toolchain = range.revisions[node].toolchain;
-  return point;
-}
-
-std::string word_for(bisect::Progress::Standing standing) {
-  constexpr std::array words{"good", "changed", "unsure", "no build", "no run"};
-  return words.at(static_cast<std::size_t>(standing));
-}
-
-report::SearchState state_of(const Range& range, const bisect::Progress& progress, bool settled) {
-  report::SearchState state{.phase = name_of(progress.phase),
-                            .commits = range.commits,
-                            .suspects = std::ssize(progress.suspects),
-                            .builds_left = static_cast<long>(progress.builds_left),
-                            .seconds_left = progress.seconds_left,
-                            .settled = settled};
-  if (!progress.suspects.empty()) {
-    state.first_suspect = range.positions[progress.suspects.front()];
-    state.last_suspect = range.positions[progress.suspects.back()];
-  }
-  for (const auto& [node, runs, ratio, standing] : progress.measured) {
-    if (node == range.graph.good || node == range.graph.bad()) continue;
-    state.rows.push_back({point_of(range, node, ratio), static_cast<long>(runs), word_for(standing)});
-  }
-  return state;
-}
 
 report::Outcome to_report(bisect::Outcome outcome) {
   switch (outcome) {
@@ -102,10 +74,21 @@ report::BisectResult describe(const Experiment& experiment, const Range& range,
   return result;
 }
 
-void mark_cached(bisect::Search& search, lab::Builder& builder, const Range& range) {
-  const auto cached = builder.are_cached(to_lab(range.revisions));
-  for (bisect::NodeId node = 0; node < cached.size(); ++node) {
-    if (cached[node]) search.mark_cached(node);
+void mark_cached(bisect::Search& search, Workspace& workspace, const Range& range) {
+  // Without build.paths, only a commit's own build can stand for it.
+  std::set<std::string> built;
+  for (const auto& stock : workspace.lab.builder().cache().list()) built.insert(stock.label.commit);
+  const bool builds_are_shared = !workspace.config.build.paths.empty() && !built.empty();
+  std::vector<bisect::NodeId> nodes;
+  std::vector<lab::Revision> revisions;
+  for (bisect::NodeId node = 0; node < range.revisions.size(); ++node) {
+    if (!builds_are_shared && !built.contains(range.revisions[node].commit)) continue;
+    nodes.push_back(node);
+    revisions.push_back(to_lab(range.revisions[node]));
+  }
+  const auto cached = workspace.lab.builder().are_cached(revisions);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (cached[i]) search.mark_cached(nodes[i]);
   }
 }
 
@@ -132,18 +115,13 @@ Searched search_range(Job& job, const std::string& stage, const Range& range, Br
   Experiment experiment(job, stage, range.revisions);
   bisect::Search search(with_priors(job, stage, range), experiment.policy(),
                         workspace.config.workloads.size());
-  mark_cached(search, workspace.lab.builder(), range);
+  mark_cached(search, workspace, range);
 
-  bool reproduced = false;
+  Commentary commentary(experiment, range);
   const bool done = experiment.drive(search, [&](const bisect::Step& step) {
     const auto progress = search.progress();
-    if (progress.phase != bisect::Phase::reproduce && !std::exchange(reproduced, true)) {
-      workspace.events(report::Reproduced{experiment.cases().describe(search.conclusion().ends)});
-    }
     if (workspace.config.build.incremental) spare_bracket(workspace.lab.builder(), range, progress);
-    const auto state = state_of(range, progress, !std::holds_alternative<bisect::Round>(step));
-    workspace.events(state);
-    job.set_progress(report::to_json(state));
+    commentary.tell(search, progress, step);
   });
 
   auto conclusion = search.conclusion();

@@ -154,7 +154,7 @@ Searched search_both_axes(Job& job, const Revision& good, const Revision& bad, c
     if (alike) whole.result.outcome = Outcome::no_change;
     return whole;
   }
-  job.workspace().events(report::Reproduced{ends.cases});
+  job.workspace().events(report::Reproduced{crossing.changed});
 
   const auto cross = [&](const char* stage, const Revision& crossed) {
     auto comparison = try_comparison(job, stage, good, crossed, crossing.changed);

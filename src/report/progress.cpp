@@ -69,25 +69,26 @@ void Progress::take(Page& page, const Reproduced& ends) {
   constexpr std::size_t most_rows = 8;
   std::vector<Row> rows;
   for (const auto& change : ends.cases) {
-    if (rows.size() == most_rows || (change.verdict != Verdict::slower && change.verdict != Verdict::faster))
-      break;
+    if (rows.size() == most_rows) break;
     rows.push_back({{case_label(change, ends.cases)},
                     {level_text(change.before, change.unit)},
                     {"->"},
                     {level_text(change.after, change.unit)},
-                    {change_text(change), tone_of(change.verdict)}});
+                    {change_text(change), tone_of(change.verdict)},
+                    {change.verdict == Verdict::unsure ? "not sure yet" : "", Tone::faint}});
   }
-  page.table(rows, "lrlrr");
+  page.table(rows, "lrlrrl");
   listed_.clear();
 }
 
 void Progress::take(Page& page, const SearchState& search) {
-  outlook_ = search.seconds_left <= 0
+  outlook_ = search.seconds_left < 1
                  ? ""
                  : fmt::format("about {} and {} left", count_of(search.builds_left, "build"),
                                format_duration(Seconds(search.seconds_left)));
   if (!search.settled) return;
   for (const auto& [point, runs, standing] : search.rows) {
+    if (runs == 0 && standing == "unsure") continue;
     if (listed_.empty()) {
       page.line("");
       page.line(fmt::format(row_format, "commit", "change", "runs", "verdict", "suspects"), Tone::faint, 2);
