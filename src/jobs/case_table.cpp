@@ -12,6 +12,8 @@
 namespace culprit::jobs {
 namespace {
 
+bool is_glob(const std::string& pattern) { return pattern.find_first_of("*?[\\") != std::string::npos; }
+
 std::optional<Error> unmatched(const std::vector<std::string>& globs, const std::set<std::string>& names,
                                std::string_view kind) {
   for (const auto& glob : globs) {
@@ -64,7 +66,9 @@ std::vector<std::string> CaseTable::filter(std::size_t workload,
   for (const auto id : cases) {
     if (keys_.at(id).workload == workload) needed.insert(keys_[id].name);
   }
-  if (needed == all) return {};
+  // What a glob matches is known only once all cases have run.
+  if (all.empty() && std::ranges::none_of(config_.only_cases, is_glob)) return config_.only_cases;
+  if (needed == all && config_.only_cases.empty()) return {};
   return {needed.begin(), needed.end()};
 }
 

@@ -39,7 +39,7 @@ class CaseTable {
   [[nodiscard]] const Key& operator[](bisect::CaseId id) const { return keys_.at(id); }
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
 
-  // The names to give a workload's filter for these cases. None, which stands for all, if that is all it has.
+  // The names to give a workload's filter for these cases. No cases and no names each stand for all.
   [[nodiscard]] std::vector<std::string> filter(std::size_t workload,
                                                 const std::vector<bisect::CaseId>& cases) const;
 

@@ -53,6 +53,14 @@ std::string settings_of(const config::Config& config) {
   return hash_of(parts);
 }
 
+// A crash may be bad luck, and is retried. Output that every run has wrong in the same way, such as too much
+// of it, will be wrong again.
+bool are_refused_alike(const std::vector<lab::Run>& runs) {
+  return std::ranges::all_of(runs, [&](const lab::Run& run) {
+    return run.status == lab::RunStatus::crashed && !run.hint.empty() && run.failure == runs.front().failure;
+  });
+}
+
 }  // namespace
 
 std::filesystem::path job_lock_file(const std::filesystem::path& state, const std::string& key) {
@@ -190,6 +198,13 @@ db::Round Job::measure(const std::string& stage, const std::string& phase,
   }
   db::add_round(workspace_.database, id(), round);
   count(round);
+  const bool is_all_there_is =
+      stage.empty() && phase == "reproduce" && workspace_.config.workloads.size() == 1;
+  if (is_all_there_is && witnesses_.for_workload(round.runs.front().workload).empty() &&
+      are_refused_alike(measured.runs)) {
+    const auto& [commit, toolchain] = requests.front().build.request.revision;
+    fail(run_error({.commit = commit, .toolchain = toolchain}, 0));
+  }
   return round;
 }
 
@@ -215,7 +230,7 @@ void Job::count(const db::Step& step) {
   for (const auto& run : std::get<db::Round>(step).runs) {
     cost_.runs += 1;
     cost_.run_seconds += run.seconds;
-    if (!run.timed_whole ||
+    if (!run.timed_whole || witnesses_.has_failed(run) ||
         workspace_.config.workloads.at(workload_named(workspace_.config, run.workload)).parsing.format ==
             "wall")
       continue;

@@ -29,10 +29,13 @@ struct BuildUnderWay {
   std::future<Build> build;
 };
 
-bool mentions_any(const Run& run, const std::vector<std::string>& cases) {
-  const std::set<std::string_view> wanted(cases.begin(), cases.end());
-  const auto is_wanted = [&](const auto& item) { return wanted.contains(item.case_name); };
-  return std::ranges::any_of(run.readings, is_wanted) || std::ranges::any_of(run.notes, is_wanted);
+// How many of the cases the run has a reading or a note of.
+std::size_t mentions(const Run& run, const std::vector<std::string>& cases) {
+  if (run.timed_whole) return 0;
+  std::set<std::string_view> names;
+  for (const auto& reading : run.readings) names.insert(reading.case_name);
+  for (const auto& note : run.notes) names.insert(note.case_name);
+  return std::ranges::count_if(cases, [&](const auto& name) { return names.contains(name); });
 }
 
 }  // namespace
@@ -60,21 +63,25 @@ void Lab::build(const std::vector<BuildRequest>& requests, const std::function<v
 Round Lab::measure(const std::vector<RunRequest>& requests) {
   auto asked = requests;
   for (auto& request : asked) {
-    if (config_.workloads.at(request.workload).filter.empty() || !formats_.contains(request.workload))
-      request.cases.clear();
+    if (config_.workloads.at(request.workload).filter.empty()) request.cases.clear();
   }
+  // Some tools filter by a part of a case's name. Until a workload has shown its format, its filter is a
+  // guess.
+  const auto is_guess = [known = formats_](const RunRequest& one) { return !known.contains(one.workload); };
   Round round = measure_once(asked);
   std::vector<std::size_t> missed;
   for (std::size_t i = 0; i < asked.size(); ++i) {
-    const auto& run = round.runs[i];
-    if (!asked[i].cases.empty() && run.status != RunStatus::timed_out && !mentions_any(run, asked[i].cases))
-      missed.push_back(i);
+    const auto& cases = asked[i].cases;
+    if (cases.empty() || round.runs[i].status == RunStatus::timed_out) continue;
+    if (mentions(round.runs[i], cases) < (is_guess(asked[i]) ? cases.size() : 1)) missed.push_back(i);
   }
   if (missed.empty()) return round;
   for (auto& request : asked) request.cases.clear();
   Round whole = measure_once(asked);
+  whole.conditions.discarded_runs += round.conditions.discarded_runs + std::ssize(round.runs);
   for (const auto i : missed) {
-    if (!round.runs[i].exited_well || !mentions_any(whole.runs[i], requests[i].cases)) continue;
+    if (is_guess(asked[i]) || !round.runs[i].exited_well || mentions(whole.runs[i], requests[i].cases) == 0)
+      continue;
     const auto& workload = config_.workloads[requests[i].workload];
     throw Error(fmt::format("the filter of the workload \"{}\" matches none of its cases: {}", workload.name,
                             shorten(command_for(workload, requests[i].cases, whole.runs[i].format), 500)),
@@ -135,20 +142,20 @@ RunTask Lab::task_for(const RunRequest& request) const {
   for (const auto& [name, value] : request.env) environment[name] = value;
   const bool names_file =
       !workload.output.empty() && workload.output != "stdout" && workload.output != "stderr";
-  return {
-      .command = {.arguments = process::shell(command_for(
-                      workload, request.cases, request.cases.empty() ? "" : formats_.at(request.workload))),
-                  .folder = build.checkout(),
-                  .environment = std::move(environment),
-                  .timeout = workload.timeout.value_or(config_.timeout),
-                  .output_limit = formats::max_output_bytes},
-      .before = workload.before,
-      .ready = workload.ready,
-      .after = workload.after,
-      .ready_timeout = workload.ready_timeout,
-      .steps_log = build.entry.folder / "steps.log",
-      .output_folder = build.output_folder(),
-      .output_file = names_file ? build.checkout() / workload.output : fs::path()};
+  const auto format =
+      formats_.contains(request.workload) ? formats_.at(request.workload) : workload.parsing.format;
+  return {.command = {.arguments = process::shell(command_for(workload, request.cases, format)),
+                      .folder = build.checkout(),
+                      .environment = std::move(environment),
+                      .timeout = workload.timeout.value_or(config_.timeout),
+                      .output_limit = formats::max_output_bytes},
+          .before = workload.before,
+          .ready = workload.ready,
+          .after = workload.after,
+          .ready_timeout = workload.ready_timeout,
+          .steps_log = build.entry.folder / "steps.log",
+          .output_folder = build.output_folder(),
+          .output_file = names_file ? build.checkout() / workload.output : fs::path()};
 }
 
 fs::path Lab::run_log(const Revision& revision, std::size_t workload) const {

@@ -65,6 +65,33 @@ TEST_F(Bisect, TheAnswerGoesToStandardOutputAndShowGivesItAgain) {
   EXPECT_THAT(run("culprit show 1").out, testing::AllOf(HasSubstr(done.out), HasSubstr("The runs of copy")));
 }
 
+TEST_F(Bisect, EachRowOfProgressIsAboutTheCaseThatItsCommitWasBuiltFor) {
+  add_commits(16,
+              [](int i) { return fmt::format("copy {} ms\nscan {} ms", i < 3 ? 10 : 15, i < 13 ? 10 : 12); });
+  const auto progress = run(command("--run 'cat timings'")).err;
+  EXPECT_THAT(progress, testing::ContainsRegex("copy +10.00 ms +-> +15.00 ms +\\+50.0%"));
+  EXPECT_THAT(progress, testing::ContainsRegex(commits[3].substr(0, 7) + " +\\+50.0% .*Going on with scan.*" +
+                                               commits[13].substr(0, 7) + " +\\+20.0% "));
+}
+
+TEST_F(Bisect, OutputThatIsRefusedAtBothEndsIsNotTriedAgain) {
+  slower_from(1, 2);
+  const auto done = run(command("--format nvbench --run 'echo >>$XDG_STATE_HOME/runs; cat timings'"));
+  EXPECT_EQ(done.code, 2);
+  EXPECT_THAT(done.err, HasSubstr("nvbench"));
+  EXPECT_EQ(read_file(folder / "state/runs").size(), 4U);
+}
+
+TEST_F(Bisect, ACaseThatIsNamedInFullIsAllThatEverRuns) {
+  slower_from(5, 8);
+  write_file(folder / "config.yaml", R"(workloads:
+  - run: set -- {filter}; echo "[$1]" >>"$XDG_STATE_HOME/asked"; grep "^$1" timings
+    filter: "{names}")");
+  EXPECT_THAT(suspects(bisect(0, "--config ../config.yaml --case copy")), ElementsAre(commits[5]));
+  EXPECT_EQ(run("sort -u ../state/asked").out, "[copy]\n");
+  EXPECT_THAT(run(command("--config ../config.yaml --case cop")).err, HasSubstr("report copy and scan"));
+}
+
 TEST_F(Bisect, EqualEndsAreNoChange) {
   slower_from(99, 4);
   const auto result = bisect(1);
