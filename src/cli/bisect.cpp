@@ -27,7 +27,9 @@ jobs::BisectRequest with_words_placed(jobs::BisectRequest request,
   if (!request.look_back.since && !request.look_back.tags) {
     if (!request.good.empty() && !request.bad.empty()) return request;
     throw Error("bisect needs two revisions, GOOD and BAD",
-                "if you know no good one, try --since DATE or --tags");
+                request.good.find("..") != std::string::npos
+                    ? "give the two ends of the range as two arguments"
+                    : "if you know no good one, try --since DATE or --tags");
   }
   std::vector words{std::exchange(request.good, {}), std::exchange(request.bad, {})};
   std::erase(words, "");

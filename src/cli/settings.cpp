@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "config/values.hpp"
 
 namespace culprit::cli {
@@ -166,6 +167,7 @@ config::Config Settings::config() const {
   Config config = loaded();
   if (!runs_.empty()) config.workloads.clear();
   for (const auto& run : runs_) {
+    if (trim(run).empty()) throw Error("--run: the command is empty", "is it a variable that is not set?");
     const auto number = config.workloads.empty() ? "" : fmt::format("-{}", config.workloads.size() + 1);
     config.workloads.push_back({.name = config::default_workload_name + number, .run = run});
   }

@@ -36,9 +36,12 @@ Revisions select(Workspace& workspace, const RunRequest& request) {
     ranges.push_back(
         workspace.resolve_range(text, request.tags ? git::Follow::all_parents : git::Follow::first_parent));
   }
-  const auto& branch = workspace.config.branch;
-  if (ranges.empty())
-    ranges = {request.tags ? tags : Revisions{workspace.resolve(branch.empty() ? "HEAD" : branch)}};
+  if (ranges.empty() && !workspace.config.has_source) {
+    auto& releases = ranges.emplace_back();
+    for (const auto& toolchain : workspace.config.toolchains)
+      releases.push_back(workspace.resolve(toolchain.name));
+  }
+  if (ranges.empty()) ranges = {request.tags ? tags : Revisions{workspace.resolve_or_branch("")}};
 
   Revisions selected;
   std::set<lab::Revision> seen;

@@ -139,6 +139,8 @@ report::Revision Workspace::resolve_or_branch(const std::string& text) {
 std::vector<report::Revision> Workspace::resolve_range(const std::string& text, git::Follow follow) {
   const auto dots = text.find("..");
   if (dots == std::string::npos) return {resolve(text)};
+  if (text.find("...") == dots)
+    throw Error(fmt::format("\"{}\" has three dots", text), "write a range as OLD..NEW");
   const auto end = [&](const std::string& name) { return resolve(name.empty() ? "HEAD" : name); };
   const auto first = end(text.substr(0, dots)), last = end(text.substr(dots + 2));
   std::vector<report::Revision> revisions;

@@ -21,9 +21,10 @@ std::string total_text(const std::vector<KeptBuild>& builds) {
 
 void draw(Page& page, const CacheReport& cache) {
   constexpr std::size_t most_rows = 40;
-  page.paragraph(fmt::format("Kept {} under a limit of {}, and removed {}", total_text(cache.kept),
-                             size_text(cache.limit_bytes), total_text(cache.removed)),
-                 Tone::strong);
+  page.paragraph(
+      fmt::format("Kept {} under a limit of {}", total_text(cache.kept), size_text(cache.limit_bytes)),
+      Tone::strong);
+  if (!cache.removed.empty()) page.paragraph("Removed " + total_text(cache.removed));
   if (cache.kept.empty()) return;
   std::vector<Row> rows{{{"commit", Tone::faint}, {"size", Tone::faint}, {"unused for", Tone::faint}}};
   for (const auto& build : cache.kept) {
