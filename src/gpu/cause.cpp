@@ -100,7 +100,7 @@ std::map<Reason, double> host_suspects(const Loop& before, const Loop& after) {
         std::max(idle_waiting, new_waits * drain_seconds);
   }
   const double in_program = after.program_seconds - before.program_seconds;
-  if (grew(before.handovers, after.handovers)) {
+  if (starts_handing_over(before, after)) {
     suspects[Reason::more_waiting] += in_program;
   } else if (suspects.empty()) {
     suspects[Reason::host_time] = 1;

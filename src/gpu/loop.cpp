@@ -150,6 +150,10 @@ Loop Loop::times(double factor) const {
   return longer;
 }
 
+bool starts_handing_over(const Loop& before, const Loop& after) {
+  return before.handovers < 0.5 && after.handovers >= before.handovers + 0.5;
+}
+
 std::vector<Loop> loops_of(const Trace& trace) {
   std::vector<Loop> loops;
   for (std::span rest(trace.phases); !rest.empty(); rest = rest.subspan(1)) {

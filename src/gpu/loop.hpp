@@ -37,6 +37,10 @@ struct Loop {
   [[nodiscard]] Loop times(double factor) const;
 };
 
+// Whether calls now come from another thread, where none did. A framework that always had such a thread, as
+// PyTorch has for its backward pass, makes more calls from it whenever it makes more calls.
+[[nodiscard]] bool starts_handing_over(const Loop& before, const Loop& after);
+
 // The trace's loops that give the GPU work, in their order.
 [[nodiscard]] std::vector<Loop> loops_of(const Trace& trace);
 

@@ -50,6 +50,10 @@ std::vector<Evidence> evidence_of(const Match& match) {
   const auto add = [&](const char* name, const char* unit, double old_value, double new_value) {
     if (old_value != new_value) rows.push_back({name, unit, old_value, new_value});
   };
+  if (rounded(match.before.count) != rounded(match.after.count)) {
+    add("launches", "", rounded(match.before.count), rounded(match.after.count));
+    add("time in all launches", "s", match.before.seconds, match.after.seconds);
+  }
   add("blocks", "", blocks_of(before), blocks_of(after));
   add("threads a block", "", threads_of(before), threads_of(after));
   add("shared memory", "B", before.shared_bytes, after.shared_bytes);
@@ -121,7 +125,7 @@ class Writer {
                                     waits.before > 0 ? " where it waited " + times(waits.before) : "",
                                     most_grown(Kind::wait, &Work::count)));
     }
-    if (rounded(after_.handovers) > rounded(before_.handovers)) {
+    if (starts_handing_over(before_, after_)) {
       clauses.emplace_back("now waits through another thread");
       cause.evidence.push_back(
           {"calls from other threads", "", rounded(before_.handovers), rounded(after_.handovers)});
@@ -157,8 +161,11 @@ class Writer {
   [[nodiscard]] Cause host() const {
     const Evidence program = program_time();
     const bool in_program = program.after - program.before >= (after_.seconds - before_.seconds) / 2;
+    // As when an operation falls back to the CPU. A short kernel's time wanders by several percent.
+    const bool does_less = after_.gpu_seconds() < 0.8 * before_.gpu_seconds();
     return {.sentence = fmt::format(
-                "The GPU's work is unchanged: the time goes on the host, {}.",
+                "The GPU{}: the time goes on the host, {}.",
+                does_less ? " does less than it did" : "'s work is unchanged",
                 in_program ? "outside the driver" : "chiefly in " + most_grown(std::nullopt, &Work::seconds)),
             .evidence = {{"time in all", "s", before_.seconds, after_.seconds}, gpu_time(), program}};
   }

@@ -146,6 +146,40 @@ TEST(Diagnosis, TimeOnTheHostLeavesTheGpuUnchanged) {
               ElementsAre(cause(Reason::host_time, "outside the driver")));
 }
 
+TEST(Diagnosis, WorkThatMovedToTheHostIsNotCalledUnchanged) {
+  const Body both = [](FakeProgram& program) {
+    program.launch({});
+    program.launch({"sort", 100});
+  };
+  const Body sorting_itself = [](FakeProgram& program) {
+    program.compute(400);
+    program.launch({});
+  };
+  EXPECT_THAT(diagnose_host(both, sorting_itself, {2.45, 207e-6}),
+              ElementsAre(cause(Reason::host_time, "The GPU does less than it did")));
+}
+
+TEST(Diagnosis, SmallBatchesInAFrameworkAreMoreLaunches) {
+  const auto layers = [](int batches, const FakeKernel& product, const FakeKernel& activation) -> Body {
+    return [=](FakeProgram& program) {
+      for (int step = 0; step < 8 * batches; ++step) {
+        program.compute(12);
+        program.launch(product);
+        program.launch(activation);
+        if (batches > 1 && (step + 1) % batches == 0)
+          program.launch({"concatenate", 15, {{264, 64, 1}, {512, 1, 1}}});
+      }
+    };
+  };
+  const auto whole =
+      layers(1, {"gemm_256x128", 45, {{132, 1, 1}, {384, 1, 1}}}, {"relu", 10, {{8192, 1, 1}, {128, 1, 1}}});
+  const auto split =
+      layers(64, {"gemm_64x8", 5, {{32, 4, 1}, {384, 1, 1}}}, {"relu", 1.5, {{128, 1, 1}, {128, 1, 1}}});
+  // Tracing makes the host's part longer than it was in the timed runs.
+  EXPECT_THAT(diagnose_host(whole, split, {14, 460e-6, 460e-6, 9300e-6}),
+              ElementsAre(cause(Reason::more_launches, "520 times")));
+}
+
 TEST(Diagnosis, ARateIsExplainedInProportion) {
   EXPECT_THAT(diagnose_host(launches({}), launches({}, 2), {1.93}),
               ElementsAre(cause(Reason::more_launches, "2 times")));

@@ -84,6 +84,13 @@ INSTANTIATE_TEST_SUITE_P(
               "120 new, chiefly of reduce_kernel"},
         Story{"pytorch", "pytorch-fp32", "step", Reason::other_kernel, "gemm_f32f32"}));
 
+TEST(Framework, ItsBackwardThreadIsNotTakenForANewOne) {
+  const Recording before("pytorch-fp32"), after("pytorch-checked");
+  const auto causes = diagnose(before.trace, after.trace, slowdown_of(before, after, "step"));
+  ASSERT_FALSE(causes.empty());
+  for (const Cause& cause : causes) EXPECT_THAT(cause.sentence, testing::Not(HasSubstr("another thread")));
+}
+
 // Innocent commits lie between one planted commit and the next one's parent.
 TEST(Innocent, APairGetsNoCauseEvenIfItsTimingsMislead) {
   for (const auto& [first, second] :
