@@ -26,8 +26,8 @@ int exit_code_of(report::Verdict verdict) {
 
 template <typename Result>
 int answer(const Options& options, const config::Config& config, const Result& result) {
-  options.output.write(result, config, options.settings);
   if (!options.junit_file.empty()) write_file(options.junit_file, report::to_junit(result));
+  options.output.write(result, config, options.settings);
   return exit_code_of(result.verdict);
 }
 
@@ -59,6 +59,7 @@ void add_compare(const Command& program, const jobs::Invocation& invocation) {
                     "culprit compare main@cuda-12.4 main@cuda-12.8 main@cuda-13.0"});
   command.on_run([options, &invocation] {
     options->output.check(options->settings);
+    prepare_file("--junit", options->junit_file);
     if (!options->more.empty()) return compare_many(*options, invocation);
     const auto config = options->settings.config();
     return answer(*options, config, in_workspace(config, invocation, [&](auto& workspace) {
