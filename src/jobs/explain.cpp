@@ -52,7 +52,8 @@ report::Revert try_revert(Job& job, const report::Revision& bad, const report::F
 // Reverting the bad end itself gives its parent, which has been measured.
 bool wants_revert(const Job& job, const report::Revision& bad, const report::Finding& finding, bool traced) {
   const auto when = job.workspace().config.revert;
-  if (!finding.commit || when == When::never || job.out_of_budget()) return false;
+  if (!finding.commit || finding.direction != report::Direction::regression) return false;
+  if (when == When::never || job.out_of_budget()) return false;
   if (!job.workspace().repository.is_ancestor(*finding.commit, bad.commit)) return false;
   return when == When::always || (traced && *finding.commit != bad.commit);
 }
@@ -84,10 +85,6 @@ report::ExplainResult run_explain(Workspace& workspace, const std::string& befor
   } else {
     result.caveats.emplace_back("No GPU is visible, so nothing was traced.");
   }
-  if (!result.traces.empty() && result.verdict == report::Verdict::faster) {
-    result.caveats.push_back(
-        fmt::format("To see why {} is the slower, name it second.", report::revision_label(before)));
-  }
   job.conclude(result, finished);
   return result;
 }
@@ -97,7 +94,6 @@ void explain_findings(Job& job, const report::Revision& bad, std::vector<report:
   const bool tracing = job.workspace().config.explain != When::never && sees_a_gpu(job.workspace());
   Explainer explainer(job, caveats);
   for (auto& finding : findings) {
-    if (finding.direction != report::Direction::regression) continue;
     if (tracing)
       finding.explanations =
           explainer.explain(finding.before, finding.after, finding.cases, cases_of_a_finding).explanations;

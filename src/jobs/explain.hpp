@@ -11,8 +11,8 @@ namespace culprit::jobs {
 [[nodiscard]] report::ExplainResult run_explain(Workspace& workspace, const std::string& before,
                                                 const std::string& after);
 
-// The last stage of a bisection: explains each regression and tries its revert on the bad end, as far as the
-// config asks for that. It adds to the findings and the caveats, and never changes the verdict.
+// The last stage of a bisection: explains each finding and tries a regression's revert on the bad end, as far
+// as the config asks for that. It adds to the findings and the caveats, and never changes the verdict.
 void explain_findings(Job& job, const report::Revision& bad, std::vector<report::Finding>& findings,
                       std::vector<std::string>& caveats);
 

@@ -13,15 +13,18 @@
 namespace culprit::jobs {
 namespace {
 
+bool is_slower(const report::CaseChange& change) { return change.verdict == report::Verdict::slower; }
+
 // A trace says where time goes, and nothing of a metric such as memory.
 bool can_be_explained(const report::CaseChange& change) {
-  return change.verdict == report::Verdict::slower && change.ratio > 0 &&
+  return (is_slower(change) || change.verdict == report::Verdict::faster) && change.ratio > 0 &&
          (change.higher_is_better ? change.unit.ends_with("/s") : change.unit == "s");
 }
 
-gpu::Slowdown slowdown_of(const report::CaseChange& change, const TracedRun& before, const TracedRun& after) {
-  if (change.higher_is_better) return {1 / *change.ratio};
-  return {*change.ratio, change.before, before.value_of(change), after.value_of(change)};
+gpu::Slowdown slowdown_of(const report::CaseChange& change, const TracedRun& fast, const TracedRun& slow) {
+  const double ratio = std::max(*change.ratio, 1 / *change.ratio);
+  if (change.higher_is_better) return {ratio};
+  return {ratio, std::min(change.before, change.after), fast.value_of(change), slow.value_of(change)};
 }
 
 }  // namespace
@@ -30,8 +33,9 @@ Explainer::Explainer(Job& job, std::vector<std::string>& caveats)
     : job_(job), caveats_(caveats), tracer_(gpu::find_tracer(process::own_program())) {}
 
 Explainer::Account Explainer::explain(const report::Revision& before, const report::Revision& after,
-                                      const std::vector<report::CaseChange>& cases, std::size_t most_cases) {
+                                      std::vector<report::CaseChange> cases, std::size_t most_cases) {
   const auto& config = job_.workspace().config;
+  std::ranges::stable_partition(cases, is_slower);
   std::vector<Task> tasks;
   for (const auto& change : cases) {
     if (!can_be_explained(change)) continue;
@@ -89,14 +93,19 @@ void Explainer::perform(const Pair& pair, const Task& task, Account& account) {
   summary.workload = job_.workspace().config.workloads.at(task.workload).name;
   summary.cases = task.filter;
   for (const auto& change : task.cases) {
-    report::Explanation explanation{change.workload, change.name, change.metric};
-    for (const auto& cause :
-         gpu::diagnose(before.trace(), after.trace(), slowdown_of(change, before, after))) {
-      explanation.causes.push_back(to_report(cause));
-      if (cause.kernel) look_inside(pair, before, after, cause, explanation.causes.back());
-    }
-    account.explanations.push_back(std::move(explanation));
+    account.explanations.push_back(is_slower(change) ? diagnose(change, before, after)
+                                                     : diagnose(change, after, before));
   }
+}
+
+report::Explanation Explainer::diagnose(const report::CaseChange& change, const TracedRun& fast,
+                                        const TracedRun& slow) {
+  report::Explanation explanation{change.workload, change.name, change.metric};
+  for (const auto& cause : gpu::diagnose(fast.trace(), slow.trace(), slowdown_of(change, fast, slow))) {
+    explanation.causes.push_back(to_report(cause));
+    if (cause.kernel) look_inside(fast, slow, cause, explanation.causes.back());
+  }
+  return explanation;
 }
 
 bool Explainer::has_gpu_work(const TracedRun& run) {
@@ -104,22 +113,21 @@ bool Explainer::has_gpu_work(const TracedRun& run) {
   return std::ranges::any_of(run.trace().operations, gpu::on_gpu, &gpu::Operation::kind);
 }
 
-void Explainer::look_inside(const Pair& pair, const TracedRun& before, const TracedRun& after,
-                            const gpu::Cause& cause, report::Cause& described) {
+void Explainer::look_inside(const TracedRun& fast, const TracedRun& slow, const gpu::Cause& cause,
+                            report::Cause& described) {
   const auto disassembler = gpu::find_disassembler();
   if (!disassembler)
     return remark("With nvdisasm on the PATH, the explanation would compare the kernels' instructions.");
   try {
-    const auto old_code = gpu::disassemble(*disassembler, before.folder(),
-                                           cause.kernel->before.operation.name, before.sources());
+    const auto old_code =
+        gpu::disassemble(*disassembler, fast.folder(), cause.kernel->before.operation.name, fast.sources());
     const auto new_code =
-        gpu::disassemble(*disassembler, after.folder(), cause.kernel->after.operation.name, after.sources());
+        gpu::disassemble(*disassembler, slow.folder(), cause.kernel->after.operation.name, slow.sources());
     add_code(described, gpu::compare_code(old_code, new_code));
     std::set<std::string> files;
     for (const auto& line : new_code.lines) files.insert(line.file);
     if (!files.empty())
-      described.edits =
-          edits_in(job_.workspace().repository.patch(pair.before.commit, pair.after.commit), files);
+      described.edits = edits_in(job_.workspace().repository.patch(fast.commit(), slow.commit()), files);
   } catch (const Error& error) {
     remark(fmt::format("The kernels' instructions were not compared: {}.", error.what()));
   }

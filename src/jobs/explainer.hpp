@@ -25,9 +25,10 @@ class Explainer {
 
   Explainer(Job& job, std::vector<std::string>& caveats);
 
-  // Explains the first few of `cases` whose time or rate got worse.
+  // Explains the first few of `cases` whose time or rate moved, the slower ones first. A faster one is
+  // explained in reverse: as the slowdown from `after` back to `before`.
   [[nodiscard]] Account explain(const report::Revision& before, const report::Revision& after,
-                                const std::vector<report::CaseChange>& cases, std::size_t most_cases);
+                                std::vector<report::CaseChange> cases, std::size_t most_cases);
 
   // Traces every workload, with nothing to explain.
   [[nodiscard]] Account survey(const report::Revision& before, const report::Revision& after);
@@ -47,7 +48,9 @@ class Explainer {
   [[nodiscard]] Account perform(const Pair& pair, const std::vector<Task>& tasks);
   void perform(const Pair& pair, const Task& task, Account& account);
   [[nodiscard]] bool has_gpu_work(const TracedRun& run);
-  void look_inside(const Pair& pair, const TracedRun& before, const TracedRun& after, const gpu::Cause& cause,
+  [[nodiscard]] report::Explanation diagnose(const report::CaseChange& change, const TracedRun& fast,
+                                             const TracedRun& slow);
+  void look_inside(const TracedRun& fast, const TracedRun& slow, const gpu::Cause& cause,
                    report::Cause& described);
   void remark(const std::string& sentence);
 

@@ -22,6 +22,7 @@ class TracedRun {
   // Where the modules that it loaded lie, for as long as this lives.
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
 
+  [[nodiscard]] const std::string& commit() const { return build_.request.revision.commit; }
   [[nodiscard]] std::filesystem::path sources() const { return build_.checkout(); }
 
   // What this run itself reported of a case.

@@ -15,16 +15,6 @@ namespace {
 constexpr std::size_t most_rows = 20;  // --json has them all
 constexpr std::size_t detail_column = 19;
 
-std::string headline(const DoctorResult& result) {
-  const auto count = [&](Health health) { return std::ranges::count(result.checks, health, &Check::status); };
-  if (result.status == Health::failed)
-    return "Not ready: " + count_of(count(Health::failed), "check") + " failed";
-  const auto warnings =
-      count(Health::warning) > 0 ? ", with " + count_of(count(Health::warning), "warning") : "";
-  return fmt::format("Ready{}: {} builds and runs on {}", warnings, revision_label(result.revision),
-                     result.testbed);
-}
-
 void draw_check(Page& page, const Check& check) {
   constexpr std::array tones{Tone::plain, Tone::doubtful, Tone::bad};
   const auto lines = split_lines(check.detail);
@@ -37,10 +27,33 @@ void draw_check(Page& page, const Check& check) {
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 void draw_noise(Page& page, const DoctorResult& result) {
+  auto rows = noise_rows(result);
+  rows.resize(std::min(rows.size(), most_rows + 1));
+  page.gap();
+  page.table(rows, "lrrrrr");
+  if (const long more = std::ssize(result.cases) + 1 - std::ssize(rows); more > 0) {
+    page.line("and " + count_of(more, "quieter case"), Tone::faint, 2);
+  }
+  page.gap();
+  page.paragraph(noise_legend(result), Tone::faint, 2);
+}
+
+}  // namespace
+
+std::string headline(const DoctorResult& result) {
+  const auto count = [&](Health health) { return std::ranges::count(result.checks, health, &Check::status); };
+  if (result.status == Health::failed)
+    return "Not ready: " + count_of(count(Health::failed), "check") + " failed";
+  const auto warnings =
+      count(Health::warning) > 0 ? ", with " + count_of(count(Health::warning), "warning") : "";
+  return fmt::format("Ready{}: {} builds and runs on {}", warnings, revision_label(result.revision),
+                     result.testbed);
+}
+
+std::vector<Row> noise_rows(const DoctorResult& result) {
   std::vector<Row> rows{{{""}, {"value"}, {"noise"}, {"can see"}, {"runs"}, {"bisection"}}};
   for (auto& heading : rows.front()) heading.tone = Tone::faint;
   for (const auto& one : result.cases) {
-    if (rows.size() > most_rows) break;
     rows.push_back({{case_label(one.level.name, one.level.metric)},
                     {format_value(one.level.value, one.level.unit)},
                     {percent(one.noise)},
@@ -49,21 +62,15 @@ void draw_noise(Page& page, const DoctorResult& result) {
                     {std::to_string(one.bisection.runs)},
                     {format_duration(Seconds(one.bisection.seconds))}});
   }
-  page.gap();
-  page.table(rows, "lrrrrr");
-  if (const long more = std::ssize(result.cases) + 1 - std::ssize(rows); more > 0) {
-    page.line("and " + count_of(more, "quieter case"), Tone::faint, 2);
-  }
-  page.gap();
-  page.paragraph(
-      fmt::format("The last two columns estimate a bisection of {} ({}) for the smallest change that "
-                  "counts and can be seen. A larger change takes fewer runs.",
-                  count_of(result.commits, "commit"),
-                  count_of(result.cases.front().bisection.builds, "build")),
-      Tone::faint, 2);
+  return rows;
 }
 
-}  // namespace
+std::string noise_legend(const DoctorResult& result) {
+  return fmt::format(
+      "The last two columns estimate a bisection of {} ({}) for the smallest change that "
+      "counts and can be seen. A larger change takes fewer runs.",
+      count_of(result.commits, "commit"), count_of(result.cases.front().bisection.builds, "build"));
+}
 
 void draw(Page& page, const InitResult& result) {
   page.paragraph(

@@ -78,6 +78,12 @@ struct DoctorResult {
   }
 };
 
+[[nodiscard]] std::string headline(const DoctorResult& result);
+
+// A table with a heading, and what its last columns mean. There must be a case.
+[[nodiscard]] std::vector<Row> noise_rows(const DoctorResult& result);
+[[nodiscard]] std::string noise_legend(const DoctorResult& result);
+
 void draw(Page& page, const InitResult& result);
 void draw(Page& page, const DoctorResult& result);
 

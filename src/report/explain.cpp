@@ -48,38 +48,67 @@ std::string both(const KernelPair& pair, auto text_of) {
                                                             : before + " -> " + after;
 }
 
-void draw_kernels(Page& page, const TraceSummary& trace) {
-  constexpr std::size_t most_rows = 12;
-  constexpr std::size_t name_width = 24;
+Row heading_row(std::initializer_list<const char*> headings) {
+  Row row;
+  for (const auto* heading : headings) row.push_back({heading, Tone::faint});
+  return row;
+}
+
+Row kernel_row(const KernelPair& pair) {
+  using Use = const KernelUse&;
   const auto time = [](const std::optional<KernelUse>& use) {
     return use ? format_value(use->seconds / static_cast<double>(use->launches), "s") : "-";
   };
-  std::vector<Row> rows(1);
-  for (const auto* heading : {"a launch of", "blocks", "before", "after", "registers", "local"})
-    rows[0].push_back({heading, Tone::faint});
-  for (const auto& pair : trace.kernels) {
-    if (rows.size() > most_rows) break;
-    rows.push_back(
-        {{shorten(printable(both(pair, [](const KernelUse& use) { return use.name; })), name_width)},
-         {both(pair,
-               [](const KernelUse& use) {
-                 return std::to_string(1L * use.grid[0] * use.grid[1] * use.grid[2]);
-               })},
-         {time(pair.before)},
-         {time(pair.after)},
-         {both(pair, [](const KernelUse& use) { return std::to_string(use.registers); })},
-         {both(pair, [](const KernelUse& use) {
-           return use.local_bytes ? std::to_string(*use.local_bytes) : "-";
-         })}});
+  const auto product = [](const std::array<int, 3>& sizes) {
+    return std::to_string(1L * sizes[0] * sizes[1] * sizes[2]);
+  };
+  return {{both(pair, [](Use use) { return use.name; })},
+          {both(pair, [&](Use use) { return product(use.grid); })},
+          {time(pair.before)},
+          {time(pair.after)},
+          {both(pair, [](Use use) { return std::to_string(use.registers); })},
+          {both(pair, [](Use use) { return use.local_bytes ? std::to_string(*use.local_bytes) : "-"; })},
+          {both(pair, [](Use use) { return std::to_string(use.shared_bytes); })},
+          {both(pair, [&](Use use) { return product(use.block); })},
+          {both(pair,
+                [](Use use) { return use.occupancy ? fmt::format("{:.0f}%", 100 * *use.occupancy) : "-"; })},
+          {both(pair, [](Use use) { return std::to_string(use.launches); })}};
+}
+
+// A terminal has room for the first columns of the first kernels.
+void draw_kernels(Page& page, const TraceSummary& trace) {
+  constexpr std::size_t most_kernels = 12;
+  constexpr std::size_t name_width = 24;
+  constexpr std::string_view alignment = "lrrrrr";
+  auto rows = kernel_rows(trace);
+  rows.resize(std::min(rows.size(), most_kernels + 1));
+  for (auto& row : rows) {
+    row.resize(alignment.size());
+    row.front().text = shorten(printable(row.front().text), name_width);
   }
   page.gap();
-  page.paragraph(fmt::format("The {} of {}:", count_of(std::ssize(trace.kernels), "kernel"),
-                             trace.cases.empty() ? trace.workload : listing(trace.cases)),
-                 Tone::plain, 2);
-  page.table(rows, "lrrrrr", cause_indent);
+  page.paragraph(kernels_title(trace) + ":", Tone::plain, 2);
+  page.table(rows, alignment, cause_indent);
+  if (const long more = std::ssize(trace.kernels) + 1 - std::ssize(rows); more > 0)
+    page.line("and " + count_of(more, "shorter one"), Tone::faint, cause_indent);
 }
 
 }  // namespace
+
+std::pair<std::string, std::string> column_headings(const Finding& finding) {
+  if (finding.commit) return {"parent", "culprit"};
+  if (!finding.suspects.empty() || finding.before.toolchain.empty()) return {"before", "after"};
+  return {finding.before.toolchain, finding.after.toolchain};
+}
+
+Framing framing_of(const Explanation& explanation, std::span<const CaseChange> cases) {
+  const bool is_gain = std::ranges::any_of(cases, [&](const CaseChange& change) {
+    return change.verdict == Verdict::faster && change.workload == explanation.workload &&
+           change.name == explanation.name && change.metric == explanation.metric;
+  });
+  if (is_gain) return {"is slower without this change", "With it", "Without it"};
+  return {"is slower", "Before", "After"};
+}
 
 std::string cause_text(const Cause& cause) {
   // One traced run of each revision does not give the share to the percent.
@@ -126,10 +155,33 @@ std::vector<std::vector<std::string>> evidence_rows(const Cause& cause) {
   return rows;
 }
 
-void draw_explanations(Page& page, const std::vector<Explanation>& explanations) {
+std::string kernels_title(const TraceSummary& trace) {
+  return fmt::format("The {} of {}", count_of(std::ssize(trace.kernels), "kernel"),
+                     trace.cases.empty() ? trace.workload : listing(trace.cases));
+}
+
+std::vector<Row> kernel_rows(const TraceSummary& trace) {
+  std::vector<Row> rows{heading_row({"a launch of", "blocks", "before", "after", "registers", "local",
+                                     "shared", "threads", "occupancy", "launches"})};
+  std::ranges::transform(trace.kernels, std::back_inserter(rows), kernel_row);
+  return rows;
+}
+
+std::vector<Row> total_rows(const TraceSummary& trace) {
+  std::vector<Row> rows{heading_row({"in one traced run", "before", "after"})};
+  for (const auto& total : trace.totals) {
+    const auto cells = cells_of(total);
+    rows.push_back({{cells[0]}, {cells[1]}, {cells[2]}});
+  }
+  return rows;
+}
+
+void draw_explanations(Page& page, const std::vector<Explanation>& explanations,
+                       std::span<const CaseChange> cases) {
   for (const auto& explanation : explanations) {
     page.gap();
-    page.paragraph(fmt::format("Why {} is slower:", explanation.name), Tone::strong, 2);
+    page.paragraph(fmt::format("Why {} {}:", explanation.name, framing_of(explanation, cases).claim),
+                   Tone::strong, 2);
     if (explanation.causes.empty()) page.paragraph(no_cause_text, Tone::plain, cause_indent);
     for (const auto& cause : explanation.causes) draw_cause(page, cause);
   }
@@ -138,7 +190,7 @@ void draw_explanations(Page& page, const std::vector<Explanation>& explanations)
 void draw(Page& page, const ExplainResult& result) {
   page.paragraph(headline(result), Tone::strong);
   draw_cases(page, result.cases, revision_label(result.before), revision_label(result.after));
-  draw_explanations(page, result.explanations);
+  draw_explanations(page, result.explanations, result.cases);
   if (std::ranges::all_of(result.explanations, [](const auto& one) { return one.causes.empty(); })) {
     for (const auto& trace : result.traces) draw_kernels(page, trace);
   }

@@ -59,6 +59,7 @@ JobResult read_result(const std::string& kind, const std::string& json) {
   if (kind == "explain") return decoded<ExplainResult>(object);
   if (kind == "run") return decoded<RunResult>(object);
   if (kind == "nightly") return decoded<NightlyResult>(object);
+  if (kind == "doctor") return decoded<DoctorResult>(object);
   return {};
 }
 

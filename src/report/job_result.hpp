@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "report/checkup.hpp"
 #include "report/explain.hpp"
 #include "report/job_record.hpp"
 #include "report/nightly.hpp"
@@ -13,9 +14,9 @@
 
 namespace culprit::report {
 
-// The first stands for none yet, or for a kind of job that has no answer to show.
+// The first stands for none yet, or for a kind of job that only a later release knows.
 using JobResult = std::variant<std::monostate, Failure, BisectResult, CompareResult, ExplainResult,
-                               RevisionTable, RunResult, NightlyResult>;
+                               RevisionTable, RunResult, NightlyResult, DoctorResult>;
 
 [[nodiscard]] JobResult read_result(const std::string& kind, const std::string& json);
 

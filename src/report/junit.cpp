@@ -21,9 +21,9 @@ void add_case(pugi::xml_node suite, const CaseChange& change) {
   auto test = suite.append_child("testcase");
   set(test, "classname", change.workload);
   set(test, "name", case_label(change.name, change.metric));
-  const auto figures = printable(
-      trim(fmt::format("{} -> {}, {} {}", level_text(change.before, change.unit),
-                       level_text(change.after, change.unit), change_text(change), interval_text(change))));
+  auto figures =
+      printable(level_text(change.before, change.unit) + " -> " + level_text(change.after, change.unit));
+  if (change.ratio) figures += trim(fmt::format(", {} {}", change_text(change), interval_text(change)));
   if (change.verdict == Verdict::slower) {
     auto failure = test.append_child("failure");
     set(failure, "type", "slower");

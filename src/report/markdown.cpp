@@ -53,14 +53,17 @@ std::string commit_item(const CommitSummary& commit, const std::string& where) {
 std::string suspects_list(const Finding& finding) {
   std::string list;
   for (const auto& commit : finding.details) list += commit_item(commit, "");
-  if (const auto& inside = finding.submodule; inside && inside->details)
+  if (const auto& inside = finding.submodule; inside && inside->details) {
     list += commit_item(*inside->details, "in " + inside->path + ", ");
+  } else if (inside && !inside->suspects.empty()) {
+    list += fmt::format("- In {}: {}\n", escape(inside->path), listing(inside->suspects));
+  }
   return (list.empty() ? "" : list + "\n") +
          rest(finding.details.size(), finding.suspects.size(), "more suspect");
 }
 
-std::string cause_blocks(const Cause& cause) {
-  Rows figures{{"", "Before", "After", "Change"}}, lines{{"Instructions gained", "Line", "Source"}};
+std::string cause_blocks(const Cause& cause, const Framing& framing) {
+  Rows figures{{"", framing.fast, framing.slow, "Change"}}, lines{{"Instructions gained", "Line", "Source"}};
   for (auto cells : evidence_rows(cause)) {
     for (auto& cell : cells) cell = escape(cell);
     figures.push_back(std::move(cells));
@@ -111,21 +114,37 @@ std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revisi
          folded(count_of(std::ssize(same), "case") + " within the threshold", table_for(same));
 }
 
-std::string explanations_text(const std::vector<Explanation>& explanations) {
+std::string figures_table(const std::vector<Row>& rows) {
+  Rows cells;
+  for (const auto& row : rows) {
+    const bool is_case = !cells.empty() && row.front().tone != Tone::strong;
+    if (is_case && cells.size() > most_rows) continue;
+    auto& texts = cells.emplace_back();
+    for (const auto& cell : row) {
+      const auto text = is_case && texts.empty() ? name_cell(cell.text) : escape(cell.text);
+      texts.push_back(cell.tone == Tone::bad || cell.tone == Tone::strong ? "**" + text + "**" : text);
+    }
+  }
+  return table(cells, "l" + std::string(rows.front().size() - 1, 'r')) +
+         rest(cells.size(), rows.size(), "more row");
+}
+
+std::string explanations_text(const std::vector<Explanation>& explanations,
+                              const std::vector<CaseChange>& cases) {
   std::string text;
   for (const auto& explanation : explanations) {
-    text += "**Why " + name_cell(explanation.name) + " is slower**\n\n";
+    const auto framing = framing_of(explanation, cases);
+    text += fmt::format("**Why {} {}**\n\n", name_cell(explanation.name), framing.claim);
     if (explanation.causes.empty()) text += paragraph(no_cause_text);
-    for (const auto& cause : explanation.causes) text += cause_blocks(cause);
+    for (const auto& cause : explanation.causes) text += cause_blocks(cause, framing);
   }
   return text;
 }
 
 std::string finding_body(const Finding& finding) {
-  return suspects_list(finding) +
-         cases_table(finding.cases, finding.commit ? "Parent" : "Before",
-                     finding.commit ? "Culprit" : "After") +
-         explanations_text(finding.explanations) +
+  const auto [before, after] = column_headings(finding);
+  return suspects_list(finding) + cases_table(finding.cases, before, after) +
+         explanations_text(finding.explanations, finding.cases) +
          (finding.revert ? paragraph(revert_text(*finding.revert)) : "");
 }
 
@@ -162,8 +181,10 @@ std::string to_markdown(const BisectResult& result) {
 
 std::string to_markdown(const CompareResult& result) {
   using namespace markdown;
+  // Uncommitted files have a hash that nobody else knows.
+  const auto name = [](const Revision& one) { return one.name == "WORKTREE" ? one.name : one.commit; };
   return heading(3, headline(result)) +
-         fmt::format("{} against {}.\n\n", result.after.commit, result.before.commit) +
+         fmt::format("{} against {}.\n\n", name(result.after), name(result.before)) +
          moved_cases_first(result.cases, result.before, result.after) + caveats_list(result.caveats) +
          cost_line(result.cost, result.job, result.testbed);
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/markdown_text.hpp"
+#include "report/page.hpp"
 #include "report/results.hpp"
 
 namespace culprit::report {
@@ -24,7 +25,12 @@ namespace markdown {
 [[nodiscard]] std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
                                             const Revision& after);
 
-[[nodiscard]] std::string explanations_text(const std::vector<Explanation>& explanations);
+// One of the terminal's tables: a heading, and rows that each have a name and figures. Strong rows are never
+// cut.
+[[nodiscard]] std::string figures_table(const std::vector<Row>& rows);
+
+[[nodiscard]] std::string explanations_text(const std::vector<Explanation>& explanations,
+                                            const std::vector<CaseChange>& cases);
 
 // All but its headline: the suspects, the cases and the explanation.
 [[nodiscard]] std::string finding_body(const Finding& finding);

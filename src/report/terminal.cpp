@@ -25,12 +25,6 @@ void draw_commit(Page& page, const CommitSummary& commit, bool in_full) {
   page.paragraph(commit.author + ", " + commit.date + files, Tone::faint, subject_column);
 }
 
-std::pair<std::string, std::string> column_headings(const Finding& finding) {
-  if (finding.commit) return {"parent", "culprit"};
-  if (!finding.suspects.empty() || finding.before.toolchain.empty()) return {"before", "after"};
-  return {finding.before.toolchain, finding.after.toolchain};
-}
-
 void draw_rest(Page& page, std::size_t shown, std::size_t all, const char* noun) {
   if (all > shown) page.line("and " + count_of(static_cast<long>(all - shown), noun), Tone::faint, 2);
 }
@@ -105,7 +99,7 @@ void draw_finding(Page& page, const Finding& finding) {
   }
   const auto [before, after] = column_headings(finding);
   draw_cases(page, finding.cases, before, after);
-  draw_explanations(page, finding.explanations);
+  draw_explanations(page, finding.explanations, finding.cases);
   if (!finding.revert) return;
   page.gap();
   page.paragraph(revert_text(*finding.revert), Tone::plain, 2);

@@ -115,6 +115,7 @@ std::string case_page(const Source& source, Timelines& timelines, const db::Seri
                         series.better == db::Better::lower ? "lower is better" : "higher is better",
                         count_of(std::ssize(points), "point"), jobs::label_of(series.testbed)})},
       {"others", siblings_of(series, timelines.series())},
+      {"trials", timeline.trials > 0 ? count_of(timeline.trials, "point") : ""},
       {"chart", points.empty() ? "" : chart_of(timelines, series, timeline)},
       {"latest", points.empty() ? "" : report::format_value(points.back().value, series.unit)},
       {"has_range", points.size() > 1},

@@ -39,11 +39,16 @@ std::string overlap_text(const RevisionRuns& before, const RevisionRuns& after) 
 
 View range_chart(const report::CaseChange& change, const RangeRuns& range, const std::string& label) {
   const auto& revisions = range.revisions;
-  if (revisions.size() < 3) return {};
+  // Runs that time out have no value, so the chart would show no change.
+  if (revisions.size() < 3 || !change.before || !change.after) return {};
+  const bool of_toolchains = revisions.front().revision.commit == revisions.back().revision.commit;
   const auto scale = report::scale_for(revisions.front().values.front(), change.unit);
   const auto commits = each(revisions, [&](const RevisionRuns& runs) {
     auto data = runs_data(runs, scale);
-    data.update({{"position", runs.position}, {"subject", printable(runs.subject)}});
+    const auto& [name, commit, toolchain] = runs.revision;
+    data.update({{"name", of_toolchains ? shorten(printable(toolchain), widest_name) : short_hash(commit)},
+                 {"position", runs.position},
+                 {"subject", of_toolchains ? "" : printable(runs.subject)}});
     return data;
   });
   const View data{{"unit", printable(scale.unit)},
@@ -53,8 +58,9 @@ View range_chart(const report::CaseChange& change, const RangeRuns& range, const
                   {"commits", commits}};
   return {{"role", "range"},
           {"heading", report::case_label(change.name, change.metric) + " along the range"},
-          {"caption",
-           fmt::format("Every run of the {} commits that were measured, oldest first.", revisions.size())},
+          {"caption", fmt::format("Every run of the {} {}.", revisions.size(),
+                                  of_toolchains ? "toolchains that were measured, in order"
+                                                : "commits that were measured, oldest first")},
           {"data", script_json(data)}};
 }
 

@@ -56,7 +56,8 @@ View diff_view(const std::string& commit, const jobs::CommitSource& source) {
     ++shown;
   }
   if (files.empty()) return {};
-  return {{"files", files},
+  return {{"commit", short_hash(commit)},
+          {"files", files},
           {"url", source.url},
           {"forge", host_of(source.url)},
           {"rest", source.is_cut ? "git show " + commit : ""}};

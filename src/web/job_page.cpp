@@ -16,22 +16,32 @@ namespace {
 
 using report::revision_label;
 
+// The parts of a section in job.html, in their order there.
+struct Section {
+  std::string heading;
+  View tables;
+  View explanations;
+  View charts;
+  View figures;
+  std::vector<std::string> remarks;
+};
+
 // What a kind of result puts on its page.
 struct Content {
   std::string subject;  // what was measured
   std::vector<report::Finding> findings;
   std::vector<report::Point> measured;
   std::vector<report::CaseChange> cases;
-  View sections = View::array();
+  std::string lead;  // a sentence under the answer
+  View checks;
+  std::vector<Section> sections;
   std::vector<std::string> notes;
   std::string output;
 };
 
-View section(const std::string& heading, View tables, View charts = {}, View explanations = {}) {
-  return {{"heading", heading},
-          {"tables", std::move(tables)},
-          {"charts", std::move(charts)},
-          {"explanations", std::move(explanations)}};
+View section_view(const Section& section) {
+  return {{"heading", section.heading}, {"tables", section.tables},   {"explanations", section.explanations},
+          {"charts", section.charts},   {"figures", section.figures}, {"remarks", section.remarks}};
 }
 
 Content content_of(std::monostate, const ResultView&) { return {}; }
@@ -43,38 +53,46 @@ Content content_of(const report::Failure& failure, const ResultView&) {
 
 Content content_of(const report::BisectResult& result, const ResultView& parts) {
   const auto good = revision_label(result.good), bad = revision_label(result.bad);
-  Content content{fmt::format("{}..{}, {}", good, bad, count_of(result.commits, "commit")), result.findings,
-                  result.measured, result.ends};
+  Content content{good + ".." + bad + (result.commits > 0 ? ", " + count_of(result.commits, "commit") : ""),
+                  result.findings, result.measured, result.ends,
+                  result.blame ? report::blame_text(*result.blame) : ""};
+  auto& sections = content.sections;
   for (const auto& creep : result.creeps) {
-    content.sections.push_back(
-        section("A creep: no one commit is to blame", {}, parts.range_charts(creep.change, result.measured)));
+    sections.push_back({.heading = "A creep: no one commit is to blame",
+                        .charts = parts.range_charts(creep.change, result.measured)});
   }
   if (result.findings.empty()) {
-    content.sections.push_back(section("", parts.changes(result.ends, good, bad),
-                                       parts.runs_charts(result.ends, result.good, result.bad)));
-  } else {
-    if (!result.unexplained.empty())
-      content.sections.push_back(
-          section("Left unexplained", parts.changes(result.unexplained, "Expected", bad)));
-    if (result.ends.size() > 1)
-      content.sections.push_back(
-          section("Every case, from end to end", parts.changes(result.ends, good, bad)));
+    sections.push_back({.tables = parts.changes(result.ends, good, bad),
+                        .charts = parts.runs_charts(result.ends, result.good, result.bad)});
+    return content;
   }
-  if (result.blame) content.notes.push_back(report::blame_text(*result.blame));
+  if (!result.unexplained.empty())
+    sections.push_back({"Left unexplained", parts.changes(result.unexplained, "expected", bad)});
+  if (result.ends.size() > 1)
+    sections.push_back({"Every case, from end to end", parts.changes(result.ends, good, bad)});
   return content;
 }
 
 Content content_of(const report::CompareResult& result, const ResultView& parts) {
   const auto before = revision_label(result.before), after = revision_label(result.after);
   Content content{.subject = after + " against " + before, .cases = result.cases};
-  content.sections.push_back(section("", parts.changes(result.cases, before, after),
-                                     parts.runs_charts(result.cases, result.before, result.after)));
+  content.sections.push_back({.tables = parts.changes(result.cases, before, after),
+                              .charts = parts.runs_charts(result.cases, result.before, result.after)});
   return content;
 }
 
 Content content_of(const report::ExplainResult& result, const ResultView& parts) {
   auto content = content_of(static_cast<const report::CompareResult&>(result), parts);
-  content.sections.back()["explanations"] = each(result.explanations, explanation_view);
+  content.sections.back().explanations = explanations_view(result.explanations, result.cases);
+  for (const auto& trace : result.traces) {
+    content.sections.push_back(
+        {.heading = report::kernels_title(trace),
+         .figures =
+             View::array({figures_view(report::kernel_rows(trace)), figures_view(report::total_rows(trace))}),
+         .remarks = {
+             "A benchmark may pick its own number of iterations, so launches and totals need not be of "
+             "equal work. Local and shared memory are in bytes."}});
+  }
   return content;
 }
 
@@ -82,10 +100,11 @@ Content content_of(const report::RevisionTable& table, const ResultView& parts) 
   const auto before = revision_label(table.before);
   Content content{.subject = count_of(std::ssize(table.columns), "revision") + " against " + before,
                   .cases = table.cases};
+  content.sections.push_back(
+      {.figures = figures_view(report::rows_of(table)), .remarks = {report::table_legend}});
   for (const auto& column : table.columns) {
-    const auto name = revision_label(column.revision);
     content.sections.push_back(
-        section(report::column_title(column), parts.changes(column.cases, before, name)));
+        {report::column_title(column), parts.changes(column.cases, before, revision_label(column.revision))});
   }
   return content;
 }
@@ -99,16 +118,48 @@ Content content_of(const report::NightlyResult& result, const ResultView& parts)
   Content content{.subject = result.branch + (head.empty() ? "" : " at " + head),
                   .findings = result.findings,
                   .cases = result.cases};
-  if (result.base && !result.cases.empty()) {
-    content.sections.push_back(section("Every case, since the last head",
-                                       parts.changes(result.cases, short_hash(*result.base), head)));
-  }
   for (const auto& notice : result.notices) {
-    if (result.notices.size() > 1) content.notes.push_back(notice.title);
-    content.notes.insert(content.notes.end(), notice.notes.begin(), notice.notes.end());
+    const bool is_new =
+        notice.event == report::Occasion::regression || notice.event == report::Occasion::environment;
+    // An alert leads to this page, and one that blames no commit has no finding to show it.
+    if (is_new && notice.alert && notice.alert->cause.by != report::Mover::commit) {
+      const auto& cases = notice.alert->cause.finding.cases;
+      const bool was_searched = notice.alert->cause.by != report::Mover::machine;
+      content.sections.push_back({.heading = notice.title,
+                                  .tables = parts.changes(cases, "before", "after"),
+                                  .charts = was_searched ? parts.range_charts(cases.front(), {}) : View(),
+                                  .remarks = notice.notes});
+    } else {
+      content.notes.push_back(notice.title + (notice.notes.empty() ? "" : ". " + join(notice.notes, " ")));
+    }
+  }
+  if (result.base && !result.cases.empty()) {
+    content.sections.push_back(
+        {"Every case, since the last head", parts.changes(result.cases, short_hash(*result.base), head)});
   }
   content.notes.insert(content.notes.end(), result.warnings.begin(), result.warnings.end());
   if (result.error) content.output = content_of(report::Failure{*result.error}, parts).output;
+  return content;
+}
+
+View check_view(const report::Check& check) {
+  constexpr std::array tones{"faster", "unsure", "slower"};
+  const auto line_end = check.detail.find('\n');
+  return {{"status", report::name_of(check.status)},
+          {"tone", tones.at(static_cast<std::size_t>(check.status))},
+          {"name", check.name},
+          {"detail", check.detail.substr(0, line_end)},
+          {"log", line_end == std::string::npos ? "" : check.detail.substr(line_end + 1)},
+          {"hint", check.hint}};
+}
+
+Content content_of(const report::DoctorResult& result, const ResultView&) {
+  Content content{.checks = {{"list", each(result.checks, check_view)}}};
+  if (!result.cases.empty()) {
+    content.sections.push_back({.heading = "Noise",
+                                .figures = figures_view(report::noise_rows(result)),
+                                .remarks = {report::noise_legend(result)}});
+  }
   return content;
 }
 
@@ -130,6 +181,11 @@ View progress_view(const db::Job& job) {
       {"outlook", has_outlook ? fmt::format("About {} and {} left.", count_of(search.builds_left, "build"),
                                             format_duration(Seconds(search.seconds_left)))
                               : ""}};
+}
+
+const char* command_heading(const db::Job& job) {
+  if (job.state == db::JobState::interrupted) return "To go on";
+  return db::is_finished(job.state) ? "Repeat it" : "Its command";
 }
 
 std::string cost_sentence(const report::Cost& cost) {
@@ -160,30 +216,32 @@ std::string job_page(const Source& source, const std::string& number) {
       },
       result);
 
-  if (std::holds_alternative<std::monostate>(result) && job.state == db::JobState::done) {
-    report::Page terminal;
-    draw(terminal, record);
-    content.output = terminal.text();
-  }
+  if (job.state == db::JobState::queued) content.lead = "It waits for culprit daemon to take it up.";
 
   const auto finding_view = [&](const report::Finding& finding) {
     auto view = parts.finding(finding, content.measured);
     view["heading"] = content.findings.size() > 1 || job.kind != "bisect" ? report::headline(finding) : "";
+    view["verdict"] = finding.direction == report::Direction::regression ? "slower" : "faster";
     return view;
   };
   auto view = job_summary(source, job);
-  view.update({{"about", dotted({fmt::format("Job {}", job.id),
-                                 job.kind + (content.subject.empty() ? "" : " " + content.subject), testbed,
-                                 view["when"]})},
-               {"unfinished", !db::is_finished(job.state)},
-               {"progress", progress_view(job)},
-               {"output", content.output},
-               {"findings", each(content.findings, finding_view)},
-               {"sections", content.sections},
-               {"notes", content.notes.empty() ? View() : View{{"list", content.notes}}},
-               {"revisions", revisions_view(source, record, content.findings, content.cases)},
-               {"command", job.command},
-               {"cost", cost}});
+  view.update(
+      {{"about",
+        dotted({fmt::format("Job {}", job.id),
+                view["kind"].get<std::string>() + (content.subject.empty() ? "" : " " + content.subject),
+                testbed, view["when"]})},
+       {"unfinished", !db::is_finished(job.state)},
+       {"lead", content.lead},
+       {"checks", content.checks},
+       {"progress", content.findings.empty() ? progress_view(job) : View()},
+       {"output", content.output},
+       {"findings", each(content.findings, finding_view)},
+       {"sections", each(content.sections, section_view)},
+       {"notes", content.notes.empty() ? View() : View{{"list", content.notes}}},
+       {"revisions", revisions_view(source, record, content.findings, content.cases, content.measured)},
+       {"command_heading", command_heading(job)},
+       {"command", job.command},
+       {"cost", cost}});
   return render("job", view, {source.medium, job_address(job.id), view["answer"]});
 }
 

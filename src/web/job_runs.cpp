@@ -1,6 +1,7 @@
 #include "web/job_runs.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "bisect/records.hpp"
@@ -12,11 +13,6 @@ bool is_of(const db::Run& run, const std::string& commit, const std::string& too
   return run.commit == commit && run.environment.toolchain == toolchain;
 }
 
-bool is_blamed(const report::Finding& finding, const std::string& commit, const std::string& toolchain) {
-  return finding.suspects.empty() ? finding.after.toolchain == toolchain
-                                  : std::ranges::count(finding.suspects, commit) > 0;
-}
-
 std::optional<double> value_in(const db::Run& run, const report::CaseChange& change) {
   if (run.status != db::RunStatus::ok || run.workload != change.workload) return std::nullopt;
   const auto reading = std::ranges::find_if(run.readings, [&](const auto& one) {
@@ -26,18 +22,33 @@ std::optional<double> value_in(const db::Run& run, const report::CaseChange& cha
 }
 
 // Gives each revision its true position, if all of them have one.
-void place(std::vector<RevisionRuns>& revisions, std::span<const report::Point> measured) {
+bool place(std::vector<RevisionRuns>& revisions, std::span<const report::Point> measured) {
   auto placed = revisions;
   for (auto& one : placed) {
-    const auto point = std::ranges::find(measured, one.revision.commit, &report::Point::commit);
-    if (point == measured.end()) return;
-    one.position = point->position;
+    const auto position = position_in(measured, one.revision.commit, one.revision.toolchain);
+    if (!position) return false;
+    one.position = *position;
   }
   std::ranges::stable_sort(placed, {}, &RevisionRuns::position);
   revisions = std::move(placed);
+  return true;
 }
 
 }  // namespace
+
+bool is_suspect(const report::Finding& finding, const std::string& commit, const std::string& toolchain) {
+  if (!finding.suspects.empty()) return std::ranges::count(finding.suspects, commit) > 0;
+  return commit == finding.after.commit && (toolchain == finding.after.toolchain ||
+                                            std::ranges::count(finding.toolchain_suspects, toolchain) > 0);
+}
+
+std::optional<long> position_in(std::span<const report::Point> measured, const std::string& commit,
+                                const std::string& toolchain) {
+  const auto point = std::ranges::find_if(measured, [&](const report::Point& one) {
+    return one.commit == commit && one.toolchain.value_or(toolchain) == toolchain;
+  });
+  return point == measured.end() ? std::nullopt : std::optional(point->position);
+}
 
 JobRuns::JobRuns(const db::Database& database, const report::JobRecord& record) : record_(record) {
   for (auto& step : db::read_journal(database, record.job)) {
@@ -54,27 +65,41 @@ RangeRuns JobRuns::along_range(const report::Finding& finding,
   if (rounds_.empty()) return {};
   const auto confirmation = confirming_rounds(finding);
   const auto& stage = (confirmation.empty() ? rounds_.front() : *confirmation.front()).stage;
-  Rounds search;
-  for (const auto& round : rounds_) {
-    if (round.stage == stage) search.push_back(&round);
-  }
-  RangeRuns range{runs_in(search, finding.cases.front())};
-  place(range.revisions, measured);
+  RangeRuns range{runs_in(rounds_of(stage), finding.cases.front())};
+  // Commits have dates to fall back on. Toolchains have no order but the search's.
+  const bool of_toolchains = finding.suspects.empty();
+  const bool placed = place(range.revisions, measured);
+  if (of_toolchains && !(placed && !measured.empty() && measured.front().toolchain)) return {};
 
   const auto last = std::find_if(range.revisions.rbegin(), range.revisions.rend(), [&](const auto& one) {
-    return std::ranges::count(finding.suspects, one.revision.commit) > 0;
+    return is_suspect(finding, one.revision.commit, one.revision.toolchain);
   });
   if (last != range.revisions.rend()) {
-    const long first = last->position - std::ssize(finding.suspects) + 1;
-    range.suspects = {std::max(first, range.revisions.front().position), last->position};
+    const long suspects = std::ssize(of_toolchains ? finding.toolchain_suspects : finding.suspects);
+    range.suspects = {
+        std::clamp(last->position - suspects + 1, range.revisions.front().position, last->position),
+        last->position};
   }
   return range;
+}
+
+RangeRuns JobRuns::widest_search(const report::CaseChange& change,
+                                 std::span<const report::Point> measured) const {
+  std::set<std::string> stages;
+  for (const auto& round : rounds_) stages.insert(round.stage);
+  RangeRuns widest;
+  for (const auto& stage : stages) {
+    auto revisions = runs_in(rounds_of(stage), change);
+    if (revisions.size() > widest.revisions.size()) widest.revisions = std::move(revisions);
+  }
+  place(widest.revisions, measured);
+  return widest;
 }
 
 std::vector<RevisionRuns> JobRuns::confirming(const report::Finding& finding) const {
   auto revisions = runs_in(confirming_rounds(finding), finding.cases.front());
   const auto blamed = std::ranges::stable_partition(revisions, [&](const auto& one) {
-    return !is_blamed(finding, one.revision.commit, one.revision.toolchain);
+    return !is_suspect(finding, one.revision.commit, one.revision.toolchain);
   });
   if (blamed.empty() || blamed.size() == revisions.size()) return {};
   return revisions;
@@ -104,6 +129,14 @@ std::vector<RevisionRuns> JobRuns::side_by_side(const report::CaseChange& change
   return pair;
 }
 
+JobRuns::Rounds JobRuns::rounds_of(const std::string& stage) const {
+  Rounds rounds;
+  for (const auto& round : rounds_) {
+    if (round.stage == stage) rounds.push_back(&round);
+  }
+  return rounds;
+}
+
 // A culprit may also be the parent of the next one, and a job may search twice: the rounds wanted are those
 // of one stage in which the blamed revision is the newest.
 JobRuns::Rounds JobRuns::confirming_rounds(const report::Finding& finding) const {
@@ -119,7 +152,7 @@ JobRuns::Rounds JobRuns::confirming_rounds(const report::Finding& finding) const
     if (newest == record_.evidence.rend()) continue;
     // The toolchains of one commit stand in no order.
     const bool confirms = std::ranges::any_of(round.runs, [&](const auto& run) {
-      return run.commit == newest->commit && is_blamed(finding, run.commit, run.environment.toolchain);
+      return run.commit == newest->commit && is_suspect(finding, run.commit, run.environment.toolchain);
     });
     if (confirms) rounds.push_back(&round);
   }

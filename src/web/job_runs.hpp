@@ -25,6 +25,14 @@ struct RangeRuns {
   std::optional<std::array<long, 2>> suspects;  // the first one's position and the last one's
 };
 
+// Whether a finding has this revision among its suspects.
+[[nodiscard]] bool is_suspect(const report::Finding& finding, const std::string& commit,
+                              const std::string& toolchain);
+
+// Where a revision lies among the points of a search, if it is one of them.
+[[nodiscard]] std::optional<long> position_in(std::span<const report::Point> measured,
+                                              const std::string& commit, const std::string& toolchain);
+
 class JobRuns {
  public:
   // `record` must outlive this.
@@ -35,6 +43,10 @@ class JobRuns {
   // The search that led to a finding. `measured` places its commits, or else their dates do.
   [[nodiscard]] RangeRuns along_range(const report::Finding& finding,
                                       std::span<const report::Point> measured) const;
+
+  // The search that measured a case on the most revisions, for a change that nobody is blamed for.
+  [[nodiscard]] RangeRuns widest_search(const report::CaseChange& change,
+                                        std::span<const report::Point> measured) const;
 
   // The fresh runs that confirmed a finding: each parent's, then the culprit's. Nothing if there are none.
   [[nodiscard]] std::vector<RevisionRuns> confirming(const report::Finding& finding) const;
@@ -47,6 +59,7 @@ class JobRuns {
  private:
   using Rounds = std::vector<const db::Round*>;
 
+  [[nodiscard]] Rounds rounds_of(const std::string& stage) const;
   [[nodiscard]] Rounds confirming_rounds(const report::Finding& finding) const;
   [[nodiscard]] std::vector<RevisionRuns> runs_in(const Rounds& rounds,
                                                   const report::CaseChange& change) const;

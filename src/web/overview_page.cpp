@@ -119,10 +119,13 @@ View change_view(const Row& row, const Timelines& timelines) {
             {"marker", false}};
   }
   const auto& commit = timelines.commit_of(points[row.change->point]);
+  const long suspects = row.change->suspects;
+  const auto since = suspects > 1 ? fmt::format("one of {} commits up to {}", suspects, commit_name(commit))
+                                  : dotted({commit_name(commit), day_text(commit.time),
+                                            row.change->job ? "confirmed" : "unconfirmed"});
   return {{"tone", report::name_of(row.change->verdict)},
           {"change", change_text(*row.change, *row.series)},
-          {"since", dotted({commit_name(commit), day_text(commit.time),
-                            row.change->job ? "confirmed" : "unconfirmed"})},
+          {"since", since},
           {"marker", fmt::format("{:.1f}", x_of(row.change->point, points.size()))}};
 }
 

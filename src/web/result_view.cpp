@@ -83,10 +83,28 @@ View cause_view(const report::Cause& cause) {
 
 }  // namespace
 
-View explanation_view(const report::Explanation& explanation) {
-  return {{"name", explanation.name},
-          {"causes", each(explanation.causes, cause_view)},
-          {"no_cause", explanation.causes.empty() ? report::no_cause_text : ""}};
+View explanations_view(const std::vector<report::Explanation>& explanations,
+                       const std::vector<CaseChange>& cases) {
+  return each(explanations, [&](const report::Explanation& explanation) {
+    const auto [claim, fast, slow] = report::framing_of(explanation, cases);
+    return View{{"name", explanation.name},
+                {"claim", claim},
+                {"fast", fast},
+                {"slow", slow},
+                {"causes", each(explanation.causes, cause_view)},
+                {"no_cause", explanation.causes.empty() ? report::no_cause_text : ""}};
+  });
+}
+
+View figures_view(const std::vector<report::Row>& rows) {
+  const auto cell_view = [](const report::Cell& cell) {
+    constexpr std::array tones{"", "strong", "faint", "faster", "slower", "unsure"};
+    return View{{"text", trim(cell.text)}, {"tone", tones.at(static_cast<std::size_t>(cell.tone))}};
+  };
+  const auto row_view = [&](const report::Row& row) {
+    return View{{"first", cell_view(row.front())}, {"cells", each(std::span(row).subspan(1), cell_view)}};
+  };
+  return {{"head", row_view(rows.front())}, {"rows", each(std::span(rows).subspan(1), row_view)}};
 }
 
 ResultView::ResultView(const Source& source, const report::JobRecord& record)
@@ -99,20 +117,27 @@ ResultView::ResultView(const Source& source, const report::JobRecord& record)
 
 View ResultView::finding(const report::Finding& finding, std::span<const report::Point> measured) const {
   auto suspects = each(finding.details, [&](const auto& commit) { return suspect(commit, ""); });
-  auto culprit = finding.commit;
-  if (finding.submodule && finding.submodule->details) {
-    suspects.push_back(suspect(*finding.submodule->details, finding.submodule->path));
-    culprit = finding.submodule->commit;
-  }
   const long unlisted = std::ssize(finding.suspects) - std::ssize(finding.details);
+  auto more = unlisted > 0 ? "And " + count_of(unlisted, "more suspect") : "";
+  auto culprit = finding.commit;
+  if (const auto& inside = finding.submodule; inside && inside->details) {
+    suspects.push_back(suspect(*inside->details, inside->path));
+    culprit = inside->commit;
+  } else if (inside && !inside->suspects.empty()) {
+    std::vector<std::string> names;
+    std::ranges::transform(inside->suspects, std::back_inserter(names), short_hash);
+    more = fmt::format("The suspects in the submodule {}: {}", inside->path,
+                       report::listing(names, most_unfolded));
+  }
+  const auto [before, after] = report::column_headings(finding);
   return {{"has_suspects", !suspects.empty()},
+          {"several", finding.details.size() > 1},
           {"suspects", suspects},
-          {"more_suspects", unlisted > 0 ? "And " + count_of(unlisted, "more suspect") : ""},
+          {"more_suspects", more},
           {"revert", finding.revert ? report::revert_text(*finding.revert) : ""},
           {"charts", finding_charts(finding, measured)},
-          {"tables", changes(finding.cases, finding.commit ? "Parent" : "Before",
-                             finding.commit ? "Culprit" : "After")},
-          {"explanations", each(finding.explanations, explanation_view)},
+          {"tables", changes(finding.cases, before, after)},
+          {"explanations", explanations_view(finding.explanations, finding.cases)},
           {"diff", culprit ? diff_view(*culprit, jobs::kept_source(source_.database, *culprit)) : View()}};
 }
 
@@ -135,12 +160,11 @@ View ResultView::finding_charts(const report::Finding& finding,
     revision = {finding.suspects.empty() && !revision.toolchain.empty() ? revision.toolchain
                                                                         : role + short_hash(revision.commit)};
   }
-  const auto confirmation = runs_chart(change, pair, "The fresh runs that confirmed it");
-  if (finding.suspects.empty()) return without_nulls(View::array({confirmation}));
-  const auto label =
-      finding.commit ? short_hash(*finding.commit) : count_of(std::ssize(finding.suspects), "suspect");
-  return without_nulls(
-      View::array({range_chart(change, runs_.along_range(finding, measured), label), confirmation}));
+  const long suspects = std::ssize(finding.suspects.empty() ? finding.toolchain_suspects : finding.suspects);
+  const auto label = finding.commit ? short_hash(*finding.commit)
+                                    : finding.toolchain.value_or(count_of(suspects, "suspect"));
+  return without_nulls(View::array({range_chart(change, runs_.along_range(finding, measured), label),
+                                    runs_chart(change, pair, "The fresh runs that confirmed it")}));
 }
 
 View ResultView::changes(const std::vector<CaseChange>& cases, const std::string& before,
@@ -167,7 +191,7 @@ View ResultView::change_rows(std::span<const CaseChange> cases, const std::vecto
                 {"address", address_of(change)},
                 {"before", report::level_text(change.before, change.unit)},
                 {"after", report::level_text(change.after, change.unit)},
-                {"change", report::change_text(change)},
+                {"change", change.ratio ? report::change_text(change) : ""},
                 {"interval", report::interval_text(change)},
                 {"bar", axis.bar(change)},
                 {"verdict", report::name_of(change.verdict)}};
@@ -186,8 +210,7 @@ View ResultView::runs_charts(const std::vector<CaseChange>& cases, const report:
 }
 
 View ResultView::range_charts(const CaseChange& change, std::span<const report::Point> measured) const {
-  return without_nulls(
-      View::array({range_chart(change, runs_.along_range({.cases = {change}}, measured), "")}));
+  return without_nulls(View::array({range_chart(change, runs_.widest_search(change, measured), "")}));
 }
 
 std::string ResultView::address_of(const CaseChange& change) const {

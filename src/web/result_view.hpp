@@ -46,7 +46,11 @@ class ResultView {
   std::vector<db::Series> series_;  // of the job's testbed; none for a page that stands alone
 };
 
-// For explanation.html.
-[[nodiscard]] View explanation_view(const report::Explanation& explanation);
+// For explanation.html. `cases` holds those that are explained.
+[[nodiscard]] View explanations_view(const std::vector<report::Explanation>& explanations,
+                                     const std::vector<report::CaseChange>& cases);
+
+// For figures.html: one of the terminal's tables, with a heading and then rows of a name and figures.
+[[nodiscard]] View figures_view(const std::vector<report::Row>& rows);
 
 }  // namespace culprit::web

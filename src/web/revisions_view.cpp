@@ -1,11 +1,14 @@
 #include "web/revisions_view.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "bisect/statistics/numbers.hpp"
+#include "db/commits.hpp"
 #include "jobs/sources.hpp"
+#include "web/job_runs.hpp"
 #include "web/views.hpp"
 
 namespace culprit::web {
@@ -14,10 +17,21 @@ namespace {
 constexpr std::size_t most_columns = 3;
 constexpr std::size_t log_lines = 20;
 
+using Revisions = std::vector<report::RevisionEvidence>;
+
 struct Column {
   report::CaseRuns name;
   std::optional<double> first;  // the median of the first revision that has the case
 };
+
+// A record has commits by their dates, but the toolchains of one by their names.
+Revisions in_order(Revisions revisions, std::span<const report::Point> measured) {
+  if (measured.empty() || !measured.front().toolchain) return revisions;
+  std::ranges::stable_sort(revisions, {}, [&](const auto& one) {
+    return position_in(measured, one.commit, one.toolchain).value_or(LONG_MAX);
+  });
+  return revisions;
+}
 
 bool is_one_case(const auto& one, const auto& other) {
   return std::tie(one.workload, one.name, one.metric, one.unit) ==
@@ -37,7 +51,7 @@ std::optional<double> median_in(const report::RevisionEvidence& revision, const 
   return runs == revision.cases.end() ? std::nullopt : std::optional(bisect::median(runs->values));
 }
 
-std::vector<Column> columns_of(const report::JobRecord& record, const std::vector<report::Finding>& findings,
+std::vector<Column> columns_of(const Revisions& revisions, const std::vector<report::Finding>& findings,
                                const std::vector<report::CaseChange>& cases) {
   std::vector<Column> columns;
   for (const auto& finding : findings) add_column(columns, finding.cases.front());
@@ -45,7 +59,7 @@ std::vector<Column> columns_of(const report::JobRecord& record, const std::vecto
     if (columns.empty() || change.verdict != report::Verdict::same) add_column(columns, change);
   }
   const bool is_chosen = !columns.empty();
-  for (const auto& revision : record.evidence) {
+  for (const auto& revision : revisions) {
     for (const auto& runs : revision.cases) {
       if (!is_chosen) add_column(columns, runs);
     }
@@ -59,7 +73,8 @@ std::vector<Column> columns_of(const report::JobRecord& record, const std::vecto
 View cell_view(const report::RevisionEvidence& revision, const Column& column, bool is_first) {
   const auto median = median_in(revision, column);
   const bool compares = median && column.first > 0 && !is_first;
-  return {{"value", median ? report::format_value(*median, column.name.unit) : ""},
+  return {{"label", report::case_label(column.name.name, column.name.metric)},
+          {"value", median ? report::format_value(*median, column.name.unit) : ""},
           {"change", compares ? report::format_ratio(*median / *column.first) : ""}};
 }
 
@@ -68,11 +83,11 @@ View role_view(const report::RevisionEvidence& revision, const std::vector<repor
     return View{{"role", word}, {"tone", tone}, {"blamed", blamed}};
   };
   const auto finding = std::ranges::find_if(
-      findings, [&](const auto& one) { return std::ranges::count(one.suspects, revision.commit) > 0; });
+      findings, [&](const auto& one) { return is_suspect(one, revision.commit, revision.toolchain); });
   const bool blamed = finding != findings.end();
   if (!revision.built) return role("does not build", "unsure", blamed);
   if (blamed)
-    return role(finding->commit ? "culprit" : "suspect",
+    return role(finding->commit || finding->toolchain ? "culprit" : "suspect",
                 finding->direction == report::Direction::regression ? "slower" : "faster", true);
   return role(revision.failed_runs > 0 ? count_of(revision.failed_runs, "failed run") : "", "unsure", false);
 }
@@ -81,18 +96,20 @@ View role_view(const report::RevisionEvidence& revision, const std::vector<repor
 
 View revisions_view(const Source& source, const report::JobRecord& record,
                     const std::vector<report::Finding>& findings,
-                    const std::vector<report::CaseChange>& cases) {
+                    const std::vector<report::CaseChange>& cases, std::span<const report::Point> measured) {
   if (record.evidence.empty()) return {};
-  const auto columns = columns_of(record, findings, cases);
+  const auto revisions = in_order(record.evidence, measured);
+  const auto columns = columns_of(revisions, findings, cases);
   const auto forge = jobs::kept_forge(source.database);
   const auto row_of = [&](const report::RevisionEvidence& revision) {
-    const bool is_first = &revision == &record.evidence.front();
-    const bool is_private = revision.subject.empty();
+    const bool is_first = &revision == &revisions.front();
+    const bool is_private = !db::find_commit(source.database, revision.commit).value_or(db::Commit{}).time;
     auto row = role_view(revision, findings);
     row.update(
         {{"name", report::revision_label({.commit = revision.commit, .toolchain = revision.toolchain})},
          {"url", forge.empty() || is_private ? "" : forge + revision.commit},
-         {"subject", is_private ? "(a private commit, such as a trial revert)" : revision.subject},
+         {"subject", revision.subject},
+         {"private", is_private},
          {"log", revision.built ? "" : last_lines(revision.log, log_lines)},
          {"runs", revision.runs},
          {"cells",
@@ -103,7 +120,7 @@ View revisions_view(const Source& source, const report::JobRecord& record,
                            [](const Column& column) {
                              return report::case_label(column.name.name, column.name.metric);
                            })},
-          {"rows", each(record.evidence, row_of)}};
+          {"rows", each(revisions, row_of)}};
 }
 
 }  // namespace culprit::web

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "report/job_record.hpp"
@@ -8,9 +9,10 @@
 namespace culprit::web {
 
 // For revisions.html: all that a job built, with a column for each of the first few `cases`, or else for
-// the first few that it ran. Null if it built nothing.
+// the first few that it ran. `measured` orders the toolchains of a commit. Null if it built nothing.
 [[nodiscard]] View revisions_view(const Source& source, const report::JobRecord& record,
                                   const std::vector<report::Finding>& findings,
-                                  const std::vector<report::CaseChange>& cases);
+                                  const std::vector<report::CaseChange>& cases,
+                                  std::span<const report::Point> measured);
 
 }  // namespace culprit::web

@@ -26,7 +26,8 @@ View alert_view(const report::Alert& alert) {
           {"tone", tones.at(static_cast<std::size_t>(alert.state))},
           {"address", alert.job > 0 ? job_address(alert.job) : ""},
           {"answer", report::headline(alert)},
-          {"subject", named ? suspects.front().subject : join(alert.differences, "; ")},
+          {"subject", named ? short_hash(*alert.commit) + " " + suspects.front().subject
+                            : join(alert.differences, "; ")},
           {"byline", dotted({named ? suspects.front().author : "", fmt::format("alert {}", alert.id),
                              "opened " + alert.opened, alert.branch, alert.testbed})}};
 }

@@ -42,6 +42,7 @@ bool Timelines::decides(const db::Series& series) const { return jobs::policy_of
 
 Timeline Timelines::read(const db::Series& series, std::size_t newest) {
   Timeline timeline{history_.points(series)};
+  leave_out_trials(timeline);
   auto& points = timeline.points;
   if (points.size() > newest) points.erase(points.begin(), points.end() - static_cast<long>(newest));
   add_findings(series, timeline);
@@ -51,23 +52,50 @@ Timeline Timelines::read(const db::Series& series, std::size_t newest) {
   return timeline;
 }
 
+// A search of toolchains measures old commits under other compilers, and one line through them all would
+// zigzag. So the stretch that the usual toolchain covers is left to it. A history of one commit has no such
+// stretch.
+void Timelines::leave_out_trials(Timeline& timeline) const {
+  std::map<std::string_view, std::vector<std::size_t>> commits;  // by toolchain
+  for (const auto& point : timeline.points) commits[setup_of(point).toolchain].push_back(point.commit);
+  if (commits.size() < 2) return;
+  const auto& usual =
+      *std::ranges::max_element(commits, {}, [](const auto& one) { return one.second.size(); });
+  const auto first = usual.second.front(), last = usual.second.back();
+  if (first == last) return;
+  timeline.trials = static_cast<long>(std::erase_if(timeline.points, [&](const db::Point& point) {
+    return setup_of(point).toolchain != usual.first && point.commit >= first && point.commit <= last;
+  }));
+}
+
+// Several jobs may have found one change. The one that narrowed it furthest stands for them.
 void Timelines::add_findings(const db::Series& series, Timeline& timeline) const {
   const auto& points = timeline.points;
   const auto [first, end] =
       blames_.equal_range({name_of(series.testbed), series.workload, series.case_name, series.metric});
-  for (auto entry = first; entry != end; ++entry) {
-    const auto& [job, suspects, change] = entry->second;
-    const auto last =
-        std::find_if(points.rbegin(), points.rend(), [&, &blamed = suspects](const db::Point& point) {
-          return std::ranges::count(blamed, commit_of(point).hash) > 0;
-        });
+  std::vector<const Blame*> blames;
+  for (auto entry = first; entry != end; ++entry) blames.push_back(&entry->second);
+  std::ranges::stable_sort(blames, {}, [](const Blame* blame) { return blame->suspects.size(); });
+
+  for (const auto* blame : blames) {
+    const auto is_suspect = [&](const db::Point& point) {
+      return std::ranges::count(blame->suspects, commit_of(point).hash) > 0;
+    };
+    const auto last = std::find_if(points.rbegin(), points.rend(), is_suspect);
     if (last == points.rend()) continue;
     const auto point = static_cast<std::size_t>(points.rend() - last - 1);
-    if (std::ranges::count(timeline.marks, point, &Mark::point) > 0) continue;
-    const auto note = suspects.size() == 1 ? fmt::format("Confirmed by job {}", job)
-                                           : fmt::format("Narrowed to {} by job {}",
-                                                         count_of(std::ssize(suspects), "commit"), job);
-    timeline.marks.push_back({Mark::Kind::finding, point, change.verdict, change.ratio, note, job});
+    const auto verdict = blame->change.verdict;
+    const bool is_known = std::ranges::any_of(timeline.marks, [&](const Mark& mark) {
+      return mark.point == point || (mark.verdict == verdict && is_suspect(points[mark.point]));
+    });
+    if (is_known) continue;
+    const long suspects = std::ssize(blame->suspects);
+    const auto note = suspects == 1
+                          ? fmt::format("Confirmed by job {}", blame->job)
+                          : fmt::format("Narrowed by job {} to {} commits, of which this is the last",
+                                        blame->job, suspects);
+    timeline.marks.push_back(
+        {Mark::Kind::finding, point, verdict, blame->change.ratio, note, blame->job, suspects});
   }
 }
 

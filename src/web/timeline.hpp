@@ -24,11 +24,13 @@ struct Mark {
   std::optional<double> ratio;
   std::string note;
   std::optional<db::Id> job;
+  long suspects = 1;  // of a finding; the point is the last one's
 };
 
 struct Timeline {
   std::vector<db::Point> points;  // oldest first
   std::vector<Mark> marks;        // by point
+  long trials = 0;                // points that are left out: they only tried another toolchain
 };
 
 // Reads the history as it stood when this was made.
@@ -57,6 +59,7 @@ class Timelines {
   };
   using CaseKey = std::tuple<std::string, std::string, std::string, std::string>;
 
+  void leave_out_trials(Timeline& timeline) const;
   void add_findings(const db::Series& series, Timeline& timeline) const;
   void add_steps(const db::Series& series, Timeline& timeline) const;
   void add_environment_changes(Timeline& timeline) const;

@@ -52,7 +52,7 @@ View job_summary(const Source& source, const db::Job& job) {
   const auto summary = jobs::summarise(job, config::state_folder(source.config));
   const auto [word, tone] = badge_of(summary.state, report::read_result(job.kind, job.result));
   return {{"job", job.id},
-          {"kind", job.kind},
+          {"kind", job.kind == "table" ? "compare" : job.kind},
           {"address", job_address(job.id)},
           {"word", word},
           {"tone", tone},

@@ -101,11 +101,25 @@ TEST_F(Explain, AnyTwoRevisionsCanBeExplained) {
   EXPECT_THAT(done.out, testing::ContainsRegex("local memory +0 B +[1-9][0-9]* B"));
 }
 
+TEST_F(Explain, ASpeedUpIsExplainedAsTheSlowdownOfGoingBack) {
+  const auto slow = repository.commit({{"number", "8"}});
+  repository.commit({{"timings", "attention 1691 us"}, {"side", "before"}});
+  repository.commit({{"number", "9"}});
+  for (const auto* command : {"explain", "bisect"}) {
+    const auto out = culprit(fmt::format("{} {} main", command, slow)).out;
+    EXPECT_THAT(out, HasSubstr("Why attention is slower without this change:"));
+    EXPECT_THAT(out, testing::ContainsRegex("local memory +0 B +432 B"));
+    EXPECT_THAT(out, testing::Not(HasSubstr("Reverting")));
+    EXPECT_THAT(run("culprit show --markdown").out, HasSubstr("| With it | Without it |"));
+  }
+}
+
 TEST_F(Explain, AnInnocentPairGetsItsKernelsAndNoCause) {
   const auto result = report::from_json<report::ExplainResult>(culprit("explain main~7 main~6 --json").out);
   EXPECT_THAT(result.explanations, IsEmpty());
   EXPECT_THAT(result.traces.at(0).kernels.at(0).after.value().launches, testing::Gt(0));
-  EXPECT_THAT(run("culprit show").out, HasSubstr("multiply_tiles"));
+  for (const std::string show : {"", "--markdown", "--html ../job.html >/dev/null; cat ../job.html"})
+    EXPECT_THAT(run("culprit show " + show).out, HasSubstr("multiply_tiles")) << show;
 }
 
 TEST_F(Explain, ItSaysWhenThereIsNothingToTrace) {

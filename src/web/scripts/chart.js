@@ -2,6 +2,7 @@
 /* exported colour, formatNumber, formatChange, valueRange, bottomAxis, valueAxis, makeChart, Pen */
 
 const chartFont = "12px system-ui, sans-serif";
+const letterWidth = 6.6; // Of that font, in pixels.
 
 /**
  * @param {string} name A custom property of the style sheet.
@@ -23,7 +24,8 @@ function formatNumber(value) {
  */
 function formatChange(before, after) {
   if (before <= 0) return "";
-  return `${after < before ? "-" : "+"}${Math.abs((after / before - 1) * 100).toFixed(1)}%`;
+  const size = Math.abs((after / before - 1) * 100).toFixed(1);
+  return `${after < before && Number(size) > 0 ? "-" : "+"}${size}%`;
 }
 
 /**
@@ -60,7 +62,7 @@ function valueAxis(unit) {
     space: 40,
     values: (_, splits) =>
       splits.map((value) => `${value.toLocaleString("en", { maximumSignificantDigits: 8 })} ${unit}`),
-    size: (_, labels) => 14 + 6.6 * Math.max(0, ...(labels ?? []).map((label) => label.length)),
+    size: (_, labels) => 14 + letterWidth * Math.max(0, ...(labels ?? []).map((label) => label.length)),
   };
 }
 

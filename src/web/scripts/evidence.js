@@ -47,6 +47,7 @@ function drawRange(figure) {
   makeChart(
     find(figure, ".chart", HTMLElement),
     {
+      padding: [8, Math.max(26, (letterWidth * last.name.length) / 2), 0, 0],
       scales: {
         x: { time: false, range: [first.position - margin, last.position + margin] },
         y: { range: valueRange(commits.flatMap((commit) => commit.runs)) },

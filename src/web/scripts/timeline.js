@@ -199,7 +199,7 @@ class Timeline {
     this.point = point;
     setText(this.root, {
       value: `${formatNumber(values[point])} ${unit}`,
-      detail: [runs[point] > 1 ? spread : "1 run", change && `${change} on the last`]
+      detail: [runs[point] > 1 ? spread : "1 run", change && `${change} from the point before`]
         .filter(Boolean)
         .join(" · "),
       hash: name,
