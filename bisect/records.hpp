@@ -20,8 +20,9 @@ struct Policy {
   double confidence = 0.99;  // a job makes a false statement at most 1 - confidence of the time
   std::uint64_t seed = 0;
   std::size_t parallel_builds = 1;
-  std::optional<double> budget_seconds;  // against the records' seconds; builds side by side overlap
-  bool incremental_builds = false;       // copy 0 may be stale, so blame needs clean copies
+  std::optional<double> budget_seconds;         // against the records' seconds; builds side by side overlap
+  bool incremental_builds = false;              // copy 0 may be stale, so blame needs clean copies
+  std::optional<std::size_t> resumed_at_round;  // how many rounds came before this budget
 };
 
 // One metric of one case of a workload.

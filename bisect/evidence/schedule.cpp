@@ -36,7 +36,10 @@ std::size_t Allowance::pairs(const Ledger& ledger, WorkloadId workload) const {
   return std::max(static_cast<std::size_t>(fitting), fewest_pairs);
 }
 
+bool just_resumed(const Ledger& ledger) { return ledger.policy().resumed_at_round >= ledger.rounds(); }
+
 bool affordable(const Ledger& ledger, const Step& step) {
+  if (just_resumed(ledger)) return true;
   double seconds = std::holds_alternative<Builds>(step) ? ledger.build_seconds(0) : 0;
   if (const auto* round = std::get_if<Round>(&step)) {
     for (const Run& run : round->runs) seconds += ledger.run_seconds(run.workload);

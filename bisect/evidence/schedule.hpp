@@ -43,6 +43,10 @@ constexpr Allowance kSearchAllowance{.builds = 20, .seconds = 300, .fewest_pairs
 // What it spends on whether there is more to find than it has a lead on.
 constexpr Allowance kSideAllowance{.builds = 3, .seconds = 60, .fewest_pairs = 8, .most_pairs = 48};
 
+// Until its first new round, a resumed job takes no account of its budget. Otherwise one whose budget is less
+// than its next step would never get on.
+[[nodiscard]] bool just_resumed(const Ledger& ledger);
+
 // Whether the budget has room for `step`.
 [[nodiscard]] bool affordable(const Ledger& ledger, const Step& step);
 

@@ -180,6 +180,7 @@ double seconds_to_confirm(const Dossier& dossier, CaseId id, double shift) {
 
 bool short_of_time(const Dossier& dossier, CaseId id) {
   const Ledger& ledger = dossier.ledger();
+  if (just_resumed(ledger)) return false;
   const double shift = dossier.ends(id).duel.shift();
   return ledger.seconds_left() < ledger.build_seconds(ledger.cases()[id].workload) +
                                      seconds_to_judge(dossier, id, shift) +

@@ -51,7 +51,10 @@ bisect::Policy Experiment::policy() const {
                         .incremental_builds = config.build.incremental};
   if (const auto left = job_.budget_left()) {
     policy.budget_seconds = std::max(left->count(), 0.0);
-    for (const auto& step : job_.earlier_steps(stage_)) *policy.budget_seconds += seconds_of(step);
+    for (const auto& step : job_.earlier_steps(stage_)) {
+      *policy.budget_seconds += seconds_of(step);
+      policy.resumed_at_round = policy.resumed_at_round.value_or(0) + std::holds_alternative<db::Round>(step);
+    }
   }
   return policy;
 }

@@ -1,4 +1,6 @@
 // What the search spends, and how it stops and goes on.
+#include <algorithm>
+
 #include <gmock/gmock.h>
 
 #include "matchers.hpp"
@@ -73,6 +75,21 @@ TEST(Budget, EndsWithProvenSuspectsAndALargerOneGoesOn) {
   lab.finish(resumed);
   EXPECT_THAT(resumed.conclusion().findings, ElementsAre(Suspects(99)));
   EXPECT_EQ(lab.builds, 10);
+}
+
+TEST(Budget, OfLessThanABuildGetsToTheCulpritByResuming) {
+  const auto history = FakeHistory(32, quiet_kernel()).step_at(20, 1.2);
+  FakeLab lab(history, 1);
+  Conclusion conclusion = lab.search({.budget_seconds = 20});
+  for (int resumes = 0; resumes < 30 && conclusion.outcome != Outcome::found; ++resumes) {
+    const auto rounds = std::ranges::count_if(
+        lab.journal, [](const auto& record) { return std::holds_alternative<RoundRecord>(record); });
+    auto resumed =
+        lab.resume<Search>(history.graph, {.budget_seconds = lab.seconds + 20, .resumed_at_round = rounds});
+    lab.finish(resumed);
+    conclusion = resumed.conclusion();
+  }
+  EXPECT_THAT(conclusion.findings, ElementsAre(Suspects(20)));
 }
 
 TEST(Budget, ABlockIsShortenedToFitAndNobodyIsSuspectedBeforeTheFirstBuildInside) {
