@@ -146,11 +146,32 @@ struct Neighbours {
       : both(values.subspan(cuts[cut - 1], cuts[cut + 1] - cuts[cut - 1])),
         split(cuts[cut] - cuts[cut - 1]) {}
 
-  [[nodiscard]] double before(std::size_t reach) const {
-    return median_of(both.first(split).last(std::min(split, reach)));
+  [[nodiscard]] Values left(std::size_t reach) const {
+    return both.first(split).last(std::min(split, reach));
   }
-  [[nodiscard]] double after(std::size_t reach) const {
-    return median_of(both.subspan(split, std::min(both.size() - split, reach)));
+  [[nodiscard]] Values right(std::size_t reach) const {
+    return both.subspan(split, std::min(both.size() - split, reach));
+  }
+  [[nodiscard]] double before(std::size_t reach) const { return median_of(left(reach)); }
+  [[nodiscard]] double after(std::size_t reach) const { return median_of(right(reach)); }
+
+  // How far the slope within the levels (Theil and Sen's) carries from the middle of one to that of the
+  // other. Zero unless Kendall's test shows a slope, at two standard deviations.
+  [[nodiscard]] double drift() const {
+    std::vector<double> slopes;
+    double rises = 0, variance = 0, distance = 0;
+    for (const Values level : {left(wide_reach), right(wide_reach)}) {
+      for (std::size_t i = 0; i < level.size(); ++i) {
+        for (std::size_t j = i + 1; j < level.size(); ++j) {
+          slopes.push_back((level[j] - level[i]) / static_cast<double>(j - i));
+          rises += (level[j] > level[i]) - (level[j] < level[i]);
+        }
+      }
+      const auto count = static_cast<double>(level.size());
+      variance += count * (count - 1) * (2 * count + 5) / 18;
+      distance += count / 2;
+    }
+    return std::abs(rises) < 2 * std::sqrt(variance) ? 0 : median(std::move(slopes)) * distance;
   }
 
   [[nodiscard]] double evidence() const {
@@ -217,7 +238,11 @@ std::vector<ChangePoint> find_changes(Values values, const ChangePolicy& policy)
     const ChangePoint wide{cuts[cut], levels.before(wide_reach), levels.after(wide_reach)};
     const ChangePoint near{cuts[cut], levels.before(near_reach), levels.after(near_reach)};
     const int direction = direction_of(wide, policy.threshold);
-    if (direction != 0) changes.push_back(direction_of(near, policy.threshold) == direction ? near : wide);
+    if (direction == 0) continue;
+    // The pieces of a steady slope differ too, but by no more than the slope explains.
+    if (direction_of({wide.index, wide.before, wide.after - levels.drift()}, policy.threshold) != direction)
+      continue;
+    changes.push_back(direction_of(near, policy.threshold) == direction ? near : wide);
   }
   return changes;
 }

@@ -78,6 +78,16 @@ TEST(Changes, ASlowDriftIsNoStep) {
   EXPECT_THAT(find_changes(values, {}), IsEmpty());
 }
 
+TEST(Changes, ASteepDriftIsNoStepAndHidesNone) {
+  const auto drifting = [](std::vector<double> values) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] *= std::pow(1.003, i);
+    return values;
+  };
+  EXPECT_THAT(find_changes(drifting(series_of({{200, 1}}, 0.005)), {}), IsEmpty());
+  EXPECT_THAT(find_changes(drifting(series_of({{120, 1}, {80, 1.1}}, 0.005)), {}),
+              ElementsAre(testing::Field(&ChangePoint::index, 120)));
+}
+
 TEST(Changes, AConstantOrTinySeriesHasNone) {
   for (const std::size_t length : {0, 1, 5, 6, 100}) {
     EXPECT_THAT(find_changes(series_of({{length, 7}}, 0), {.threshold = 0}), IsEmpty());
