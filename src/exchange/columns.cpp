@@ -23,6 +23,7 @@ Role role_of(std::string_view title) {
       {Role::workload, "workload suite"},
       {Role::unit, "unit units"},
       {Role::case_name, "case casename name benchmark benchmarkname bench test testname"},
+      {Role::label, "kernel op operation function scenario variable"},
       {Role::value, "value result time duration runtime realtime latency median mean"},
       {Role::metric, "metric"},
       {Role::better, "better"},

@@ -18,6 +18,7 @@ enum class Role {
   workload,
   unit,
   case_name,
+  label,  // Stands for the case where no column is called that.
   value,
   metric,
   better,

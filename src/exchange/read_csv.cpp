@@ -116,7 +116,7 @@ ImportedFile read_csv_history(std::string_view text, const ImportOptions& option
   for (const std::string& title : sheet.header().cells) require_utf8(title, sheet.header().line);
   Survey found = survey(sheet, options);
   // Our own export holds whatever bytes the workloads printed.
-  const bool checks_names = !found.columns.contains(Role::workload_hash);
+  const bool checks_names = !found.is_export();
 
   BatchBuilder builder(options);
   long missing = 0;

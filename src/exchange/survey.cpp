@@ -59,6 +59,57 @@ std::map<Role, std::size_t> find_roles(const CsvRow& header) {
   return columns;
 }
 
+// Whether all that it holds is numbers, if anything.
+bool is_numeric(const Sheet& sheet, std::size_t column) {
+  struct Text {};
+  try {
+    sheet.for_each_row([&](const CsvRow& row) {
+      if (!is_missing(row.cells[column]) && !read_amount(row.cells[column]).is_number()) throw Text{};
+    });
+  } catch (const Text&) {
+    return false;
+  }
+  return true;
+}
+
+// A long sheet has a column of values and one that names their cases. Titles alone do not tell: a wide one
+// may have cases called "test" and "time".
+bool take_as_long(const Sheet& sheet, std::map<Role, std::size_t>& columns) {
+  if (!columns.contains(Role::value)) return false;
+  const auto title_of = [&](Role role) {
+    return formats::lower_case(sheet.header().cells[columns.at(role)]);
+  };
+  for (const Role role : {Role::case_name, Role::label, Role::metric}) {
+    if (!columns.contains(role)) continue;
+    const bool is_plain =
+        title_of(role) == "case" || (role == Role::case_name && title_of(Role::value) == "value");
+    if (!is_plain && is_numeric(sheet, columns.at(role))) continue;
+    const std::size_t index = columns.extract(role).mapped();
+    columns[Role::case_name] = index;
+    return true;
+  }
+  return false;
+}
+
+void choose_long_columns(const Sheet& sheet, Survey& found) {
+  // Beside "Time", Google Benchmark's "CPU" is another time, and no testbed.
+  std::erase_if(found.columns, [&, is_export = found.is_export()](const auto& column) {
+    const auto [role, index] = column;
+    return role == Role::label ||
+           ((role == Role::gpu || role == Role::cpu) && !is_export && is_numeric(sheet, index));
+  });
+  auto unused = sheet.header().cells;
+  const std::size_t values = found.columns.at(Role::value);
+  found.values.push_back({values, value_title(unused[values])});
+
+  for (const auto& [role, index] : found.columns) unused[index].clear();
+  std::erase(unused, "");
+  if (unused.empty()) return;
+  found.notes.push_back(fmt::format(
+      "The values are those under \"{}\". Left out: \"{}\". Rows that differ only there count as repeats.",
+      sheet.header().cells[values], join(unused, "\", \"")));
+}
+
 // What each column of a wide sheet holds.
 struct Content {
   bool has_number = false;
@@ -153,12 +204,11 @@ DateOrder choose_date_order(const Evidence& dates) {
 Survey survey(const Sheet& sheet, const ImportOptions& options) {
   const CsvRow& header = sheet.header();
   Survey found{.columns = find_roles(header)};
-  found.is_long = found.columns.contains(Role::case_name) && found.columns.contains(Role::value);
+  found.is_long = take_as_long(sheet, found.columns);
   const auto [contents, numbers, dates, totals] = scan(sheet, found);
 
   if (found.is_long) {
-    const std::size_t index = found.columns.at(Role::value);
-    found.values.push_back({index, value_title(header.cells[index])});
+    choose_long_columns(sheet, found);
   } else {
     choose_wide_columns(sheet, contents, found);
   }

@@ -24,6 +24,9 @@ struct Survey {
   char decimal_mark = '.';
   DateOrder date_order = DateOrder::day_first;
   std::vector<std::string> notes;
+
+  // Whether `culprit export` wrote it.
+  [[nodiscard]] bool is_export() const { return columns.contains(Role::workload_hash); }
 };
 
 // Throws if the sheet's numbers or dates could be read in two ways, and the options do not say which.

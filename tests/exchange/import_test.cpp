@@ -57,9 +57,17 @@ TEST(Import, ReadsALongFileWhateverItsColumnsAreCalled) {
   for (const char* text :
        {"commit,case,value\na,copy,1234.5\na,scan,2\nb,copy,2000\n",
         "Unit;Value;Benchmark;Revision\nms;1,2345;copy;a\nns;2000;scan;a\ns;0,002;copy;b\n",
-        "sha,name,time_ms,iterations\na,copy,1.2345,9\nb,copy,2,9\na,scan,0.002,9\n"}) {
+        "sha,name,time_ms,iterations\na,copy,1.2345,9\nb,copy,2,9\na,scan,0.002,9\n",
+        "commit,metric,value\na,copy,1234.5\na,scan,2\nb,copy,2000\n",
+        "commit,kernel,time_us\na,copy,1234.5\na,scan,2\nb,copy,2000\n"}) {
     EXPECT_EQ(summary(text), clean) << text;
   }
+}
+
+TEST(Import, ALongFilesOtherColumnsAreNamedAndATimeIsNoTestbed) {
+  const auto file = read_history("commit,Benchmark,size,Time,CPU\na,copy,64,2.5,2.4\n", {.unit = "us"});
+  EXPECT_EQ(file.batch.runs.at(0).testbed, ImportOptions().testbed);
+  EXPECT_THAT(file.notes, ElementsAre(HasSubstr(R"(under "Time". Left out: "size", "CPU".)")));
 }
 
 TEST(Import, RepeatedRowsAreSamplesInALongFileAndRunsInAWideOne) {
@@ -82,6 +90,8 @@ TEST(Import, RowsGiveTheOrderUnlessAllDatesRunBackwards) {
 TEST(Import, ACaseMayBeNamedLikeAColumnOrEndInBrackets) {
   EXPECT_EQ(summary("commit,gpu,time,sort (large)\na,1,2,3\n", {}),
             "a | a gpu 1  | a time 2  | a sort (large) 3  ");
+  EXPECT_EQ(summary("commit,test,latency\na,1,2\n", {}), "a | a test 1  | a latency 2  ");
+  EXPECT_EQ(summary("commit,case,latency\na,64,2\n", {}), "a | a 64 2  ");
 }
 
 TEST(Import, ReadsDatesAsPeopleSpellThem) {
