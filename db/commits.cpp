@@ -16,6 +16,10 @@ Commit read_commit(const Statement& row) {
 
 }  // namespace
 
+Place place_of(const Commit& commit) {
+  return commit.time ? *commit.time + Place::duration(commit.depth) : Place::max();
+}
+
 void describe_commits(Database& database, std::span<const Commit> commits) {
   Connection& connection = database.connection();
   connection.transact(Connection::Mode::write_unsynced, [&] {

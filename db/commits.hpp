@@ -9,6 +9,11 @@
 
 namespace culprit::db {
 
+using Place = std::chrono::sys_time<std::chrono::microseconds>;
+
+// What the history orders a commit by, unless it was imported. Without a time it comes last.
+[[nodiscard]] Place place_of(const Commit& commit);
+
 // Stores what the history shows of these commits and orders them by, before or after their runs.
 void describe_commits(Database& database, std::span<const Commit> commits);
 

@@ -32,8 +32,8 @@ struct Commit {
   std::string subject;
   std::string author;
   std::optional<Time> time;  // The committer's.
-  // Orders commits of equal time: any number that is larger for a child than for its parent, such as
-  // the count of its ancestors.
+  // How many microseconds after its time it stands in the history, so as to follow its ancestors, even
+  // those of the same second or a later one.
   std::int64_t depth = 0;
 
   bool operator==(const Commit&) const = default;

@@ -20,7 +20,7 @@ struct LooseRun {
 
 // A history from elsewhere.
 struct Batch {
-  std::vector<Commit> commits;  // Each of the runs' commits once, oldest first.
+  std::vector<Commit> commits;  // The runs' commits, oldest first, or none if they are described already.
   std::vector<LooseRun> runs;
 };
 

@@ -29,7 +29,7 @@ CREATE TABLE commits (
   subject TEXT NOT NULL DEFAULT '',
   author TEXT NOT NULL DEFAULT '',
   time INTEGER,
-  depth INTEGER NOT NULL DEFAULT 0,  -- Orders commits of equal time.
+  depth INTEGER NOT NULL DEFAULT 0,  -- Microseconds added to its time, to follow its ancestors.
   import_order INTEGER               -- Its place among the imported ones.
 ) STRICT;
 

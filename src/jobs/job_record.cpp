@@ -1,6 +1,7 @@
 #include "jobs/job_record.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <tuple>
 
@@ -15,21 +16,6 @@
 
 namespace culprit::jobs {
 namespace {
-
-db::Job find(const db::Database& database, const std::string& text) {
-  const auto latest = db::list_jobs(database, {.limit = 1});
-  if (latest.empty()) {
-    throw Error("there is no job in this state folder", "pass the --repo or --state that the job had");
-  }
-  if (text.empty()) return latest.front();
-  const auto number = parse_number(text);
-  if (number >= 1 && number <= latest.front().id &&
-      *number == static_cast<double>(static_cast<db::Id>(*number))) {
-    if (auto job = db::find_job(database, static_cast<db::Id>(*number))) return *job;
-  }
-  throw Error(fmt::format("there is no job \"{}\"", text),
-              fmt::format("the latest is {}", latest.front().id));
-}
 
 void add_run(report::RevisionEvidence& evidence, const db::Run& run) {
   evidence.runs += 1;
@@ -60,11 +46,11 @@ std::vector<report::RevisionEvidence> evidence_of(const db::Database& database, 
     for (const auto& run : std::get<db::Round>(step).runs)
       add_run(by_revision[{run.commit, run.environment.toolchain}], run);
   }
-  std::multimap<std::pair<db::Time, std::int64_t>, report::RevisionEvidence> in_order;
+  std::multimap<db::Place, report::RevisionEvidence> in_order;
   for (auto& [revision, evidence] : by_revision) {
     const auto commit = db::find_commit(database, revision.first).value_or(db::Commit{});
     evidence.subject = commit.subject;
-    in_order.emplace(std::pair(commit.time.value_or(db::Time::max()), commit.depth), std::move(evidence));
+    in_order.emplace(db::place_of(commit), std::move(evidence));
   }
   std::vector<report::RevisionEvidence> all;
   for (auto& [place, evidence] : in_order) all.push_back(std::move(evidence));
@@ -73,8 +59,21 @@ std::vector<report::RevisionEvidence> evidence_of(const db::Database& database, 
 
 }  // namespace
 
+db::Job numbered_job(const db::Database& database, const std::string& number) {
+  const auto latest = db::list_jobs(database, {.limit = 1});
+  if (latest.empty()) {
+    throw Error("there is no job in this state folder", "pass the --repo or --state that the job had");
+  }
+  db::Id id = 0;
+  std::from_chars(number.data(), number.data() + number.size(), id);
+  if (auto job = db::find_job(database, id); job && std::to_string(id) == number) return *job;
+  throw Error(fmt::format("there is no job \"{}\"", number),
+              fmt::format("the latest is {}; `culprit jobs` lists them", latest.front().id));
+}
+
 report::JobRecord job_record(const db::Database& database, const std::string& number) {
-  const auto job = find(database, number);
+  const auto latest = db::list_jobs(database, {.limit = 1});
+  const auto job = number.empty() && !latest.empty() ? latest.front() : numbered_job(database, number);
   return {
       job.id,    job.kind, std::string(db::name_of(job.state)), job.command, evidence_of(database, job.id),
       job.result};

@@ -2,12 +2,15 @@
 
 #include <string>
 
-#include "db/database.hpp"
+#include "db/jobs.hpp"
 #include "report/job_record.hpp"
 
 namespace culprit::jobs {
 
-// The job with this number, or the latest for an empty text. Throws if there is none.
+// Throws if there is none.
+[[nodiscard]] db::Job numbered_job(const db::Database& database, const std::string& number);
+
+// Of that job, or of the latest for an empty text.
 [[nodiscard]] report::JobRecord job_record(const db::Database& database, const std::string& number);
 
 }  // namespace culprit::jobs

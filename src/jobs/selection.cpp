@@ -108,6 +108,16 @@ std::vector<bool> select_range(const std::vector<db::Commit>& commits, const con
   return picked;
 }
 
+std::string span_of_dates(const std::vector<db::Commit>& commits) {
+  std::set<db::Time> times;
+  for (const auto& commit : commits) {
+    if (commit.time) times.insert(*commit.time);
+  }
+  if (times.empty()) return "this history has no dates: use --range OLD..NEW";
+  return fmt::format("the history runs from {} to {}", exchange::format_date(*times.begin()),
+                     exchange::format_date(*times.rbegin()));
+}
+
 }  // namespace
 
 std::string label_of(const db::Testbed& testbed) {
@@ -137,12 +147,9 @@ std::vector<bool> select_commits(const std::vector<db::Commit>& commits, const c
       picked[i] = false;
   }
   if (!commits.empty() && std::ranges::count(picked, true) == 0) {
-    const bool undated =
-        std::ranges::none_of(commits, [](const auto& commit) { return commit.time.has_value(); });
     throw Error("no stored commit lies in that range",
-                undated && (filter.since || filter.until)
-                    ? "this history has no dates: use --range OLD..NEW"
-                    : "give the older end first; OLD..NEW leaves out OLD itself");
+                filter.since || filter.until ? span_of_dates(commits)
+                                             : "give the older end first; OLD..NEW leaves out OLD itself");
   }
   return picked;
 }

@@ -11,6 +11,7 @@
 #include "db/commits.hpp"
 #include "exchange/export.hpp"
 #include "git/location.hpp"
+#include "jobs/commit_order.hpp"
 #include "jobs/workspace.hpp"
 
 namespace culprit::jobs {
@@ -34,15 +35,16 @@ exchange::ImportedFile read_history_file(const std::string& file, const exchange
   }
 }
 
-// A clone at hand knows more of its commits than the file does. Nothing is fetched for that.
-void describe_from_clone(const config::Config& config, std::vector<db::Commit>& commits) {
-  if (git::is_url(config.repo) || !git::is_repository(config.repo)) return;
+// Those that a clone at hand has. It knows more of them than the file does.
+std::vector<db::Commit> commits_in_clone(const db::Database& database, const config::Config& config,
+                                         const std::vector<db::Commit>& commits) {
+  if (git::is_url(config.repo) || !git::is_repository(config.repo)) return {};
   const auto repository = open_repository(config);
-  for (auto& commit : commits) {
-    if (!repository.contains(commit.hash)) continue;
-    const auto known = repository.commit(commit.hash);
-    commit = {commit.hash, known.subject, known.author, known.time};
+  std::vector<std::string> hashes;
+  for (const auto& commit : commits) {
+    if (repository.contains(commit.hash)) hashes.push_back(commit.hash);
   }
+  return place_commits(database, repository, hashes);
 }
 
 }  // namespace
@@ -51,7 +53,6 @@ report::ImportResult import_history(const config::Config& config, const std::str
                                     exchange::ImportOptions options) {
   options.testbed = stored_testbed(config, options.testbed);
   auto [format, batch, notes] = read_history_file(file, options);
-  describe_from_clone(config, batch.commits);
 
   std::set<std::string_view> cases;
   for (const auto& loose : batch.runs) {
@@ -60,7 +61,14 @@ report::ImportResult import_history(const config::Config& config, const std::str
   report::ImportResult result{
       .format = format, .commits = std::ssize(batch.commits), .cases = std::ssize(cases), .caveats = notes};
   auto database = open_database(config);
-  const auto imported = db::import_batch(database, std::move(batch));
+  const auto described = commits_in_clone(database, config, batch.commits);
+  // The order of the rows is only for want of the repository's.
+  if (described.size() == batch.commits.size()) batch.commits.clear();
+  db::Imported imported;
+  database.atomically([&, &offered = batch] {
+    db::describe_commits(database, described);
+    imported = db::import_batch(database, std::move(offered));
+  });
   result.added = static_cast<long>(imported.added);
   result.known = static_cast<long>(imported.known);
   return result;

@@ -10,6 +10,7 @@
 #include "db/commits.hpp"
 #include "git/history_writer.hpp"
 #include "git/location.hpp"
+#include "jobs/commit_order.hpp"
 #include "jobs/sources.hpp"
 #include "report/words.hpp"
 
@@ -58,21 +59,6 @@ lab::Tell as_notes(const report::Events& events) {
   return [events](const std::string& text) {
     if (events) events(report::Note{text});
   };
-}
-
-// The history orders commits by time. Those of one second are ordered by how many such ancestors they have.
-std::int64_t depth_of(const git::Repository& repository, const git::Commit& commit) {
-  std::set<std::string> peers;
-  for (auto open = commit.parents; !open.empty();) {
-    const auto hash = std::move(open.back());
-    open.pop_back();
-    if (peers.contains(hash) || !repository.contains(hash)) continue;
-    const auto ancestor = repository.commit(hash);
-    if (ancestor.time != commit.time) continue;
-    peers.insert(hash);
-    open.insert(open.end(), ancestor.parents.begin(), ancestor.parents.end());
-  }
-  return std::ssize(peers);
 }
 
 }  // namespace
@@ -168,9 +154,7 @@ report::CommitSummary Workspace::summarise(const std::string& commit, bool with_
 
 void Workspace::remember(const std::string& commit) {
   if (is_private(commit)) return;
-  const auto found = repository.commit(commit);
-  const db::Commit stored{commit, found.subject, found.author, found.time, depth_of(repository, found)};
-  db::describe_commits(database, {&stored, 1});
+  db::describe_commits(database, place_commits(database, repository, {commit}));
 }
 
 std::vector<lab::Revision> to_lab(const std::vector<report::Revision>& revisions) {

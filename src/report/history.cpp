@@ -158,8 +158,9 @@ void draw_empty_history(Page& page) {
 }
 
 std::string SeriesLabels::operator()(const SeriesName& series) const {
-  // A number without a unit has no metric worth naming.
-  const auto name = series.metric == "value" ? series.name : case_label(series.name, series.metric);
+  // A number without a unit has no metric worth naming, and "Copy - allocs/op" names its own.
+  const bool is_plain = series.metric == "value" || series.name.ends_with(" " + series.metric);
+  const auto name = is_plain ? series.name : case_label(series.name, series.metric);
   return (with_workload_ ? series.workload + ": " : "") + name +
          (with_testbed_ ? " on " + series.testbed : "");
 }

@@ -60,6 +60,20 @@ TEST_F(History, MeasuredCommitsGiveAStepWhoseCommandFindsTheCulprit) {
   EXPECT_THAT(output_of("culprit history copy"), AllOf(HasSubstr("300.0 us ┤"), HasSubstr("+50.0%")));
 }
 
+TEST_F(History, CommitsFollowTheirParentsWhateverTheirDatesOrAFilesRowsSay) {
+  add_commits(1, [](int) { return "copy 200 us"; });
+  const auto in_order = output_of(R"(
+    for year in 2024 2021 2021 2099 2025; do
+      GIT_COMMITTER_DATE="$year-01-01T00:00:00Z" git commit -q --allow-empty -m "In $year"
+      git rev-parse HEAD
+    done | xargs)");
+  output_of("culprit run HEAD~2..HEAD HEAD~5..HEAD~2 --run 'cat timings'");
+  EXPECT_EQ(commits_of(""), in_order);
+
+  output_of("{ echo commit,copy; git log -5 --format=%H,1 | sort; } | culprit import - --state imported");
+  EXPECT_EQ(commits_of("--state imported"), in_order);
+}
+
 TEST_F(History, AChangedWorkloadIsABreakAndNoStep) {
   add_commits(9, [](int) { return "copy 200 us"; });
   output_of(
@@ -114,6 +128,7 @@ TEST_F(History, FiltersPickCommitsByRangeAndDate) {
             "commit,date,scan (s)\nc0,2024-03-10T12:00:00Z,0.0001\n");
   EXPECT_THAT(error_of("culprit history cop"), AllOf(HasSubstr("no case matches"), HasSubstr("\"copy\"")));
   EXPECT_THAT(error_of("culprit history --range c4..c2"), HasSubstr("older end first"));
+  EXPECT_THAT(error_of("culprit history --since 2025-01-01"), HasSubstr("runs from 2024-03-10"));
   EXPECT_THAT(error_of("culprit history --since 01/02/2024"), HasSubstr("not a clear date"));
 }
 
