@@ -30,16 +30,6 @@ void store_state(Connection& connection, Id id, JobState state) {
                      id, state, now(), is_finished(state));
 }
 
-bool store_state_if(Database& database, Id id, JobState state, const std::function<bool(JobState)>& allows) {
-  Connection& connection = database.connection();
-  return connection.write([&] {
-    const auto present = connection.find<JobState>("SELECT state FROM jobs WHERE id = ?", id);
-    if (!present || !allows(*present)) return false;
-    store_state(connection, id, state);
-    return true;
-  });
-}
-
 }  // namespace
 
 std::string_view name_of(JobState state) {
@@ -51,6 +41,11 @@ bool is_finished(JobState state) { return state >= JobState::done; }
 Job find_or_add_job(Database& database, const NewJob& job) {
   Connection& connection = database.connection();
   return connection.write([&] {
+    connection.execute(R"(
+      UPDATE OR IGNORE jobs SET key = ?
+      WHERE finished IS NULL AND state = 'queued' AND request = ?
+        AND NOT EXISTS (SELECT 1 FROM steps WHERE job_id = jobs.id))",
+                       job.key, job.request);
     if (auto unfinished = find_unfinished_job(database, job.key)) return *unfinished;
     const Id id = connection.insert(R"(
       INSERT INTO jobs (kind, key, request, command, seed, state, created, updated)
@@ -87,11 +82,13 @@ std::vector<Job> list_jobs(const Database& database, const JobFilter& filter) {
 }
 
 bool set_job_state(Database& database, Id id, JobState state) {
-  return store_state_if(database, id, state, [](JobState present) { return !is_finished(present); });
-}
-
-bool move_job(Database& database, Id id, JobState from, JobState to) {
-  return store_state_if(database, id, to, [&](JobState present) { return present == from; });
+  Connection& connection = database.connection();
+  return connection.write([&] {
+    const auto present = connection.find<JobState>("SELECT state FROM jobs WHERE id = ?", id);
+    if (!present || is_finished(*present)) return false;
+    store_state(connection, id, state);
+    return true;
+  });
 }
 
 void set_job_progress(Database& database, Id id, const std::string& progress, double seconds) {

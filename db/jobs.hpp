@@ -36,7 +36,8 @@ struct Job : NewJob {
   std::string result;    // JSON, or empty.
 };
 
-// The unfinished job with this key, as it stands, or else a new one.
+// The unfinished job with this key, as it stands, or else a new one. A queued job that has this request
+// and no evidence yet takes the key, for only the process that does it knows its compilers and its ends.
 [[nodiscard]] Job find_or_add_job(Database& database, const NewJob& job);
 
 [[nodiscard]] std::optional<Job> find_job(const Database& database, Id id);
@@ -53,9 +54,6 @@ struct JobFilter {
 
 // Returns false, changing nothing, if the job is missing or has finished, as when it was cancelled.
 bool set_job_state(Database& database, Id id, JobState state);
-
-// Moves a job only if it is in the state `from`, so that of two processes one takes it.
-[[nodiscard]] bool move_job(Database& database, Id id, JobState from, JobState to);
 
 // Cheap enough to call after every round.
 void set_job_progress(Database& database, Id id, const std::string& progress, double seconds);

@@ -16,9 +16,4 @@ void set_value(Database& database, const std::string& name, const std::string& v
       [&] { connection.execute("REPLACE INTO named_values (name, value) VALUES (?, ?)", name, value); });
 }
 
-void remove_value(Database& database, const std::string& name) {
-  Connection& connection = database.connection();
-  connection.write([&] { connection.execute("DELETE FROM named_values WHERE name = ?", name); });
-}
-
 }  // namespace culprit::db

@@ -20,12 +20,15 @@ struct Options {
   }
 };
 
-// A night gets the daemon's own flags.
-jobs::Invocation nightly_of(jobs::Invocation daemon) {
+// A night gets the daemon's own flags. An invocation lacks the token in a URL, which `repo` still has.
+jobs::Invocation nightly_of(jobs::Invocation daemon, const std::string& repo) {
   const auto given = std::exchange(daemon.arguments, {"nightly"});
   for (std::size_t i = 1; i < given.size(); ++i) {
     if (given[i] == "--schedule") {
       ++i;
+    } else if (given[i] == "--repo" || given[i].starts_with("--repo=")) {
+      daemon.arguments.push_back("--repo=" + repo);
+      if (given[i] == "--repo") ++i;
     } else if (!given[i].starts_with("--schedule=")) {
       daemon.arguments.push_back(given[i]);
     }
@@ -47,7 +50,7 @@ void add_daemon(const Command& program, const jobs::Invocation& invocation) {
   command.examples(
       {"culprit daemon --config /srv/mylib/config.yaml", "culprit daemon --schedule '0 2 * * mon-fri'"});
   command.on_run([options, &invocation] {
-    jobs::run_daemon({[&] { return options->config(); }, nightly_of(invocation)});
+    jobs::run_daemon({[&] { return options->config(); }, nightly_of(invocation, options->config().repo)});
     return exit_code::ok;
   });
 }

@@ -31,15 +31,22 @@ TEST(Jobs, AreFoundAgainByKeyUntilTheyFinish) {
   EXPECT_NE(find_or_add_job(store.database, wanted).id, id);
 }
 
-TEST(Jobs, AQueuedJobIsTakenOnceAndACancelledOneStaysCancelled) {
+TEST(Jobs, ACancelledJobStaysCancelled) {
   Store store;
   const Job job = find_or_add_job(store.database, {.key = "k", .state = JobState::queued});
   EXPECT_FALSE(job.started);
-  EXPECT_TRUE(move_job(store.database, job.id, JobState::queued, JobState::running));
-  EXPECT_FALSE(move_job(store.database, job.id, JobState::queued, JobState::running));
+  EXPECT_TRUE(set_job_state(store.database, job.id, JobState::running));
   EXPECT_TRUE(find_job(store.database, job.id)->started);
   EXPECT_TRUE(set_job_state(store.database, job.id, JobState::cancelled));
   EXPECT_FALSE(set_job_state(store.database, job.id, JobState::interrupted));
+}
+
+TEST(Jobs, AQueuedJobTakesTheKeyOfItsProcessUnlessItHasEvidence) {
+  Store store;
+  const Id id = find_or_add_job(store.database, {.key = "a", .request = "r", .state = JobState::queued}).id;
+  EXPECT_EQ(find_or_add_job(store.database, {.key = "b", .request = "r"}).id, id);
+  add_round(store.database, id, round_of({run_of("a", {1})}));
+  EXPECT_NE(find_or_add_job(store.database, {.key = "c", .request = "r"}).id, id);
 }
 
 TEST(Jobs, AreListedNewestFirstByKindAndState) {
@@ -84,14 +91,15 @@ TEST(Journal, ARoundThatFailsHalfWayLeavesNothing) {
   EXPECT_THAT(read_journal(store.database, store.job), IsEmpty());
 }
 
-TEST(Commits, OfEqualTimeAreOrderedByDepth) {
+TEST(Commits, AreOrderedByTimeAndDepth) {
   Store store;
   store.add({run_of("child", {1})});
   const Commit child{"child", "Widen the tile", "Ada", second(10), 8};
   const Commit parent{.hash = "parent", .time = second(10), .depth = 7};
   const Commit old{.hash = "old", .time = second(5), .depth = 9};
-  describe_commits(store.database, std::vector{child, parent, old});
-  EXPECT_THAT(list_commits(store.database), ElementsAre(old, parent, child));
+  const Commit backdated{.hash = "backdated", .time = second(4), .depth = 6'000'009};
+  describe_commits(store.database, std::vector{backdated, child, parent, old});
+  EXPECT_THAT(list_commits(store.database), ElementsAre(old, parent, child, backdated));
   EXPECT_EQ(find_commit(store.database, "child"), child);
 }
 
@@ -130,8 +138,7 @@ TEST(Database, WorkThatThrowsIsUndoneAsAWhole) {
   EXPECT_THROW(store.database.atomically(night), std::runtime_error);
   EXPECT_EQ(find_value(store.database, "head"), "a");
   EXPECT_THAT(undelivered_notices(store.database), IsEmpty());
-  remove_value(store.database, "head");
-  EXPECT_FALSE(find_value(store.database, "head"));
+  EXPECT_FALSE(find_value(store.database, "anchor"));
 }
 
 }  // namespace

@@ -156,6 +156,24 @@ TEST_F(Daemon, AQueuedJobEndsEvenIfItsSettingsHaveChangedOrGone) {
   wait_for_log(fmt::format("job {} ended: Error", orphaned));
   EXPECT_EQ(culprit_of(changed), culprit);
   EXPECT_EQ(state_of(orphaned), "failed");
+  EXPECT_EQ(jobs().size(), 2U);
+}
+
+TEST_F(Daemon, AQueuedJobThatFindsItsOwnGoodEndIsOneJob) {
+  const auto culprit = plant("tile", "attention");
+  const long job = queue("--since 2000-01-01 main");
+  start();
+  wait_for_log(fmt::format("job {} ended: Found", job));
+  EXPECT_EQ(culprit_of(job), culprit);
+  EXPECT_EQ(jobs().size(), 1U);
+}
+
+TEST_F(Daemon, TheLogSaysWhyANightFailed) {
+  configure("nightly: {schedule: \"@every 1s\"}");
+  repository.git("branch -m trunk");
+  start();
+  wait_for_log("nightly ended");
+  EXPECT_THAT(test::text_of(folder / "log"), HasSubstr("error: unknown revision \"main\""));
 }
 
 TEST_F(Daemon, SighupRereadsTheConfigAndKeepsTheOldOneIfTheNewIsBad) {

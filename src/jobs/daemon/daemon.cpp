@@ -117,6 +117,9 @@ class Daemon {
       const auto night = report::from_json<report::NightlyResult>(answer->out);
       for (const auto& notice : night.notices) log_.warn(printable(notice.title));
       for (const auto& warning : night.warnings) log_.warn(printable(warning));
+      // Before a night has its branch, an error is all that the command prints, and log_end() tells it.
+      const auto error = report::from_json<report::Failure>(answer->out).error.message;
+      if (!error.empty() && !night.branch.empty()) log_.error(printable(split_lines(error).front()));
       log_end("nightly", "nightly", *answer);
     }
     note_night();
@@ -131,7 +134,8 @@ class Daemon {
     const auto answer =
         run_child(entry.invocation, [&] { return stored().state == db::JobState::cancelled; });
     database_.atomically([&] {
-      // The child failed before it took the job up, or did it as another, since the settings have changed.
+      // The child failed before it took the job up, or left its evidence behind, as the settings have
+      // changed.
       if (answer && stored().state == db::JobState::queued) {
         db::finish_job(database_, entry.job,
                        answer->code == error_exit ? db::JobState::failed : db::JobState::done, answer->out);
@@ -145,8 +149,7 @@ class Daemon {
   // How the command ended, always with a JSON object as its output. Nothing if it was called off.
   std::optional<process::Result> run_child(const Invocation& invocation,
                                            const std::function<bool()>& called_off) {
-    process::Command command{.arguments = invocation.arguments, .folder = invocation.folder};
-    command.arguments.insert(command.arguments.begin() + 1, "--json");
+    process::Command command{.arguments = with_json(invocation).arguments, .folder = invocation.folder};
     command.arguments.insert(command.arguments.begin(), program_);
     try {
       for (int starts = 1;; ++starts) {

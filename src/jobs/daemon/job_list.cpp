@@ -1,21 +1,17 @@
 #include "jobs/daemon/job_list.hpp"
 
-#include <charconv>
-
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "exchange/dates.hpp"
 #include "jobs/daemon/queue.hpp"
 #include "jobs/job.hpp"
+#include "jobs/job_record.hpp"
 #include "report/events.hpp"
 #include "report/job_result.hpp"
 
 namespace culprit::jobs {
 namespace {
-
-std::string time_text(db::Time time) {
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
-}
 
 std::string progress_of(const db::Job& job) {
   if (job.progress.empty()) return "";
@@ -23,13 +19,6 @@ std::string progress_of(const db::Job& job) {
   if (search.suspects == 0) return "";
   return fmt::format("{} left of {}", count_of(search.suspects, "suspect"),
                      count_of(search.commits, "commit"));
-}
-
-db::Job find(const db::Database& database, const std::string& text) {
-  db::Id id = 0;
-  std::from_chars(text.data(), text.data() + text.size(), id);
-  if (auto job = db::find_job(database, id); job && std::to_string(id) == text) return *job;
-  throw Error(fmt::format("there is no job \"{}\"", text), "`culprit jobs` lists them, each with its number");
 }
 
 }  // namespace
@@ -40,9 +29,9 @@ std::string summary_of(const std::string& kind, const std::string& result_json) 
 
 report::JobSummary summarise(const db::Job& job, const std::filesystem::path& state) {
   report::JobSummary summary{job.id, job.kind, std::string(db::name_of(job.state)), job.command,
-                             time_text(job.created)};
-  if (job.started) summary.started = time_text(*job.started);
-  if (job.finished) summary.finished = time_text(*job.finished);
+                             exchange::format_date(job.created)};
+  if (job.started) summary.started = exchange::format_date(*job.started);
+  if (job.finished) summary.finished = exchange::format_date(*job.finished);
   summary.seconds = job.seconds;
   const bool running = job.state == db::JobState::running;
   if (running && !is_held(job_lock_file(state, job.key))) summary.state = "died";
@@ -62,12 +51,12 @@ report::JobList cancel_jobs(db::Database& database, const std::filesystem::path&
   report::JobList cancelled;
   database.atomically([&] {
     for (const auto& id : ids) {
-      const auto job = find(database, id);
+      const auto job = numbered_job(database, id);
       if (job.state != db::JobState::cancelled &&
           !db::set_job_state(database, job.id, db::JobState::cancelled))
         throw Error(fmt::format("job {} has finished already", id),
                     "`culprit show " + id + "` has its answer");
-      cancelled.jobs.push_back(summarise(find(database, id), state));
+      cancelled.jobs.push_back(summarise(numbered_job(database, id), state));
     }
   });
   return cancelled;

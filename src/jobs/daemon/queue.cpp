@@ -45,12 +45,17 @@ bool is_held(const std::filesystem::path& lock_file) {
   return std::filesystem::exists(lock_file) && !FileLock::try_lock(lock_file, FileLock::Mode::shared);
 }
 
+Invocation with_json(Invocation invocation) {
+  invocation.arguments.insert(invocation.arguments.begin() + 1, "--json");
+  return invocation;
+}
+
 report::QueuedJob add_to_queue(Workspace& workspace, const std::string& kind,
                                const std::vector<std::string>& question, const Invocation& invocation) {
   auto& database = workspace.database;
   const db::NewJob wanted{.kind = kind,
                           .key = job_key(workspace, kind, question),
-                          .request = report::dump(report::encode(invocation)),
+                          .request = report::dump(report::encode(with_json(invocation))),
                           .command = workspace.invocation.command(),
                           .seed = workspace.config.seed.value_or(std::random_device()()),
                           .state = db::JobState::queued};

@@ -29,6 +29,9 @@ struct QueueEntry {
 // Whether some process holds the lock now.
 [[nodiscard]] bool is_held(const std::filesystem::path& lock_file);
 
+// As the daemon calls it, so that it can read the answer.
+[[nodiscard]] Invocation with_json(Invocation invocation);
+
 // Queues the job that a Job of this kind and question would take up. Queuing it again changes nothing.
 [[nodiscard]] report::QueuedJob add_to_queue(Workspace& workspace, const std::string& kind,
                                              const std::vector<std::string>& question,
