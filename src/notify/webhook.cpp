@@ -67,6 +67,11 @@ void post(const config::Webhook& webhook, const std::string& json, Seconds timeo
   set(CURLOPT_WRITEFUNCTION, &discard);
   set(CURLOPT_XFERINFOFUNCTION, &stop_if_interrupted);
   set(CURLOPT_NOPROGRESS, 0L);
+  // The curl program reads these, and its library does not.
+  for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
+    if (const auto file = environment.find(name); file != environment.end() && !file->second.empty())
+      set(CURLOPT_CAINFO, file->second.c_str());
+  }
   const auto outcome = curl_easy_perform(request.get());
   if (outcome == CURLE_ABORTED_BY_CALLBACK) throw_if_interrupted();
   check(outcome);
