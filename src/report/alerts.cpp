@@ -1,5 +1,8 @@
 #include "report/alerts.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include <fmt/core.h>
 
 #include "base/text.hpp"
@@ -18,17 +21,19 @@ Tone tone_of(AlertState state) {
 }
 
 void draw_entry(Page& page, const Alert& alert) {
-  constexpr std::size_t indent = 2;
+  constexpr std::size_t indent = 2, most_suspects = 3;
   page.gap();
   page.line(
       fmt::format("Alert {}, {}, from {} on {}", alert.id, name_of(alert.state), alert.opened, alert.branch),
       tone_of(alert.state));
   page.paragraph(headline(alert.cause), Tone::plain, indent, indent);
-  if (alert.commit) {
-    const auto& details = alert.cause.finding.details;
-    const auto subject = details.empty() ? "" : printable(details.front().subject);
-    page.line(shorten(short_hash(*alert.commit) + "  " + subject, page_width - indent), Tone::faint, indent);
+  const auto& suspects = alert.cause.finding.details;
+  for (const auto& suspect : std::span(suspects).first(std::min(suspects.size(), most_suspects))) {
+    const auto line = short_hash(alert.commit.value_or(suspect.commit)) + "  " + printable(suspect.subject);
+    page.line(shorten(line, page_width - indent), Tone::faint, indent);
   }
+  if (alert.cause.finding.suspects.size() > most_suspects)
+    page.line(fmt::format("All of them: culprit show {}", alert.cause.job), Tone::faint, indent);
   for (const auto& difference : alert.differences) page.paragraph(difference, Tone::plain, indent, indent);
   if (alert.gains.empty()) return;
   page.paragraph(alert.state == AlertState::fixed

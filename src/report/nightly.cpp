@@ -111,7 +111,7 @@ void draw(Page& page, const Notice& notice) {
   if (notice.event == Occasion::partial_fix) {
     page.gap();
     page.line("What is left:", Tone::plain, 2);
-    draw_cases(page, notice.alert->cases, "once", "now");
+    draw_cases(page, notice.alert->cases, "original", "now");
   }
   page.gap();
   for (const auto& note : notice.notes) page.paragraph(note, Tone::plain, 2);
@@ -143,7 +143,8 @@ std::string to_markdown(const Notice& notice) {
     text += markdown::finding_body(subject_of(notice).finding);
   }
   if (notice.event == Occasion::partial_fix)
-    text += markdown::paragraph("What is left:") + markdown::cases_table(notice.alert->cases, "Once", "Now");
+    text +=
+        markdown::paragraph("What is left:") + markdown::cases_table(notice.alert->cases, "Original", "Now");
   for (const auto& note : notice.notes) text += markdown::paragraph(note);
   if (!notice.alert) return text;
   text += markdown::paragraph(signature_of(notice));

@@ -48,6 +48,8 @@ class Nightly : public test::WatchedLibrary {
     EXPECT_THAT(told(), IsEmpty());
   }
 
+  void prune() const { repository.git("reflog expire --expire=now --all && git gc -q --prune=now"); }
+
   // Runs `action` in the middle of the search: the first time that the workload runs on `commit`.
   void when_measuring(const std::string& commit, const std::string& action) const {
     write_file(folder / "hook",
@@ -95,6 +97,76 @@ TEST_F(Nightly, ABudgetThatEndsInTheSearchGoesOnNextNight) {
   EXPECT_EQ(next.findings[1].commit, second_culprit);
   EXPECT_THAT(told(), ElementsAre("regression", "regression"));
   expect_quiet();
+}
+
+TEST_F(Nightly, ABudgetThatIsLessThanABuildStillGetsOnAndWarns) {
+  const std::string flags = "--build 'sleep 1.1' --budget 1s";
+  const auto culprit = commit_part("tile", "attention", 1.2);
+  commit_harmless(1);
+  int nights = 1;
+  for (auto done = night(flags); done.code != 1; done = night(flags)) {
+    ASSERT_EQ(done.code, 3) << done.err;
+    EXPECT_EQ(done.err.find("falling behind") != std::string::npos, nights >= 3);
+    ASSERT_LT(++nights, 20);
+  }
+  EXPECT_EQ(alerts().at(0).commit, culprit);
+}
+
+TEST_F(Nightly, AHeadThatKeepsTimingOutIsToldOnce) {
+  write_file(folder / "hook", "test ! -e hangs || sleep 60\n");
+  const auto culprit = repository.commit({{"hangs", ""}});
+  EXPECT_EQ(night("--timeout 0.5s").code, 1);
+  EXPECT_EQ(alerts().at(0).commit, culprit);
+  commit_harmless(1);
+  const auto next = night("--timeout 0.1s");
+  EXPECT_EQ(next.code, 0) << next.err;
+  EXPECT_THAT(told(), ElementsAre("regression"));
+}
+
+TEST_F(Nightly, AFixAndANewSlowdownOfOneCaseInOneNightAreToldApart) {
+  slow_down_and_hear_of_it();
+  const auto fix = commit_part("tile", "attention", 1);
+  const auto culprit = slow_down("mask", "attention", 1.5);
+  EXPECT_EQ(night().code, 1);
+  EXPECT_THAT(told(), ElementsAre("fix", "regression"));
+  EXPECT_EQ(alerts().at(0).fixed_by, fix);
+  EXPECT_EQ(alerts().at(1).commit, culprit);
+}
+
+TEST_F(Nightly, ASquashedCulpritIsNotToldAgainButANewOneIs) {
+  const auto start = repository.git("rev-parse HEAD");
+  slow_down_and_hear_of_it();
+  repository.git("reset -q --soft " + start);
+  repository.commit({}, "All in one");
+  expect_one_regression(slow_down("mask", "attention", 1.1));
+  EXPECT_EQ(alerts().at(0).state, AlertState::open);
+}
+
+TEST_F(Nightly, AnEarlierHeadStandsInForOneThatGitHasPruned) {
+  const auto start = repository.git("rev-parse HEAD");
+  slow_down_and_hear_of_it();
+  slow_down("staging", "copy");
+  ASSERT_EQ(night().code, 1);
+  told();
+  repository.git("reset -q --hard " + start);
+  const auto rebased = slow_down(), culprit = slow_down("check", "scan");
+  prune();
+
+  EXPECT_EQ(night().code, 1);
+  EXPECT_THAT(told(), ElementsAre("fix", "regression"));
+  EXPECT_EQ(alerts().at(0).commit, rebased);
+  EXPECT_EQ(alerts().at(0).state, AlertState::open);
+  EXPECT_EQ(alerts().at(1).state, AlertState::fixed);
+  EXPECT_EQ(alerts().at(2).commit, culprit);
+  expect_quiet();
+}
+
+TEST_F(Nightly, WithEveryHeadPrunedTheNightsStartAgain) {
+  repository.git("commit -q --amend -m 'Start afresh'");
+  prune();
+  EXPECT_EQ(night().code, 0);
+  EXPECT_THAT(told(), ElementsAre("force_push"));
+  expect_one_regression(slow_down());
 }
 
 TEST_F(Nightly, ARegressionBehindABrokenHeadIsFoundOnceItBuilds) {

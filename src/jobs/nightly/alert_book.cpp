@@ -138,7 +138,8 @@ bool AlertBook::deepens_creep(const Move& move, const CaseChange& loss) {
 
 void AlertBook::unsettle(const CaseName& name, const Entry* but) {
   for (auto& entry : entries_) {
-    if (&entry == but || !entry.alone || find_case(entry.alert.cases, name) == nullptr) continue;
+    const bool has_case = entry.regained.contains(name) || find_case(entry.alert.cases, name) != nullptr;
+    if (&entry == but || !entry.alone || !has_case) continue;
     entry.alone = false;
     entry.changed = true;
   }

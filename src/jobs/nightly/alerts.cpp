@@ -85,9 +85,8 @@ void store_alert(db::Database& database, TrackedAlert& tracked) {
 
 report::AlertList list_alerts(const db::Database& database, std::optional<AlertState> state) {
   report::AlertList list;
-  for (const auto& row : db::list_alerts(database)) {
-    if (!state || static_cast<AlertState>(row.state) == state) list.alerts.push_back(read(row).alert);
-  }
+  const auto stored_state = state ? std::optional(static_cast<db::AlertState>(*state)) : std::nullopt;
+  for (const auto& row : db::list_alerts(database, stored_state)) list.alerts.push_back(read(row).alert);
   return list;
 }
 

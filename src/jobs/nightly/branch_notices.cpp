@@ -53,6 +53,16 @@ Notice force_push_notice(const std::string& branch, const std::string& base, con
                             count_of(std::ssize(rewrite.dropped()), "commit"), rewrite.added().size())}};
 }
 
+Notice lost_head_notice(const std::string& branch, const std::string& lost, const std::string& base,
+                        const std::string& head) {
+  return {.event = Occasion::force_push,
+          .title = fmt::format("Force-push: {} went from {}, which git has pruned, to {}", branch,
+                               short_hash(lost), short_hash(head)),
+          .notes = {base.empty()
+                        ? "No earlier head is left to compare with, so the nights start again."
+                        : fmt::format("No slowdown was found since the earlier head {}.", short_hash(base))}};
+}
+
 Notice stalled_notice(const std::string& branch, long nights, const Error& error) {
   return {.event = Occasion::stalled,
           .title = fmt::format("Stalled: {} could not be measured on {} in a row", branch,

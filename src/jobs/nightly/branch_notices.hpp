@@ -23,6 +23,10 @@ namespace culprit::jobs {
 [[nodiscard]] report::Notice force_push_notice(const std::string& branch, const std::string& base,
                                                const std::string& head, const Rewrite& rewrite);
 
+// `base` stood in for the head that is `lost`, or is empty.
+[[nodiscard]] report::Notice lost_head_notice(const std::string& branch, const std::string& lost,
+                                              const std::string& base, const std::string& head);
+
 [[nodiscard]] report::Notice stalled_notice(const std::string& branch, long nights, const Error& error);
 
 }  // namespace culprit::jobs

@@ -7,6 +7,7 @@
 
 #include "bisect/records.hpp"
 #include "config/case_policy.hpp"
+#include "jobs/nightly/stages.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
@@ -48,13 +49,9 @@ Levels levels_of(const config::Config& config, const std::vector<db::Step>& step
     level = {name, run.workload_hash, reading.better == db::Better::higher};
     values.push_back(*value);
   };
-  for (const auto& step : steps) {
-    const auto* round = std::get_if<db::Round>(&step);
-    if (round == nullptr) continue;
-    for (const auto& run : round->runs) {
-      if (run.commit != commit || run.status != db::RunStatus::ok) continue;
-      for (const auto& reading : run.readings) add(run, reading);
-    }
+  for (const auto* run : runs_of(steps, commit)) {
+    if (run->status != db::RunStatus::ok) continue;
+    for (const auto& reading : run->readings) add(*run, reading);
   }
 
   Levels levels;

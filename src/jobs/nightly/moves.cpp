@@ -72,8 +72,16 @@ class Tracer {
       });
       finding.direction = direction_of(finding.cases);
     }
-    std::erase_if(fresh,
-                  [&](const Finding& one) { return one.cases.empty() || is_old(one, rewrite, standing); });
+    std::erase_if(fresh, [&](const Finding& one) {
+      return one.cases.empty() || std::ranges::all_of(one.suspects, [&](const auto& commit) {
+               return rewrite.twin_of(commit).has_value();
+             });
+    });
+    for (const auto& [alert, alone] : standing) {
+      if (alert.commit && std::ranges::count(rewrite.dropped(), *alert.commit) > 0 &&
+          !rewrite.twin_of(*alert.commit))
+        erase_repeat(fresh, alert.cause.finding);
+    }
     if (traced_.finished) add_rest(left_by(fresh), result, Mover::force_push);
     for (const auto& finding : fresh) add(finding);
     return traced_;
@@ -107,25 +115,20 @@ class Tracer {
     return threshold_of(job_.workspace().config, CaseName::of(change));
   }
 
-  // A rebase that met a conflict changes a culprit's lines, but leaves its subject and its effect.
-  [[nodiscard]] bool repeats(const Finding& finding, const report::Alert& alert,
-                             const Rewrite& rewrite) const {
-    if (!finding.commit || !alert.commit || std::ranges::count(rewrite.dropped(), *alert.commit) == 0)
-      return false;
-    const auto& told = alert.cause.finding;
-    return told.details.front().subject == finding.details.front().subject &&
-           std::ranges::all_of(finding.cases, [&](const auto& change) {
-             const auto* then = find_case(told.cases, CaseName::of(change));
-             return then != nullptr && undoes(reversed(change), *then, threshold(change));
-           });
-  }
-
-  [[nodiscard]] bool is_old(const Finding& finding, const Rewrite& rewrite,
-                            const std::vector<TrackedAlert>& standing) const {
-    return std::ranges::all_of(finding.suspects,
-                               [&](const auto& one) { return rewrite.twin_of(one).has_value(); }) ||
-           std::ranges::any_of(standing,
-                               [&](const auto& old) { return repeats(finding, old.alert, rewrite); });
+  // A squash, or a rebase that met a conflict, changes a culprit's lines but leaves its effect, and perhaps
+  // its subject.
+  void erase_repeat(std::vector<Finding>& findings, const Finding& told) const {
+    const auto has_its_effect = [&](const Finding& finding) {
+      return finding.commit && std::ranges::all_of(finding.cases, [&](const auto& change) {
+               const auto* then = find_case(told.cases, CaseName::of(change));
+               return then != nullptr && undoes(reversed(change), *then, threshold(change));
+             });
+    };
+    auto repeat = std::ranges::find_if(findings, [&](const Finding& finding) {
+      return has_its_effect(finding) && finding.details.front().subject == told.details.front().subject;
+    });
+    if (repeat == findings.end()) repeat = std::ranges::find_if(findings, has_its_effect);
+    if (repeat != findings.end()) findings.erase(repeat);
   }
 
   [[nodiscard]] Changes left_by(const std::vector<Finding>& findings) const {

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "jobs/nightly/branch_notices.hpp"
+#include "jobs/nightly/lost_head.hpp"
 #include "jobs/nightly/machine_check.hpp"
 #include "jobs/nightly/moves.hpp"
 #include "jobs/nightly/rewrite.hpp"
@@ -20,6 +21,7 @@ using report::Verdict;
 
 constexpr const char* beside_base = "ends";
 constexpr const char* head_alone = "head";
+constexpr std::size_t most_heads = 100;
 
 Focus cases_of(const std::vector<Move>& moves) {
   Focus names;
@@ -110,11 +112,16 @@ bool Night::follow_head() {
       std::ranges::any_of(news.alerts, [](const auto& entry) { return entry.news.has_value(); });
   if (const auto rewrite = Rewrite::between(workspace_.repository, base_, head_); rewrite && !explained)
     news.notices.push_back(force_push_notice(watch_.branch, base_, head_, *rewrite));
+  if (const auto lost = std::exchange(watch_.lost_heads, {}); !lost.empty() && !explained)
+    news.notices.push_back(lost_head_notice(watch_.branch, lost.front(), base_, head_));
   if (machine->alert) news.alerts.push_back({{*machine->alert}, true, report::Occasion::environment});
   note_broken_workloads(news, steps);
 
   watch_.nights += 1;
   watch_.last = head_;
+  std::erase(watch_.heads, head_);
+  watch_.heads.push_back(head_);
+  if (watch_.heads.size() > most_heads) watch_.heads.erase(watch_.heads.begin());
   watch_.head_entered = true;
   watch_.head_broken = false;
   watch_.levels = std::move(machine->levels);
@@ -132,6 +139,7 @@ bool Night::measure_head(News& news) {
   std::optional<Error> base_error;
   if (!base_.empty() && base_ != head_) {
     auto ends = compare_commits(job_, beside_base, base_, head_);
+    if (ends.broken && still_times_out()) return true;
     if (ends.broken && ends.broken->commit == head_) give_up(ends.broken->error);
     result_.cases = std::move(ends.cases);
     result_.unconfirmed = std::move(ends.suspicious);
@@ -142,8 +150,18 @@ bool Night::measure_head(News& news) {
   }
   const auto survey = survey_commit(job_, head_alone, head_);
   if (!survey.broken) return survey.finished;
+  if (still_times_out()) return true;
   if (base_ == head_) base_error = survey.broken->error;
   give_up(base_error ? no_longer_works(*base_error) : survey.broken->error);
+}
+
+// That counts as slow, and was told on the night that it began.
+bool Night::still_times_out() {
+  if (base_.empty() || !watch_.levels.empty() || !watch_.lost_heads.empty() ||
+      !always_times_out(steps_of(job_, {beside_base, head_alone}), head_))
+    return false;
+  result_.caveats.emplace_back("Every run still times out, so no case can be measured.");
+  return true;
 }
 
 bool Night::check_anchor(const Anchor& anchor) {
@@ -185,10 +203,12 @@ bool Night::trace(News& news, const std::string& stage, const std::string& from,
   AlertBook book(workspace_.config, standing);
   if (const auto rewrite = Rewrite::between(workspace_.repository, from, head_))
     rename_culprits(book, *rewrite, standing);
+  settle_lost_culprits(book, workspace_.repository, standing, traced.moves, result_, watch_.lost_heads);
   for (const auto& move : traced.moves) book.enter(move);
 
   for (auto* entry : book.measurable()) {
     if (!traced.finished) break;
+    if (!workspace_.repository.contains(entry->alert.cause.from)) continue;
     const auto left = compare_commits(job_, fmt::format("{}/alert/{}", stage, entry->alert.id),
                                       entry->alert.cause.from, head_, entry->regained);
     AlertBook::correct(*entry, left.cases);

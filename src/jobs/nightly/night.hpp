@@ -39,6 +39,7 @@ class Night {
   [[nodiscard]] bool trace(News& news, const std::string& stage, const std::string& from,
                            const Changes& changes);
 
+  [[nodiscard]] bool still_times_out();
   void tell_culprits(const std::vector<report::Move>& moves, const std::vector<TrackedAlert>& standing);
   void note_broken_workloads(News& news, const std::vector<db::Step>& steps);
   void store(News news);

@@ -1,8 +1,11 @@
 #include "jobs/nightly/nightly.hpp"
 
+#include <fmt/core.h>
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "jobs/nightly/branch_notices.hpp"
+#include "jobs/nightly/lost_head.hpp"
 #include "jobs/nightly/night.hpp"
 #include "notify/outbox.hpp"
 
@@ -51,6 +54,7 @@ void follow(Workspace& workspace, Watch watch, NightlyResult& result) {
 
   const auto head = workspace.repository.fetch(watch.branch);
   if (resumes && head == watch.last) return;
+  step_back(watch, workspace.repository, head);
   thin_out(watch.anchors);
   watch.tonight = {.branch = watch.branch, .head = head};
   if (!watch.last.empty()) watch.tonight->base = watch.last;
@@ -77,13 +81,17 @@ std::filesystem::path nightly_lock_file(const config::Config& config) {
 void run_nightly(Workspace& workspace, const std::function<void(const NightlyResult&)>& print) {
   const auto& config = workspace.config;
   make_folders(workspace.state / "locks");
+  const auto leave_out = [&] {
+    print({.warnings = {"The last nightly is still running, so this one was left out. See `culprit jobs`."}});
+  };
   const auto alone = FileLock::claim(nightly_lock_file(config));
-  if (!alone)
-    return print(
-        {.warnings = {"The last nightly is still running, so this one was left out. See `culprit jobs`."}});
+  if (!alone) return leave_out();
 
   notify::deliver(workspace.database, config);
   const auto branch = config.branch.empty() ? workspace.repository.default_branch() : config.branch;
+  // Another nightly may have named the branch that this one found by default.
+  const auto alone_on_branch = FileLock::claim(workspace.state / "locks" / ("branch-" + hash_of({branch})));
+  if (!alone_on_branch) return leave_out();
   NightlyResult result{.branch = branch};
   try {
     follow(workspace, load_watch(workspace.database, branch), result);
@@ -98,6 +106,13 @@ void run_nightly(Workspace& workspace, const std::function<void(const NightlyRes
   result.alerts = std::move(unprinted.alerts);
   result.notices = std::move(unprinted.notices);
   result.warnings = notify::deliver(workspace.database, config);
+  watch.short_nights = result.finished ? 0 : watch.short_nights + 1;
+  if (watch.short_nights >= failed_nights_worth_telling) {
+    result.warnings.push_back(fmt::format(
+        "The budget has run out on {} in a row, so {} is falling behind. Raise nightly.budget, or mute the "
+        "noisiest cases.",
+        count_of(watch.short_nights, "night"), branch));
+  }
   print(result);
   store_watch(workspace, watch);
 }

@@ -15,6 +15,7 @@ namespace {
 constexpr long survey_rounds = 6;
 
 bool has_readings(const db::Run& run) { return !run.readings.empty(); }
+bool timed_out(const db::Run* run) { return run->status == db::RunStatus::timed_out; }
 
 }  // namespace
 
@@ -85,17 +86,27 @@ std::vector<db::Step> steps_of(const Job& job, const std::set<std::string>& stag
   return steps;
 }
 
-std::vector<std::string> failing_workloads(const std::vector<db::Step>& steps, const std::string& commit) {
-  std::map<std::string, bool> works;
+std::vector<const db::Run*> runs_of(const std::vector<db::Step>& steps, const std::string& commit) {
+  std::vector<const db::Run*> runs;
   for (const auto& step : steps) {
     const auto* round = std::get_if<db::Round>(&step);
     if (round == nullptr) continue;
     for (const auto& run : round->runs) {
-      // A run that times out counts as slow, which has an alert of its own.
-      if (run.commit == commit)
-        works[run.workload] |= has_readings(run) || run.status == db::RunStatus::timed_out;
+      if (run.commit == commit) runs.push_back(&run);
     }
   }
+  return runs;
+}
+
+bool always_times_out(const std::vector<db::Step>& steps, const std::string& commit) {
+  const auto runs = runs_of(steps, commit);
+  return !runs.empty() && std::ranges::all_of(runs, timed_out);
+}
+
+std::vector<std::string> failing_workloads(const std::vector<db::Step>& steps, const std::string& commit) {
+  std::map<std::string, bool> works;
+  // A run that times out counts as slow, which has an alert of its own.
+  for (const auto* run : runs_of(steps, commit)) works[run->workload] |= has_readings(*run) || timed_out(run);
   std::vector<std::string> failing;
   for (const auto& [workload, ok] : works) {
     if (!ok) failing.push_back(workload);

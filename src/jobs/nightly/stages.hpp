@@ -33,6 +33,12 @@ struct Measured {
 // All that these stages have done so far.
 [[nodiscard]] std::vector<db::Step> steps_of(const Job& job, const std::set<std::string>& stages);
 
+// They point into `steps`.
+[[nodiscard]] std::vector<const db::Run*> runs_of(const std::vector<db::Step>& steps,
+                                                  const std::string& commit);
+
+[[nodiscard]] bool always_times_out(const std::vector<db::Step>& steps, const std::string& commit);
+
 // The workloads that ran on the commit, in these steps, and never gave a reading.
 [[nodiscard]] std::vector<std::string> failing_workloads(const std::vector<db::Step>& steps,
                                                          const std::string& commit);

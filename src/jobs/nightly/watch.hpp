@@ -21,6 +21,8 @@ struct Watch {
   Levels levels;     // of that head, and the machine on which it had them
   Surroundings surroundings;
   Anchors anchors;
+  std::vector<std::string> heads;       // of the latest nights, oldest first, up to `last`
+  std::vector<std::string> lost_heads;  // those that step_back() took off, newest first, until one is entered
 
   // The night that is not finished, with all that it has found. It keeps its head when new commits arrive.
   std::optional<report::NightlyResult> tonight;
@@ -32,6 +34,7 @@ struct Watch {
   bool head_broken = false;  // this, and the next, have been told
   std::vector<std::string> broken_workloads;
   long failed_nights = 0;  // in a row
+  long short_nights = 0;   // that the budget ended, in a row
 
   void end_night() {
     tonight.reset();
@@ -44,6 +47,8 @@ struct Watch {
     field("levels", self.levels);
     field("surroundings", self.surroundings);
     field("anchors", self.anchors);
+    field("heads", self.heads);
+    field("lost_heads", self.lost_heads);
     field("tonight", self.tonight);
     field("head_entered", self.head_entered);
     field("job", self.job);
@@ -51,6 +56,7 @@ struct Watch {
     field("head_broken", self.head_broken);
     field("broken_workloads", self.broken_workloads);
     field("failed_nights", self.failed_nights);
+    field("short_nights", self.short_nights);
   }
 };
 
