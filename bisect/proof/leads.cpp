@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bisect/locate/offsets.hpp"
 #include "bisect/proof/trial.hpp"
 #include "bisect/statistics/numbers.hpp"
 
@@ -79,10 +80,18 @@ bool looks_like_creep(const Dossier& dossier, CaseId id, const Leads& leads) {
   constexpr double kLargestPart = 0.6;
   constexpr double kMostBackwards = 0.25;  // builds' offsets go both ways
   const double total = total_of(leads.left);
+  const Case& measured = dossier.series(id).measured;
   double backwards = 0;
   for (const Jump& jump : leads.left) backwards += std::max(0.0, -jump.shift / total);
-  return diffuse_jumps(dossier.inquiry(id).layout, leads.left).size() >= 3 &&
-         reaches_threshold(total, dossier.series(id).measured) && backwards <= kMostBackwards &&
+  // Each halving towards a proven step leaves a build's offset behind, and a few of those may line up.
+  if (!leads.proven.empty() && std::abs(total) < kOffsetReach) return false;
+  // In a short range the pieces are single commits. The model may give one of them its neighbour's share too.
+  const auto pieces = std::count_if(leads.left.begin(), leads.left.end(), [&](const Jump& jump) {
+    const Region& region = dossier.inquiry(id).layout.regions[jump.region];
+    return jump.shift * total > 0 && !region.good_side &&
+           (region.size > 1 || !reaches_threshold(jump.shift / 2, measured));
+  });
+  return pieces >= 3 && reaches_threshold(total, measured) && backwards <= kMostBackwards &&
          std::abs(leads.left.front().shift) <= kLargestPart * std::abs(total);
 }
 

@@ -125,6 +125,16 @@ TEST(Search, ASlowCreepBlamesNobodyAndComesWithItsProfile) {
     EXPECT_NEAR(ratio, std::pow(1.001, node), 0.015);
 }
 
+TEST(Search, ACreepOverAFewCommitsIsACreepToo) {
+  for (const std::size_t commits : {8, 12, 20}) {
+    FakeHistory history(commits, quiet_kernel());
+    for (NodeId node = 1; node <= commits; ++node) history.step_at(node, 1.012);
+    const Conclusion conclusion = search(history);
+    EXPECT_THAT(conclusion.findings, IsEmpty());
+    EXPECT_EQ(conclusion.creeps.size(), 1) << commits;
+  }
+}
+
 TEST(Search, StepsThatReachTheThresholdOnlyTogetherAreAChangeWithNoCulprit) {
   FakeHistory history(8);
   for (NodeId node = 2; node <= 8; node += 2) history.step_at(node, 1.005);
