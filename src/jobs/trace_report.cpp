@@ -64,6 +64,9 @@ std::vector<report::Edit> edits_in(std::string_view patch, const std::set<std::s
   std::vector<report::Edit> edits;
   std::string file;
   long number = 0;  // of the new file's next line, or 0 in a file's header
+  const auto goes_on = [&] {
+    return !edits.empty() && edits.back().file == file && edits.back().last_line + 1 >= number;
+  };
   for (const auto line : split_lines(patch)) {
     if (line.starts_with("diff ")) {
       file.clear();
@@ -74,13 +77,10 @@ std::vector<report::Edit> edits_in(std::string_view patch, const std::set<std::s
       if (constexpr std::string_view mark = "+++ b/"; line.starts_with(mark))
         file = trim(line.substr(mark.size()));
     } else if (files.contains(file)) {
-      if (line.starts_with('+') || line.starts_with('-')) {
-        const bool goes_on =
-            !edits.empty() && edits.back().file == file && edits.back().last_line + 1 >= number;
-        if (!goes_on) edits.push_back({file, number, number});
-        if (line.starts_with('+')) edits.back().last_line = number;
-      }
-      if (line.starts_with('+') || line.starts_with(' ')) ++number;
+      const bool added = line.starts_with('+');
+      if ((added || line.starts_with('-')) && !goes_on()) edits.push_back({file, number, number});
+      if (added) edits.back().last_line = number;
+      if (added || line.starts_with(' ')) ++number;
     }
   }
   return edits;

@@ -16,7 +16,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int most_losses = 3;
+void throw_if_lost_too_often(const Build& build, int losses) {
+  constexpr int most_losses = 3;
+  if (losses < most_losses) return;
+  throw Error(
+      fmt::format("the build of {} was lost {} times", short_hash(build.request.revision.commit), losses),
+      "see why the cluster ends its jobs, then run the same command again");
+}
 
 // The kernel ends a compiler this way when memory runs out, and the next try may have more.
 bool looks_killed(const process::Result& result, const fs::path& log) {
@@ -138,10 +144,8 @@ void Builder::make(Build& build, Cache::Start start, const std::stop_token& canc
       throw Error(build.entry.folder.string() + " was deleted during a build", "run the same command again");
     throw_if_disk_full(build.log);
     if (result.ending == process::Ending::cancelled) {
-      if (++losses < most_losses) continue;
-      throw Error(
-          fmt::format("the build of {} was lost {} times", short_hash(build.request.revision.commit), losses),
-          "see why the cluster ends its jobs, then run the same command again");
+      throw_if_lost_too_often(build, ++losses);
+      continue;
     }
     if (clean && (!looks_killed(result, build.log) || ++kills > 1)) return;
   }

@@ -133,8 +133,8 @@ void change_name() {
 
 // Copying the controller's memory map again would add a millisecond or more to the command's time.
 pid_t start_command(const std::function<void()>& exec) {
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): only system calls
-  // follow.
+  // Only system calls follow.
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   const pid_t command = ::vfork();
   if (command == 0) become_the_command(exec);
   // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)

@@ -42,9 +42,8 @@ TEST(Import, ReadsAWideFileHoweverASpreadsheetSavedIt) {
            "\ufeffsep=;\r\nCommit SHA;copy;scan\r\na;1234,5;2\r\nb;2000;N/A",
            "commit;copy;scan\na;1.234,5;2\nb;2.000;\n",
            "commit\tcopy\tscan\na\t1\u202f234,5\t2\nb\t2 000\t-\n",
-           "Timings; "
-           "nightly,,\nCommit,a41c9e7,\n,,\ncommit,copy,scan,\n,,,\na,\"1,234.5\",2,\nb,\"2,000\",,\nTotal,"
-           "3234.5,2,\n",
+           ("Timings; nightly,,\nCommit,a41c9e7,\n,,\ncommit,copy,scan,\n,,,\n"
+            "a,\"1,234.5\",2,\nb,\"2,000\",,\nTotal,3234.5,2,\n"),
            "commit,copy (ms),scan [ns]\na,1.2345,2000\nb,2,#DIV/0!\n",
            "commit,copy,scan\n,ms,(s)\na,1.2345,2e-6\n---,---,---\ncommit,copy,scan\nb,2,\n",
            ",commit,notes,copy,scan\n0,a,fine,1.2345 ms,2\u00b5s\n# rebooted\n1,b,,2ms,\n",

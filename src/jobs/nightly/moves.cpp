@@ -14,7 +14,6 @@ namespace culprit::jobs {
 namespace {
 
 using report::Finding;
-using report::Move;
 using report::Mover;
 using report::Verdict;
 
