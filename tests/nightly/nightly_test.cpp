@@ -59,8 +59,9 @@ class Nightly : public test::WatchedLibrary {
 
 TEST_F(Nightly, CronsMailHoldsTheNoticeAndNothingElse) {
   const auto culprit = slow_down();
-  const auto done =
-      in_folder("env -i PATH=/usr/bin:/bin CULPRIT_LOCK_DIR=$CULPRIT_LOCK_DIR $(command -v culprit) nightly");
+  const auto done = in_folder(
+      "env -i PATH=/usr/bin:/bin CULPRIT_LOCK_DIR=$CULPRIT_LOCK_DIR LSAN_OPTIONS=\"$LSAN_OPTIONS\" "
+      "$(command -v culprit) nightly");
   EXPECT_EQ(done.code, 1);
   EXPECT_THAT(done.out,
               testing::StartsWith("Regression: " + short_hash(culprit) + " made attention 20.0% slower\n"));
