@@ -101,8 +101,7 @@ void check_out_all(Store& store, const std::string& commit, const fs::path& fold
   for (const char* stale : {"index.lock", "shallow"}) remove_folder(git_folder / stale);
 
   const auto checkout = open_private(folder, false, source.lenders);
-  TrackedFiles files(*checkout);
-  files.move_to(id_of(commit));
+  const TrackedFiles files(*checkout, id_of(commit));
   write_file(git_folder / "HEAD", commit + "\n");
   write_file(git_folder / "packed-refs", source.packed_tags);
   if (!source.boundary.empty()) write_file(git_folder / "shallow", source.boundary);

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <span>
-#include <thread>
+#include <future>
+#include <ranges>
 #include <vector>
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <git2/sys/repository.h>
 #include <sys/stat.h>
 
 #include "base/descriptor.hpp"
@@ -24,78 +25,15 @@ namespace {
 
 constexpr auto action = "update a checkout";
 
-using Status = struct stat;
-
-std::optional<Status> status_of(const Descriptor& root, const char* path) {
-  Status status{};
-  return ::fstatat(root.get(), path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? std::optional(status)
-                                                                        : std::nullopt;
-}
-
-std::string parent_of(const std::string& path) {
+std::string parent_of(std::string_view path) {
   const auto slash = path.rfind('/');
-  return slash == std::string::npos ? "" : path.substr(0, slash);
+  return std::string(slash == std::string::npos ? "" : path.substr(0, slash));
 }
 
-std::chrono::nanoseconds time_of(const timespec& time) {
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
+bool is_submodule(std::uint32_t mode) { return mode == GIT_FILEMODE_COMMIT; }
 
-git_index_time index_time(const timespec& time) {
-  return {static_cast<std::int32_t>(time.tv_sec), static_cast<std::uint32_t>(time.tv_nsec)};
-}
-
-bool has_mode(const Status& status, std::uint32_t mode) {
-  return (status.st_mode & S_IFMT) == (mode & S_IFMT) &&
-         (S_ISLNK(mode) || (status.st_mode & S_IXUSR) == (mode & S_IXUSR));
-}
-
-bool is_as_recorded(const Status& status, const git_index_entry& entry) {
-  const auto same = [](git_index_time a, git_index_time b) {
-    return a.seconds == b.seconds && a.nanoseconds == b.nanoseconds;
-  };
-  return same(index_time(status.st_mtim), entry.mtime) && same(index_time(status.st_ctim), entry.ctime) &&
-         static_cast<std::uint32_t>(status.st_size) == entry.file_size;
-}
-
-// A file of the commit that was checked out before.
-struct Known {
-  std::string path;
-  git_index_entry entry;  // its own path is freed when the index changes
-  bool untouched = false;
-};
-
-// Finds out which files are untouched, by the time that the threads have ended. Looking at every file is a
-// third of the work of a move, so as in git it is shared out among the cores.
-std::vector<std::jthread> inspect(std::vector<Known>& files, const Descriptor& root,
-                                  std::chrono::nanoseconds index_written_at) {
-  constexpr std::size_t least_share = 500;
-  const std::size_t share =
-      std::max(least_share, files.size() / std::clamp(std::thread::hardware_concurrency(), 1U, 16U) + 1);
-  std::vector<std::jthread> threads;
-  for (std::size_t first = 0; first < files.size(); first += share) {
-    threads.emplace_back(
-        [=, &root, own = std::span(files).subspan(first, std::min(share, files.size() - first))] {
-          for (auto& [path, entry, untouched] : own) {
-            const auto status = status_of(root, path.c_str());
-            // A file written within the same tick of the clock as the index may have changed since without a
-            // trace.
-            untouched = status && has_mode(*status, entry.mode) && is_as_recorded(*status, entry) &&
-                        time_of(status->st_mtim) < index_written_at;
-          }
-        });
-  }
-  return threads;
-}
-
-void record(const Status& status, git_index_entry& entry) {
-  entry.ctime = index_time(status.st_ctim);
-  entry.mtime = index_time(status.st_mtim);
-  entry.dev = status.st_dev;
-  entry.ino = status.st_ino;
-  entry.uid = status.st_uid;
-  entry.gid = status.st_gid;
-  entry.file_size = status.st_size;
+git_index_entry entry_for(const TreeFile& file) {
+  return {.mode = file.mode, .id = file.id, .path = file.path.c_str()};
 }
 
 bool holds(const std::string& path, const Status& status, const std::string& content) {
@@ -122,51 +60,72 @@ void create(const std::string& path, std::uint32_t mode, std::string_view conten
 
 }  // namespace
 
-TrackedFiles::TrackedFiles(git_repository& checkout)
+// Reading the index, writing it and looking at every file take about as long as each other, so they overlap.
+// A file that the index vouches for is taken to be right until the survey says otherwise.
+TrackedFiles::TrackedFiles(git_repository& checkout, const git_oid& commit)
     : checkout_(checkout),
       root_(git_repository_workdir(&checkout)),
-      root_folder_(::open(root_.c_str(), O_PATH | O_CLOEXEC)),
-      index_(acquire<IndexHandle>(action, git_repository_index, &checkout)) {
+      root_folder_(::open(root_.c_str(), O_PATH | O_CLOEXEC)) {
   if (!root_folder_) throw system_error("cannot open " + root_, errno);
-  if (const auto status = status_of(root_folder_, ".git/index")) index_written_at_ = time_of(status->st_mtim);
-}
+  auto index = std::async(std::launch::async, [path = root_ + ".git/index"] {
+    return acquire<IndexHandle>(action, git_index_open, path.c_str());
+  });
+  auto files = files_of(checkout, commit);
+  Survey survey(files, root_folder_);
+  index_ = index.get();
+  check(git_repository_set_index(&checkout, index_.get()), action);
 
-void TrackedFiles::move_to(const git_oid& commit) {
-  std::vector<Known> before(git_index_entrycount(index_.get()));
-  for (std::size_t i = 0; i < before.size(); ++i) {
-    const auto* entry = git_index_get_byindex(index_.get(), i);
-    before[i] = {entry->path, *entry};
-  }
-  {
-    const auto inspectors = inspect(before, root_folder_, index_written_at_);
-    // This refuses paths that lead out of the checkout, and keeps what it knew of files that do not differ.
-    const auto target = acquire<CommitHandle>(action, git_commit_lookup, &checkout_, &commit);
-    check(git_index_read_tree(index_.get(), acquire<TreeHandle>(action, git_commit_tree, target.get()).get()),
-          action);
-    if (has_attribute("crlf") || has_attribute("ident")) attributes_from_ = commit;
-  }
-
-  std::vector<bool> is_right(git_index_entrycount(index_.get()));
-  std::size_t at = 0;
-  for (const auto& [path, was, untouched] : before) {
-    // Both lists are in the order of their paths.
-    const git_index_entry* entry = nullptr;
-    while ((entry = git_index_get_byindex(index_.get(), at)) && path > entry->path) ++at;
-    if (!entry || path != entry->path ||
-        (was.mode == GIT_FILEMODE_COMMIT) != (entry->mode == GIT_FILEMODE_COMMIT)) {
-      remove(path);
-    } else {
-      is_right[at] = untouched && was.mode == entry->mode && git_oid_equal(&was.id, &entry->id);
-    }
-  }
-  for (std::size_t i = 0; i < is_right.size(); ++i) {
+  const auto recorded = replace_entries(files);
+  if (has_attribute("crlf") || has_attribute("ident")) attributes_from_ = commit;
+  for (std::size_t i = 0; i < files.size(); ++i) {
     throw_if_interrupted();
-    const auto& entry = *git_index_get_byindex(index_.get(), i);
-    const bool is_submodule = entry.mode == GIT_FILEMODE_COMMIT;
-    make_folder(is_submodule ? entry.path : parent_of(entry.path));
-    if (!is_submodule && (!is_right[i] || replaced_a_folder_)) update(entry);
+    const bool is_file = !is_submodule(files[i].mode);
+    make_folder(is_file ? parent_of(files[i].path) : files[i].path);
+    if (is_file && (!recorded[i] || replaced_a_folder_)) update(files[i]);
   }
   check(git_index_write(index_.get()), action);
+
+  survey.finish();
+  bool mended = false;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!recorded[i] || recorded[i] == files[i].found || is_submodule(files[i].mode)) continue;
+    throw_if_interrupted();
+    update(files[i]);
+    mended = true;
+  }
+  if (mended) check(git_index_write(index_.get()), action);
+}
+
+std::vector<std::optional<Stamp>> TrackedFiles::replace_entries(const std::vector<TreeFile>& files) {
+  const auto index_status = status_of(root_folder_, ".git/index");
+  const auto index_written_at = index_status ? Stamp(*index_status).modified_ns : 0;
+  std::vector<std::optional<Stamp>> recorded(files.size());
+  std::vector<std::pair<std::string, int>> gone;
+  std::size_t at = 0;
+  for (std::size_t i = 0; i < git_index_entrycount(index_.get()); ++i) {
+    const auto& was = *git_index_get_byindex(index_.get(), i);
+    while (at < files.size() && files[at].path < was.path) ++at;
+    if (at == files.size() || files[at].path != was.path || git_index_entry_is_conflict(&was) ||
+        is_submodule(was.mode) != is_submodule(files[at].mode)) {
+      gone.emplace_back(was.path, git_index_entry_stage(&was));
+      continue;
+    }
+    // A file written within the same tick of the clock as the index may have changed since without a trace.
+    const bool vouched_for = Stamp(was).modified_ns < index_written_at;
+    if (vouched_for && was.mode == files[at].mode && git_oid_equal(&was.id, &files[at].id))
+      recorded[at].emplace(was);
+  }
+  // From the end, where the index has the least to shift.
+  for (const auto& [path, stage] : gone | std::views::reverse) {
+    remove(path);
+    check(git_index_remove(index_.get(), path.c_str(), stage), action);
+  }
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const auto entry = entry_for(files[i]);
+    // This refuses paths that lead out of the checkout.
+    if (!recorded[i]) check(git_index_add(index_.get(), &entry), action);
+  }
+  return recorded;
 }
 
 void TrackedFiles::remove(const std::string& path) const {
@@ -193,7 +152,8 @@ void TrackedFiles::make_folder(const std::string& path) {
   last_folder_ = path;
 }
 
-void TrackedFiles::update(git_index_entry entry) {
+void TrackedFiles::update(const TreeFile& file) {
+  auto entry = entry_for(file);
   auto status = status_of(root_folder_, entry.path);
   const bool may_be_right = status && has_mode(*status, entry.mode);
   const auto path = root_ + entry.path;

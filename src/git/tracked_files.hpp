@@ -5,22 +5,20 @@
 // libgit2's own checkout looks up attributes for every file, fails where a build left something in a file's
 // place, and when cleaning spares the repositories that a build cloned.
 
-#include <chrono>
 #include <string>
 #include <string_view>
 
 #include "base/descriptor.hpp"
 #include "git/handles.hpp"
+#include "git/survey.hpp"
 
 namespace culprit::git {
 
 class TrackedFiles {
  public:
-  explicit TrackedFiles(git_repository& checkout);
-
   // Makes the files and the index those of the commit. A file that is right already keeps its time of change.
   // A submodule becomes a folder, whose content is left alone.
-  void move_to(const git_oid& commit);
+  TrackedFiles(git_repository& checkout, const git_oid& commit);
 
   void remove_untracked(const std::string& prefix = {}) const;
 
@@ -31,16 +29,18 @@ class TrackedFiles {
   [[nodiscard]] std::map<std::string, git_oid> submodules() const;
 
  private:
+  // Makes the index list these files, and removes the others that it listed. Returns the stamp that it holds
+  // of each file that is to stay as it was.
+  std::vector<std::optional<Stamp>> replace_entries(const std::vector<TreeFile>& files);
   void remove(const std::string& path) const;
   void make_folder(const std::string& path);
-  void update(git_index_entry entry);
+  void update(const TreeFile& file);
   [[nodiscard]] std::string content_of(const git_index_entry& entry) const;
 
   git_repository& checkout_;
   std::string root_;        // Ends in a slash.
   Descriptor root_folder_;  // Spares the kernel walking down to the root for each file.
   IndexHandle index_;
-  std::chrono::nanoseconds index_written_at_{};
   std::optional<git_oid> attributes_from_;  // Set if attributes convert some file's content.
   std::string last_folder_;
   bool replaced_a_folder_ = false;  // What was seen behind a link in its place says nothing of the new one.

@@ -44,6 +44,39 @@ TEST_F(Checkout, MovingWritesOnlyWhatDiffersAndCanKeepBuildProducts) {
   EXPECT_EQ(fingerprint("out/same"), same);
 }
 
+TEST_F(Checkout, WhateverABuildDidToTheIndexIsUndone) {
+  const auto first = library.commit({{"a", "1"}, {"a.b/c", "1"}, {"d", "1"}, {"e", "1"}});
+  const auto second = library.commit({{"a", "2"}});
+  const auto repository = open(library.path());
+  repository.check_out(first, folder / "out");
+  shell("cd out; printf 9 | tee d added; git add d added; git rm -q e; chmod +x a.b/c");
+  shell(R"(cd out; id=$(git rev-parse :a); git update-index --force-remove a
+           printf "100644 $id %s\ta\n" 2 3 | git update-index --index-info)");
+
+  repository.check_out(second, folder / "out", Untracked::keep);
+  EXPECT_EQ(shell("cd out; cat a d e; git status --short"), "211");
+}
+
+TEST_F(Checkout, ASpoiltFileIsFoundAmongThousands) {
+  shell("cd library; for d in a b c; do mkdir $d; (cd $d; seq 400 | xargs touch); done");
+  const auto commit = library.commit({{"z", "1"}});
+  const auto repository = open(library.path());
+  repository.check_out(commit, folder / "out");
+  shell("cd out; echo 9 | tee a/1 b/200 c/99; rm c/7; touch -d tomorrow .git/index");
+
+  repository.check_out(commit, folder / "out", Untracked::keep);
+  EXPECT_EQ(shell("diff -r -x .git library out; git -C out diff-files --name-only"), "");
+}
+
+TEST_F(Checkout, APathThatLeadsOutIsRefusedBeforeAnythingIsWritten) {
+  library.commit({{"a", "1"}});
+  const auto commit = shell(R"(cd library; tree=$(git rev-parse HEAD^{tree})
+      git -c user.name=T -c user.email=t@example.invalid commit-tree -m Up \
+          $(printf "040000 tree $tree\t..\n" | git mktree))");
+  EXPECT_THAT([&] { open(library.path()).check_out(commit, folder / "deep/out"); }, fails_with("../a", ""));
+  EXPECT_EQ(shell("ls deep"), "out");
+}
+
 TEST_F(Checkout, NothingBehindALinkThatABuildMadeIsTouched) {
   const auto first = library.commit({{"data/a", "1"}, {"data/b", "1"}, {"data/same", "3"}});
   library.git("rm -q data/b");
