@@ -55,6 +55,7 @@ enum class Phase { reproduce, locate, confirm, account };
 struct Builds {
   Phase phase = Phase::reproduce;
   std::vector<Build> builds;
+  std::size_t splits = 0;  // the last so many only split the suspects, so some may be left unmade
 
   friend bool operator==(const Builds&, const Builds&) = default;
 };

@@ -163,14 +163,17 @@ class Concluder {
       if (!reaches_threshold(jump.shift / kNearThreshold, ledger_.cases()[id])) continue;
       const Claim* claim = claim_in(dossier_, layout, jump.region);
       const Region& region = layout.regions[jump.region];
-      const bool whole_range = region.size == dossier_.graph().bad() - dossier_.graph().good;
-      if (whole_range && region.size > 1 && !region.good_side) continue;
+      auto suspects = claim != nullptr || region.good_side
+                          ? dossier_.partition().nodes_of(layout, jump.region)
+                          : suspects_of(dossier_, id, jump);
+      const bool whole_range = suspects.size() >= dossier_.graph().bad() - dossier_.graph().good;
+      if (whole_range && suspects.size() > 1 && !region.good_side) continue;
       auto kind = Caveat::Kind::unconfirmed;
       if (region.good_side) kind = Caveat::Kind::before_good_end;
       if (claim != nullptr && try_claim(dossier_, *claim, id).standing == Standing::offset) {
         kind = Caveat::Kind::build_offset;
       }
-      doubts_[{kind, dossier_.partition().nodes_of(layout, jump.region)}].push_back(id);
+      doubts_[{kind, std::move(suspects)}].push_back(id);
       added = true;
     }
     return added;

@@ -42,22 +42,6 @@ Progress::Measured measured_at(const Dossier& dossier, Build build, std::optiona
   return measured;
 }
 
-std::vector<NodeId> suspects_of(const Dossier& dossier, CaseId id, const Jump& jump) {
-  constexpr double kWorthShowing = 0.1;
-  const Inquiry& inquiry = dossier.inquiry(id);
-  const Rivals rivals = rivals_for_place(inquiry.fitter, inquiry.best, jump.region);
-  std::vector<NodeId> suspects = dossier.partition().nodes_of(inquiry.layout, jump.region);
-  for (std::size_t i = 1; i < rivals.models.size(); ++i) {
-    const std::vector<Jump>& jumps = rivals.models[i].jumps;
-    if (rivals.shares[i] < kWorthShowing * rivals.shares.front() || jumps.size() < inquiry.best.jumps.size())
-      continue;
-    const std::vector<NodeId> more = dossier.partition().nodes_of(inquiry.layout, jumps.back().region);
-    suspects.insert(suspects.end(), more.begin(), more.end());
-  }
-  std::sort(suspects.begin(), suspects.end());
-  return suspects;
-}
-
 void estimate_rest(Progress& progress, const Dossier& dossier, const Plan& plan) {
   const Ledger& ledger = dossier.ledger();
   const double halvings = std::ceil(std::log2(std::max(1.0, static_cast<double>(progress.suspects.size()))));

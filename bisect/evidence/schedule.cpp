@@ -36,6 +36,11 @@ std::size_t Allowance::pairs(const Ledger& ledger, WorkloadId workload) const {
   return std::max(static_cast<std::size_t>(fitting), fewest_pairs);
 }
 
+bool runs_are_dear(const Ledger& ledger, WorkloadId workload) {
+  const auto at_once = static_cast<double>(ledger.policy().parallel_builds);
+  return ledger.run_seconds(workload) >= ledger.build_seconds(workload) / at_once / 2;
+}
+
 bool just_resumed(const Ledger& ledger) { return ledger.policy().resumed_at_round >= ledger.rounds(); }
 
 bool affordable(const Ledger& ledger, const Step& step) {

@@ -50,4 +50,10 @@ constexpr Allowance kSideAllowance{.builds = 3, .seconds = 60, .fewest_pairs = 8
 // Whether the budget has room for `step`.
 [[nodiscard]] bool affordable(const Ledger& ledger, const Step& step);
 
+// A step of this many spreads of the noise shows in a single run.
+constexpr double kPlainSpreads = 6;
+
+// Whether a run takes half as long as a build or more. Builds side by side share their time.
+[[nodiscard]] bool runs_are_dear(const Ledger& ledger, WorkloadId workload);
+
 }  // namespace culprit::bisect

@@ -76,7 +76,7 @@ std::optional<Plan> Pursuit::follow(const Jump& jump) const {
   if (!split.nodes.empty() && !short_of_time(dossier_, id_)) {
     const double per_second = match.information / (2 * ledger_.run_seconds(workload_));
     if (auto runs = run_if(kCaution * per_second > split.information / split.seconds)) return runs;
-    Builds builds{.phase = Phase::locate};
+    Builds builds{.phase = Phase::locate, .splits = split.nodes.size()};
     for (const NodeId node : split.nodes) builds.builds.push_back(dossier_.build_of(node));
     return Plan{.step = std::move(builds)};
   }
@@ -127,11 +127,10 @@ Round Pursuit::run_again(const Jump& jump, const Rivals& rivals, const Match& ma
 // Where runs are dear or exact, and the step is plain, a new build gets one run, which is set against the
 // run before it. If the machine's speed changes just then, the confirmation finds out.
 std::optional<Round> Pursuit::run_alone(const Jump& jump, const Rivals& rivals) const {
-  constexpr double kPlain = 6;  // in spreads
   const Series& series = dossier_.series(id_);
   const NodeId latest = series.observations.back().build.node;
-  const bool dear = ledger_.run_seconds(workload_) >= ledger_.build_seconds(workload_) / 2;
-  const bool plain = std::abs(jump.shift) >= kPlain * noise_.spread();
+  const bool dear = runs_are_dear(ledger_, workload_);
+  const bool plain = std::abs(jump.shift) >= kPlainSpreads * noise_.spread();
   if (!(dear || series.exact) || !plain || !inquiry_.layout.probe_at(latest)) return std::nullopt;
   const Match match = most_telling_match(rivals, inquiry_.layout, noise_, std::array{latest});
   const Build build = dossier_.build_of(match.other);

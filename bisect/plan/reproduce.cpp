@@ -3,16 +3,29 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "bisect/evidence/health.hpp"
 #include "bisect/evidence/schedule.hpp"
 #include "bisect/locate/partition.hpp"
+#include "bisect/locate/split.hpp"
 
 namespace culprit::bisect {
 namespace {
 
 // Enough to learn the noise and give the change an interval, which is worth it where runs are cheap.
 constexpr std::size_t kPairsToLearnNoise = 6;
+
+bool worth_learning_noise(const Dossier& dossier, CaseId id) {
+  const Ledger& ledger = dossier.ledger();
+  const Series& series = dossier.series(id);
+  const WorkloadId workload = series.measured.workload;
+  // Two pairs give only a rough spread, hence the margin.
+  const bool plain = std::abs(dossier.ends(id).duel.shift()) > 2 * kPlainSpreads * series.noise.spread();
+  if (series.exact || (plain && ledger.policy().parallel_builds > 2 && runs_are_dear(ledger, workload)))
+    return false;
+  return ledger.run_seconds(workload) < std::max(1.0, ledger.build_seconds(workload) / 4);
+}
 
 bool wants_runs(const Dossier& dossier, CaseId id, Thoroughness thoroughness, bool has_lead,
                 std::size_t pairs) {
@@ -22,10 +35,7 @@ bool wants_runs(const Dossier& dossier, CaseId id, Thoroughness thoroughness, bo
   const WorkloadId workload = series.measured.workload;
   if (!dossier.comparable(id) || ends.verdict != Verdict::unsure) return false;
   if (thoroughness == Thoroughness::enough_to_start) {
-    if (ends.followed) {
-      const bool cheap = ledger.run_seconds(workload) < std::max(1.0, ledger.build_seconds(workload) / 4);
-      return cheap && !series.exact && pairs < kPairsToLearnNoise;
-    }
+    if (ends.followed) return pairs < kPairsToLearnNoise && worth_learning_noise(dossier, id);
     const double shift = ends.duel.shift();
     const bool promising =
         reaches_threshold(shift, series.measured) && ends.duel.evidence(direction_of(shift)) > std::log(20);
@@ -73,12 +83,30 @@ std::optional<Builds> build_merge_base(const Dossier& dossier) {
   return missing_builds(dossier.ledger(), Phase::reproduce, std::array{dossier.build_of(base)});
 }
 
+// While the ends are built, the places left over make the range's first split. That saves a round of builds,
+// and is wasted if the ends turn out alike.
+Builds with_first_split(const Dossier& dossier, Builds ends) {
+  const Graph& graph = dossier.graph();
+  const std::size_t at_once = dossier.ledger().policy().parallel_builds;
+  if (at_once <= 2 || !dossier.ledger().builds().empty()) return ends;
+  const std::vector<Availability> availability = dossier.availability_at_start();
+  if (availability[graph.good] == Availability::cached && availability[graph.bad()] == Availability::cached)
+    return ends;
+  std::vector<NodeId> range(graph.bad() - graph.good);
+  std::iota(range.begin(), range.end(), graph.good + 1);
+  const Split split = choose_split(graph, range, availability,
+                                   {.build_seconds = 1, .run_seconds = 1, .parallel_builds = at_once - 2});
+  for (const NodeId node : split.nodes) ends.builds.push_back({node});
+  ends.splits = split.nodes.size();
+  return ends;
+}
+
 }  // namespace
 
 std::optional<Step> reproduce(const Dossier& dossier, Thoroughness thoroughness) {
   const Ledger& ledger = dossier.ledger();
   if (auto builds = missing_builds(ledger, Phase::reproduce, std::array{dossier.good(), dossier.bad()}))
-    return builds;
+    return with_first_split(dossier, std::move(*builds));
   const bool has_lead = !dossier.followed().empty();
   // The workloads take turns, so that one with no lead does not use up its allowance before another finds
   // one.

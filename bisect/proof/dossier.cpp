@@ -93,12 +93,17 @@ std::vector<CaseId> Dossier::followed() const {
   return ids;
 }
 
-std::vector<Availability> Dossier::availability(CaseId id) const {
+std::vector<Availability> Dossier::availability_at_start() const {
   std::vector<Availability> availability(graph_.nodes.size(), Availability::unbuilt);
   for (NodeId node = 0; node <= graph_.bad(); ++node) {
     if (cached_[node] && base_copy_ == 0) availability[node] = Availability::cached;
     if (graph_.nodes[node].skipped) availability[node] = Availability::skipped;
   }
+  return availability;
+}
+
+std::vector<Availability> Dossier::availability(CaseId id) const {
+  std::vector<Availability> availability = availability_at_start();
   for (const Build build : ledger_.builds()) {
     if (build.copy != base_copy_) continue;
     availability[build.node] = ledger_.useless(build, id) ? Availability::broken : Availability::working;

@@ -69,6 +69,7 @@ class Dossier {
   // The followed cases, the plainest change first.
   [[nodiscard]] std::vector<CaseId> followed() const;
 
+  [[nodiscard]] std::vector<Availability> availability_at_start() const;
   [[nodiscard]] std::vector<Availability> availability(CaseId id) const;
 
   // These are worked out when first asked for, and are valid until the next change to the dossier.

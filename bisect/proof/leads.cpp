@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "bisect/locate/offsets.hpp"
+#include "bisect/locate/rivals.hpp"
 #include "bisect/proof/trial.hpp"
 #include "bisect/statistics/numbers.hpp"
 
@@ -121,6 +122,22 @@ std::optional<double> measured_shift(const Dossier& dossier, CaseId id, NodeId n
   }
   if (levels.empty() || !good) return std::nullopt;
   return median(std::move(levels)) - inquiry.best.level(inquiry.layout, *good);
+}
+
+std::vector<NodeId> suspects_of(const Dossier& dossier, CaseId id, const Jump& jump) {
+  constexpr double kWorthShowing = 0.1;
+  const Inquiry& inquiry = dossier.inquiry(id);
+  const Rivals rivals = rivals_for_place(inquiry.fitter, inquiry.best, jump.region);
+  std::vector<NodeId> suspects = dossier.partition().nodes_of(inquiry.layout, jump.region);
+  for (std::size_t i = 1; i < rivals.models.size(); ++i) {
+    const std::vector<Jump>& jumps = rivals.models[i].jumps;
+    if (rivals.shares[i] < kWorthShowing * rivals.shares.front() || jumps.size() < inquiry.best.jumps.size())
+      continue;
+    const std::vector<NodeId> more = dossier.partition().nodes_of(inquiry.layout, jumps.back().region);
+    suspects.insert(suspects.end(), more.begin(), more.end());
+  }
+  std::sort(suspects.begin(), suspects.end());
+  return suspects;
 }
 
 }  // namespace culprit::bisect

@@ -29,4 +29,7 @@ struct Leads {
 // A probe's shift from the good end, as measured against the builds that it ran beside. Empty without runs.
 [[nodiscard]] std::optional<double> measured_shift(const Dossier& dossier, CaseId id, NodeId node);
 
+// Where the jump may well be: its region, and those that the runs have not told from it. Ascending.
+[[nodiscard]] std::vector<NodeId> suspects_of(const Dossier& dossier, CaseId id, const Jump& jump);
+
 }  // namespace culprit::bisect

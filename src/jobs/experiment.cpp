@@ -82,6 +82,7 @@ void Experiment::take(const Seat& seat, const bisect::Builds& step) {
   std::vector<lab::BuildRequest> requests;
   for (const auto& build : step.builds) requests.push_back(request_for(build));
   const Stopwatch clock;
+  const auto splits = static_cast<std::ptrdiff_t>(step.splits);
   std::size_t left = requests.size();
   Seconds patience = Seconds::max();
   bool needless = false;
@@ -89,9 +90,10 @@ void Experiment::take(const Seat& seat, const bisect::Builds& step) {
     tell(seat, build);
     if (--left == 0) return;
     needless = std::holds_alternative<bisect::Done>(seat.next());
-    const bool enough =
-        step.phase == bisect::Phase::locate && 2 * left <= requests.size() && !build.cached && build.ok;
-    if (enough) patience = 2 * clock.elapsed() + Seconds(1);
+    const auto is_told = [&](const bisect::Build& one) { return told_builds_.contains(one); };
+    const bool only_splits_left = std::all_of(step.builds.begin(), step.builds.end() - splits, is_told);
+    if (only_splits_left && 2 * left <= requests.size() && !build.cached && build.ok)
+      patience = 2 * std::max(clock.elapsed(), longest_build_) + Seconds(1);
   };
   // Nothing can be timed beside a build, so a straggler holds up all the rest. Their runs mostly rule it out.
   // If the search asks for it again, it is waited for.
@@ -116,6 +118,7 @@ void Experiment::take(const Seat& seat, const bisect::Round& step) {
 
 void Experiment::tell(const Seat& seat, const db::Build& build) {
   const auto made = build_for({build.commit, build.toolchain}, build.copy);
+  if (build.ok) longest_build_ = std::max(longest_build_, Seconds(build.seconds));
   // The journal also holds builds that were made again because the cache had lost them.
   if (told_builds_.insert(made).second) seat.record_build({made, build.ok, build.seconds, build.cached});
 }

@@ -69,6 +69,7 @@ class Experiment {
   CaseTable cases_;
   std::set<bisect::Build> told_builds_;
   std::set<lab::BuildRequest> dropped_;
+  Seconds longest_build_{0};
 };
 
 }  // namespace culprit::jobs

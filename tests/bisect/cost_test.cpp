@@ -21,12 +21,30 @@ std::size_t runs_in(const FakeLab& lab, Phase phase) {
   return runs;
 }
 
-TEST(Cost, EightBuildsAtOnceTakeFourBatchesFor256Commits) {
+TEST(Cost, EightBuildsAtOnceTakeThreeBatchesFor256Commits) {
   auto history = FakeHistory(256, quiet_kernel()).step_at(99, 1.2);
   history.build_seconds = 1000;
   FakeLab lab(history, 1);
   EXPECT_THAT(lab.search({.parallel_builds = 8}).findings, ElementsAre(Suspects(99)));
-  EXPECT_LT(lab.seconds, 4100);
+  EXPECT_LT(lab.seconds, 3100);
+}
+
+TEST(Cost, ManyBuildsAtOnceLeaveAPlainStepFewRuns) {
+  const auto history = FakeHistory(60, quiet_kernel()).step_at(39, 1.3);
+  FakeLab lab(history, 1);
+  EXPECT_THAT(lab.search({.parallel_builds = 64}).findings, ElementsAre(Suspects(39)));
+  EXPECT_EQ(runs_in(lab, Phase::reproduce), 4);
+  EXPECT_LE(lab.runs, 26);
+}
+
+TEST(Cost, NothingIsBuiltAheadBesideEndsThatAreBuiltAlready) {
+  const FakeHistory history(64, quiet_kernel());
+  FakeLab first(history, 1);
+  EXPECT_EQ(first.search().outcome, Outcome::no_change);
+  FakeLab again(history, 2);
+  again.cache = first.cache;
+  EXPECT_EQ(again.search({.parallel_builds = 8}).outcome, Outcome::no_change);
+  EXPECT_EQ(again.builds, 0);
 }
 
 TEST(Cost, TheSameBisectionAgainBuildsNothing) {
@@ -96,8 +114,19 @@ TEST(Budget, ABlockIsShortenedToFitAndNobodyIsSuspectedBeforeTheFirstBuildInside
   auto history = FakeHistory(16, bell_curve(0.05, 1)).step_at(9, 2.2);
   history.run_seconds = 9;
   FakeLab lab(history, 1);
-  const Conclusion cut = lab.search({.parallel_builds = 4, .budget_seconds = 115});
+  const Conclusion cut = lab.search({.parallel_builds = 2, .budget_seconds = 115});
   EXPECT_THAT(lab.seconds, testing::AllOf(testing::Gt(95), testing::Le(115)));
+  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+}
+
+TEST(Budget, BuildsThatNeverRanNarrowNothingDown) {
+  auto history = FakeHistory(16, quiet_kernel()).step_at(9, 2.2);
+  history.run_seconds = 9;
+  FakeLab lab(history, 1);
+  const Conclusion cut = lab.search({.parallel_builds = 4, .budget_seconds = 70});
+  ASSERT_EQ(lab.builds, 4);
+  ASSERT_EQ(runs_in(lab, Phase::locate), 0);
+  ASSERT_THAT(cut.unexplained, testing::SizeIs(1));
   EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
 }
 

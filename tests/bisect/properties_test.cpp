@@ -43,7 +43,7 @@ FakeHistory any_history() {
 Policy any_policy() {
   return {.confidence = 0.9999,
           .seed = any_below(1000),
-          .parallel_builds = 1 + any_below(3),
+          .parallel_builds = 1 + any_below(6),
           .incremental_builds = any_below(4) == 0};
 }
 

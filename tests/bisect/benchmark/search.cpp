@@ -48,14 +48,14 @@ void print_heading() {
   fmt::print("{:13}{:^43} |{:^43}\n{:13}{} |{}\n", "", "Culprit", "git bisect", "", columns, columns);
 }
 
-void print_row(std::string_view name, std::size_t trials,
+void print_row(std::string_view name, std::size_t trials, const Policy& policy,
                const std::function<FakeHistory(std::uint64_t)>& make) {
   Score ours;
   Score theirs;
   for (std::uint64_t seed = 0; seed < trials; ++seed) {
     const FakeHistory history = make(seed);
     FakeLab our_lab(history, seed);
-    ours.add(grade(history, our_lab.search()), our_lab);
+    ours.add(grade(history, our_lab.search(policy)), our_lab);
     FakeLab their_lab(history, seed);
     theirs.add(grade(history, git_bisect(history, their_lab)), their_lab);
   }
@@ -92,7 +92,12 @@ void print_planning_time(std::size_t commits, std::size_t moved) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  Policy policy;
+  if (arguments.size() > 2 && arguments[0] == "--jobs") {
+    policy.parallel_builds = std::stoul(arguments[1]);
+    arguments.erase(arguments.begin(), arguments.begin() + 2);
+  }
   if (arguments.size() == 1 && arguments[0] == "planning") {
     fmt::print(" commits  cases moved  steps  median ms  longest ms  findings\n");
     for (const std::size_t moved : {6, 200}) {
@@ -100,17 +105,21 @@ int main(int argc, char** argv) {
     }
   } else if (arguments.size() == 2 && arguments[0] == "blame") {
     print_heading();
-    print_row("no change", std::stoul(arguments[1]), [](auto seed) { return assorted_history(seed, false); });
-    print_row("one change", std::stoul(arguments[1]), [](auto seed) { return assorted_history(seed, true); });
+    print_row("no change", std::stoul(arguments[1]), policy,
+              [](auto seed) { return assorted_history(seed, false); });
+    print_row("one change", std::stoul(arguments[1]), policy,
+              [](auto seed) { return assorted_history(seed, true); });
   } else if (arguments.size() >= 2 && arguments[0] == "scenarios") {
     print_heading();
     for (const Scenario& scenario : scenarios()) {
       if (arguments.size() > 2 && std::count(arguments.begin(), arguments.end(), scenario.name) == 0)
         continue;
-      print_row(scenario.name, std::stoul(arguments[1]), [&](auto seed) { return scenario.make(seed); });
+      print_row(scenario.name, std::stoul(arguments[1]), policy,
+                [&](auto seed) { return scenario.make(seed); });
     }
   } else {
-    fmt::print(stderr, "usage: search_benchmark scenarios TRIALS [NAME...] | blame TRIALS | planning\n");
+    fmt::print(stderr,
+               "usage: search_benchmark [--jobs N] (scenarios TRIALS [NAME...] | blame TRIALS | planning)\n");
     return 2;
   }
 }
