@@ -42,7 +42,8 @@ Builder::Builder(const config::Config& config, git::Repository repository, const
       logs_(state / "logs"),
       suite_(hold_suite(config, repository_, state, cache_)),
       remedies_(config.build, repository_) {
-  if (config.build.compiler_cache) compiler_cache_.emplace(state / "ccache");
+  const bool side_by_side = config.jobs > 1 && config.executor == config::Executor::local;
+  if (config.build.compiler_cache) compiler_cache_.emplace(state / "ccache", side_by_side);
 }
 
 Build Builder::build(const BuildRequest& request, const std::stop_token& cancel) {

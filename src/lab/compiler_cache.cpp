@@ -21,12 +21,19 @@ fs::path find_ccache() {
 
 }  // namespace
 
-CompilerCache::CompilerCache(fs::path folder) : folder_(std::move(folder)), ccache_(find_ccache()) {
+CompilerCache::CompilerCache(fs::path folder, bool side_by_side)
+    : folder_(std::move(folder)), ccache_(find_ccache()) {
   const auto script = compiler_launcher().front().content;
   launcher_ = folder_ / hash_of({std::string(script)}).substr(0, 8) / "compile.sh";
   if (!fs::exists(launcher_)) write_file(launcher_, script);
   fs::permissions(launcher_, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                   fs::perm_options::add);
+  if (!side_by_side) return;
+  // Another job that is using these at worst compiles a file twice.
+  turns_ = folder_ / "turns";
+  make_folders(turns_);
+  std::error_code vanished;
+  for (const auto& file : fs::directory_iterator(turns_)) fs::remove(file, vanished);
 }
 
 void CompilerCache::attach(process::Environment& environment, const fs::path& build_folder,
@@ -39,15 +46,14 @@ void CompilerCache::attach(process::Environment& environment, const fs::path& bu
     if (process::find_program(name, path)) fs::create_symlink(launcher_, links / name);
   }
   // Some builds find the toolkit by where nvcc is.
-  if (const auto nvcc = process::find_program("nvcc", path)) {
+  if (const auto nvcc = process::find_program("nvcc", path))
     environment.try_emplace("CUDA_HOME", fs::canonical(*nvcc).parent_path().parent_path());
-    environment.try_emplace("CUDACXX", *nvcc);
-  }
   for (const std::string language : {"C", "CXX", "CUDA"})
     environment["CMAKE_" + language + "_COMPILER_LAUNCHER"] = launcher_;
   environment["PATH"] = links.string() + ":" + path;
   environment["CULPRIT_COMPILER_PATH"] = path;
   environment["CULPRIT_CCACHE"] = ccache_;
+  environment["CULPRIT_TURNS"] = turns_;
   environment["CCACHE_DIR"] = folder_ / "objects";
   environment["CCACHE_BASEDIR"] = build_folder;
   environment["CCACHE_NOHASHDIR"] = "1";

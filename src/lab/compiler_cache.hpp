@@ -10,8 +10,9 @@ namespace culprit::lab {
 // ccache, set up so that it hits across checkouts and is safe for nvcc.
 class CompilerCache {
  public:
-  // Throws if ccache is not installed.
-  explicit CompilerCache(std::filesystem::path folder);
+  // Throws if ccache is not installed. Builds that are `side_by_side` on this machine take turns at a file
+  // that they have in common, so that only one compiles it.
+  CompilerCache(std::filesystem::path folder, bool side_by_side);
 
   // Sends the compilers of a build in `build_folder` through the cache. Only builds of one `recipe` share
   // objects, for ccache does not see all that sways nvcc, such as NVCC_APPEND_FLAGS.
@@ -22,6 +23,7 @@ class CompilerCache {
   std::filesystem::path folder_;
   std::filesystem::path ccache_;
   std::filesystem::path launcher_;
+  std::filesystem::path turns_;  // empty if builds take none
 };
 
 }  // namespace culprit::lab

@@ -60,7 +60,24 @@ TEST_F(Builds, ACommitThatFailsOnlyInAUsedCheckoutStillBuilds) {
 TEST_F(Builds, AStragglerThatNoLongerMattersIsDropped) {
   slower_from(2, 32);
   configure("  command: n=$(cat number); test $n -lt 21 -o $n -gt 30 || sleep 1000; cp timings built");
-  EXPECT_EQ(bisect("--jobs 3").findings.at(0).commit, commits[2]);
+  EXPECT_EQ(bisect("--jobs 5").findings.at(0).commit, commits[2]);
+}
+
+TEST_F(Builds, ABuildThatIsNoSlowerThanAnEndsIsWaitedFor) {
+  slower_from(15, 16);
+  configure(
+      "  command: n=$(cat number); echo $n >>$NOTES/builds; test $n -lt 14 || sleep 2; cp timings built");
+  EXPECT_EQ(bisect("--jobs 3").findings.at(0).commit, commits[15]);
+  EXPECT_EQ(run("sort ../builds | uniq -d").out, "");
+}
+
+TEST_F(Builds, ABrokenEndStopsTheBuildsBesideIt) {
+  slower_from(2, 32);
+  configure(
+      "  command: n=$(cat number); test $n = 0 -o $n = 31 || sleep 1000; test $n = 0 && cp timings built");
+  const auto done = culprit(fmt::format("bisect {} HEAD --jobs 5", commits.front()));
+  EXPECT_EQ(done.code, 2);
+  EXPECT_THAT(done.err, HasSubstr("does not build"));
 }
 
 TEST_F(Builds, StoredTimingsSayWhereToLookButNeverDecide) {
@@ -93,8 +110,8 @@ TEST_F(Builds, GcRemovesBuildsAndKeepsTimings) {
 
 class CompilerCache : public Builds {
  protected:
-  std::string levels() const {
-    const auto done = culprit("run HEAD~2 HEAD~1 HEAD --runs 1 --json");
+  std::string levels(const std::string& flags = "") const {
+    const auto done = culprit("run HEAD~2 HEAD~1 HEAD --runs 1 --json " + flags);
     std::string values;
     for (const auto& revision : report::from_json<report::RunResult>(done.out).revisions) {
       values += fmt::format("{} ", revision.cases.at(0).value);
@@ -119,15 +136,37 @@ TEST_F(CompilerCache, HitsAcrossCheckouts) {
   EXPECT_EQ(hits(), "1\n");
 }
 
+TEST_F(CompilerCache, BuildsSideBySideCompileWhatTheyShareOnce) {
+  repository.commit({{"a b.c", "#include <level.h>\nconst char* text = \"copy \" LEVEL \" s\";\n"}});
+  for (const auto* level : {"1", "1", "2"})
+    repository.commit({{"include/level.h", fmt::format("#define LEVEL \"{}\"\n", level)}});
+  // Long enough for all the builds to miss the cache, were they not to wait. ccache can lose one of two
+  // versions of a file that end at the same moment.
+  write_file(folder / "tools/cc", R"(#!/bin/sh
+case " $* " in *" -c "*) sleep $(tr -dc 0-9 <include/level.h | tee -a $NOTES/compiled) ;; esac
+exec gcc "$@")");
+  ASSERT_EQ(run("chmod +x ../tools/cc").code, 0);
+  configure(R"(  compiler_cache: true
+  command: $CMAKE_C_COMPILER_LAUNCHER $NOTES/tools/cc -I"$PWD/include" -MD -MF a.d -c "a b.c" -o a.o)",
+            "strings a.o | grep ^copy");
+  EXPECT_EQ(levels("--jobs 3"), "1 1 2 ");
+  EXPECT_THAT(read_file(folder / "compiled"), testing::UnorderedElementsAre('1', '2'));
+}
+
 TEST_F(CompilerCache, SeesAnEditThatOnlyNvccsHostPassReads) {
   if (run("command -v nvcc").code != 0) GTEST_SKIP() << "there is no nvcc";
   for (const auto* level : {"1", "1", "2"}) {
     repository.commit(
         {{"a.cu", fmt::format("#ifndef __CUDA_ARCH__\nconst char* text = \"copy {} s\";\n#endif\n", level)}});
   }
-  configure("  compiler_cache: true\n  command: nvcc -c a.cu -o a.o", "strings a.o | grep ^copy");
-  EXPECT_EQ(levels(), "1 1 2 ");
-  EXPECT_EQ(hits(), "1\n");
+  int expected_hits = 0;
+  // As a Makefile calls it, and as PyTorch does.
+  for (const std::string nvcc :
+       {"${CUDACXX:-nvcc}", "nvcc --generate-dependencies-with-compile --dependency-output a.d"}) {
+    configure("  compiler_cache: true\n  command: " + nvcc + " -c a.cu -o a.o", "strings a.o | grep ^copy");
+    EXPECT_EQ(levels(), "1 1 2 ");
+    EXPECT_EQ(hits(), fmt::format("{}\n", ++expected_hits));
+  }
 }
 
 }  // namespace
