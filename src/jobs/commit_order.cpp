@@ -22,7 +22,7 @@ struct Ancestor {
 using Ancestors = std::unordered_map<std::string, Ancestor>;
 
 Ancestors read_ancestors(const db::Database& database, const git::Repository& repository,
-                         const std::vector<db::Commit>& commits) {
+                         const std::vector<db::Commit>& commits, const std::set<std::string>& placed) {
   std::deque<std::string> open;
   auto earliest = db::Place::max();
   for (const auto& commit : commits) {
@@ -33,10 +33,11 @@ Ancestors read_ancestors(const db::Database& database, const git::Repository& re
   for (int earlier = 0; !open.empty(); open.pop_front()) {
     const auto& hash = open.front();
     if (ancestors.contains(hash) || !repository.contains(hash)) continue;
-    const auto commit = repository.commit(hash);
+    auto commit = repository.commit(hash);
     // A stored depth hands on what an earlier walk saw, however far back that lies by now.
     const auto depth = db::find_commit(database, hash).value_or(db::Commit{}).depth;
     const auto place = db::place_of({.time = commit.time, .depth = depth});
+    if (placed.contains(hash)) commit.parents.clear();
     ancestors[hash] = {place, commit.parents};
     earlier = place < earliest ? earlier + 1 : 0;
     if (earlier < patience) open.insert(open.end(), commit.parents.begin(), commit.parents.end());
@@ -65,13 +66,14 @@ db::Place settle(Ancestors& ancestors, Ancestor& commit) {
 }  // namespace
 
 std::vector<db::Commit> place_commits(const db::Database& database, const git::Repository& repository,
-                                      const std::vector<std::string>& hashes) {
+                                      const std::vector<std::string>& hashes,
+                                      const std::set<std::string>& placed) {
   std::vector<db::Commit> commits;
   for (const auto& hash : hashes) {
     const auto found = repository.commit(hash);
     commits.push_back({hash, found.subject, found.author, found.time});
   }
-  auto ancestors = read_ancestors(database, repository, commits);
+  auto ancestors = read_ancestors(database, repository, commits, placed);
   for (auto& commit : commits)
     commit.depth = (settle(ancestors, ancestors.at(commit.hash)) - db::place_of(commit)).count();
   return commits;

@@ -153,8 +153,9 @@ report::CommitSummary Workspace::summarise(const std::string& commit, bool with_
 }
 
 void Workspace::remember(const std::string& commit) {
-  if (is_private(commit)) return;
-  db::describe_commits(database, place_commits(database, repository, {commit}));
+  if (is_private(commit) || remembered_.contains(commit)) return;
+  db::describe_commits(database, place_commits(database, repository, {commit}, remembered_));
+  remembered_.insert(commit);
 }
 
 std::vector<lab::Revision> to_lab(const std::vector<report::Revision>& revisions) {

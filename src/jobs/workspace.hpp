@@ -76,6 +76,7 @@ class Workspace {
 
  private:
   std::set<std::string> private_commits_;
+  std::set<std::string> remembered_;
 };
 
 [[nodiscard]] inline lab::Revision to_lab(const report::Revision& revision) {
