@@ -112,10 +112,7 @@ void draw_caveats(Page& page, const std::vector<std::string>& caveats) {
 
 void draw_cost(Page& page, const Cost& cost, std::int64_t job) {
   page.gap();
-  page.paragraph(
-      fmt::format("{} (building {}, running {}).", cost_text(cost),
-                  format_duration(Seconds(cost.build_seconds)), format_duration(Seconds(cost.run_seconds))),
-      Tone::faint, 2);
+  page.paragraph(itemised_cost(cost) + ".", Tone::faint, 2);
   page.line(fmt::format("Evidence: culprit show {}", job), Tone::faint, 2);
 }
 

@@ -231,6 +231,12 @@ std::string cost_text(const Cost& cost) {
                      format_duration(Seconds(cost.seconds)));
 }
 
+std::string itemised_cost(const Cost& cost) {
+  const double building = std::min(cost.build_seconds, std::max(0.0, cost.seconds - cost.run_seconds));
+  return fmt::format("{} (building {}, running {})", cost_text(cost), format_duration(Seconds(building)),
+                     format_duration(Seconds(cost.run_seconds)));
+}
+
 void sort_worst_first(std::vector<CaseChange>& cases) {
   std::ranges::stable_sort(cases, {}, [](const CaseChange& change) {
     constexpr double beyond_any = std::numeric_limits<double>::max();

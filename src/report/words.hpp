@@ -65,6 +65,9 @@ struct Scale {
 // "9 builds, 38 runs, 7 min 42 s".
 [[nodiscard]] std::string cost_text(const Cost& cost);
 
+// The same, and then "(building 6 min 40 s, running 1 min 0 s)". Builds side by side count once.
+[[nodiscard]] std::string itemised_cost(const Cost& cost);
+
 // Sorts the slower cases first, then the faster, unsure and same ones, each by the size of its change.
 void sort_worst_first(std::vector<CaseChange>& cases);
 

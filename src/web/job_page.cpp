@@ -189,9 +189,7 @@ const char* command_heading(const db::Job& job) {
 }
 
 std::string cost_sentence(const report::Cost& cost) {
-  return fmt::format("It cost {} (building {}, running {}).", report::cost_text(cost),
-                     format_duration(Seconds(cost.build_seconds)),
-                     format_duration(Seconds(cost.run_seconds)));
+  return fmt::format("It cost {}.", report::itemised_cost(cost));
 }
 
 }  // namespace

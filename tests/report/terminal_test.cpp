@@ -35,6 +35,12 @@ std::string drawn(const BisectResult& result) {
   return page.text();
 }
 
+TEST(Terminal, BuildsSideBySideTakeNoLongerThanTheJob) {
+  auto result = found("Widen the reduction tile");
+  result.cost = {.builds = 53, .runs = 21, .seconds = 26, .build_seconds = 700, .run_seconds = 10};
+  EXPECT_THAT(drawn(result), testing::HasSubstr("26 s (building 16 s, running 10 s)."));
+}
+
 TEST(Terminal, TheAnswerComesFirst) {
   EXPECT_EQ(drawn(found("Widen the reduction tile")),
             R"(Found: a41c9e7 made attention 18.4% slower (17.9 to 19.0), confidence 99.9%
