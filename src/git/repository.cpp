@@ -119,6 +119,16 @@ bool Repository::contains(const std::string& commit) const {
   return id && try_acquire<CommitHandle>(git_commit_lookup, store_->own(), &*id);
 }
 
+std::optional<std::string> Repository::complete(const std::string& digits) const {
+  constexpr std::size_t fewest = 7;
+  const auto lock = store_->lock();
+  git_oid start;
+  if (digits.size() < fewest || git_oid_fromstrn(&start, digits.data(), digits.size()) != 0) return {};
+  const auto found =
+      try_acquire<CommitHandle>(git_commit_lookup_prefix, store_->own(), &start, digits.size());
+  return found ? std::optional(hex(*git_commit_id(found.get()))) : std::nullopt;
+}
+
 Commit Repository::commit(const std::string& hash) const {
   const auto lock = store_->lock();
   const auto commit = store_->commit(hash);

@@ -91,6 +91,9 @@ class Repository {
   // Whether the commit can be read without fetching. Any text may be asked about.
   [[nodiscard]] bool contains(const std::string& commit) const;
 
+  // The one commit at hand whose hash starts with these 7 or more digits. Any text may be asked about.
+  [[nodiscard]] std::optional<std::string> complete(const std::string& digits) const;
+
   [[nodiscard]] Commit commit(const std::string& hash) const;
 
   // By name. An annotated tag gives the commit that it points at.

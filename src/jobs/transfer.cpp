@@ -1,7 +1,9 @@
 #include "jobs/transfer.hpp"
 
 #include <fstream>
+#include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -35,14 +37,26 @@ exchange::ImportedFile read_history_file(const std::string& file, const exchange
   }
 }
 
-// Those that a clone at hand has. It knows more of them than the file does.
-std::vector<db::Commit> commits_in_clone(const db::Database& database, const config::Config& config,
-                                         const std::vector<db::Commit>& commits) {
+// Gives the batch's commits that a clone at hand has their full hashes, and returns what it knows of them.
+std::vector<db::Commit> look_up_in_clone(const db::Database& database, const config::Config& config,
+                                         db::Batch& batch) {
   if (git::is_url(config.repo) || !git::is_repository(config.repo)) return {};
   const auto repository = open_repository(config);
+  std::map<std::string, std::string> full_hashes;
+  std::set<std::string> seen;
   std::vector<std::string> hashes;
-  for (const auto& commit : commits) {
-    if (repository.contains(commit.hash)) hashes.push_back(commit.hash);
+  std::vector<db::Commit> commits;
+  for (auto& commit : batch.commits) {
+    const auto full = repository.complete(commit.hash);
+    if (full) full_hashes[std::exchange(commit.hash, *full)] = *full;
+    if (!seen.insert(commit.hash).second) continue;
+    if (full) hashes.push_back(*full);
+    commits.push_back(std::move(commit));
+  }
+  batch.commits = std::move(commits);
+  for (auto& loose : batch.runs) {
+    if (const auto full = full_hashes.find(loose.run.commit); full != full_hashes.end())
+      loose.run.commit = full->second;
   }
   return place_commits(database, repository, hashes);
 }
@@ -58,10 +72,10 @@ report::ImportResult import_history(const config::Config& config, const std::str
   for (const auto& loose : batch.runs) {
     for (const auto& reading : loose.run.readings) cases.insert(reading.case_name);
   }
+  auto database = open_database(config);
+  const auto described = look_up_in_clone(database, config, batch);
   report::ImportResult result{
       .format = format, .commits = std::ssize(batch.commits), .cases = std::ssize(cases), .caveats = notes};
-  auto database = open_database(config);
-  const auto described = commits_in_clone(database, config, batch.commits);
   // The order of the rows is only for want of the repository's.
   if (described.size() == batch.commits.size()) batch.commits.clear();
   db::Imported imported;

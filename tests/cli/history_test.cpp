@@ -96,6 +96,15 @@ TEST_F(History, AnImportNeedsNoRepositoryAndAddsNothingTheSecondTime) {
                     HasSubstr(R"("points":[{"commit":"c9","value":0.000101,)")));
 }
 
+TEST_F(History, AnImportsShortHashesAreCompletedFromTheRepository) {
+  add_commits(2, [](int) { return "scan 3 us"; });
+  write_file(folder / "old.csv",
+             fmt::format("commit,scan\n{0:.7},1\n{0:.9},1.5\n{1:.8},2\nabcdef0,4\n", commits[0], commits[1]));
+  EXPECT_THAT(output_of("culprit import ../old.csv --unit us --json"), HasSubstr(R"("commits":3)"));
+  EXPECT_THAT(output_of("culprit history scan --json"),
+              AllOf(HasSubstr(commits[0]), HasSubstr(commits[1]), HasSubstr(R"("abcdef0")")));
+}
+
 TEST_F(History, AFaultInTheLastLineImportsNothing) {
   write_history();
   EXPECT_THAT(error_of("echo c10,,fast,1 >>old.csv && culprit import old.csv"),
