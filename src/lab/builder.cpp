@@ -118,8 +118,12 @@ void Builder::prepare(Build& build, process::Command& command, git::Untracked le
   make_folders(build.prefix());
   make_folders(build.output_folder());
   repository_.check_out(revision.commit, build.checkout(), leftovers);
-  write_file(build.patch_list(), join(remedies_.patch(build.checkout()), ", "));
-  write_file(build.log, "");
+  const auto [applied, left_out] = remedies_.patch(build.checkout());
+  write_file(build.patch_list(), join(applied, ", "));
+  write_file(build.log, left_out.empty()
+                            ? ""
+                            : fmt::format("culprit: left out, as it does not fit this commit: {}\n",
+                                          join(left_out, ", ")));
   command.environment = environment_of(build);
   // Later copies are there to show how builds of one revision differ, which cached objects would hide.
   if (compiler_cache_ && copy <= (config_.build.incremental ? 1U : 0U)) {

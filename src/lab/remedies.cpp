@@ -34,12 +34,11 @@ std::string Remedies::command_for(const std::string& commit) const {
   return chosen ? chosen->command : command_;
 }
 
-std::vector<std::string> Remedies::patch(const std::filesystem::path& checkout) const {
-  std::vector<std::string> applied;
-  for (const auto& [file, text] : patches_) {
-    if (git::apply_patch(checkout, text, file)) applied.push_back(file.filename());
-  }
-  return applied;
+Remedies::Patched Remedies::patch(const std::filesystem::path& checkout) const {
+  Patched patched;
+  for (const auto& [file, text] : patches_)
+    (git::apply_patch(checkout, text, file) ? patched.applied : patched.left_out).push_back(file.filename());
+  return patched;
 }
 
 }  // namespace culprit::lab

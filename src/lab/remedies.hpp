@@ -19,8 +19,11 @@ class Remedies {
 
   [[nodiscard]] std::string command_for(const std::string& commit) const;
 
-  // Applies the patches that fit a fresh checkout, and returns their names.
-  std::vector<std::string> patch(const std::filesystem::path& checkout) const;
+  // Applies the patches that fit a fresh checkout.
+  struct Patched {
+    std::vector<std::string> applied, left_out;
+  };
+  [[nodiscard]] Patched patch(const std::filesystem::path& checkout) const;
 
  private:
   struct Patch {

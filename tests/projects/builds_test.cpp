@@ -26,6 +26,13 @@ TEST_F(Builds, APatchIsAppliedWhereItFitsAtWhicheverLine) {
   EXPECT_THAT(run("culprit compare HEAD~1 HEAD").err, HasSubstr("old.patch is not a patch"));
 }
 
+TEST_F(Builds, TheLogOfABuildNamesAPatchThatDoesNotFit) {
+  add_commits(2, [](int) { return "copy 1 ms"; });
+  write_file(folder / "old.patch", "--- a/timings\n+++ b/timings\n@@ -1 +1 @@\n-other\n+text\n");
+  write_config("build: {command: 'false', patches: ../old.patch}\nworkloads: [{run: cat timings}]");
+  EXPECT_THAT(run("culprit compare HEAD~1 HEAD").err, HasSubstr("does not fit this commit: old.patch"));
+}
+
 TEST_F(Builds, ACulpritAtWhichAPatchStopsFittingSaysSo) {
   add_commits(6, [](int i) { return i < 3 ? "copy 13.0 ms" : "copy 13 ms"; });
   write_file(folder / "fast.patch",
