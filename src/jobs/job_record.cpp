@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <map>
 #include <tuple>
 
@@ -46,14 +47,18 @@ std::vector<report::RevisionEvidence> evidence_of(const db::Database& database, 
     for (const auto& run : std::get<db::Round>(step).runs)
       add_run(by_revision[{run.commit, run.environment.toolchain}], run);
   }
-  std::multimap<db::Place, report::RevisionEvidence> in_order;
+  std::map<std::string, db::Place> places;
+  std::vector<report::RevisionEvidence> all;
   for (auto& [revision, evidence] : by_revision) {
     const auto commit = db::find_commit(database, revision.first).value_or(db::Commit{});
     evidence.subject = commit.subject;
-    in_order.emplace(db::place_of(commit), std::move(evidence));
+    places[evidence.commit] = db::place_of(commit);
+    all.push_back(std::move(evidence));
   }
-  std::vector<report::RevisionEvidence> all;
-  for (auto& [place, evidence] : in_order) all.push_back(std::move(evidence));
+  std::ranges::sort(all, [&](const auto& a, const auto& b) {
+    if (a.commit == b.commit) return ::strverscmp(a.toolchain.c_str(), b.toolchain.c_str()) < 0;
+    return std::tie(places[a.commit], a.commit) < std::tie(places[b.commit], b.commit);
+  });
   return all;
 }
 
