@@ -4,24 +4,16 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "jobs/changes.hpp"
 #include "jobs/follow_up.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
 namespace {
 
-using Changes = std::vector<report::CaseChange>;
-
-Changes::iterator find_case(Changes& changes, const report::CaseChange& wanted) {
-  return std::ranges::find_if(changes, [&](const auto& one) {
-    return std::tie(one.workload, one.name, one.metric) ==
-           std::tie(wanted.workload, wanted.name, wanted.metric);
-  });
-}
-
 // A step on the good branch moves the good end, so it accounts for its inverse between the ends.
 void account_for(const report::CaseChange& step, double threshold, Changes& unexplained) {
-  const auto left = find_case(unexplained, step);
+  const auto left = std::ranges::find(unexplained, CaseName::of(step), &CaseName::of);
   if (left == unexplained.end()) return;
   if (left->ratio && left->interval && step.ratio && step.interval) {
     *left->ratio *= *step.ratio;
@@ -61,7 +53,7 @@ void search_good_branch(Job& job, const report::Revision& good, const report::Re
   for (auto& finding : side.result.findings) {
     // What both branches got, as by a cherry-pick, makes no difference between the ends.
     const auto matters = [&](const auto& change) {
-      return find_case(open_cases, change) != open_cases.end();
+      return find_case(open_cases, CaseName::of(change)) != nullptr;
     };
     if (std::ranges::none_of(finding.cases, matters)) continue;
     for (const auto& change : finding.cases)

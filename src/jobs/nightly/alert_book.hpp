@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "jobs/changes.hpp"
 #include "jobs/nightly/alerts.hpp"
-#include "jobs/nightly/changes.hpp"
 #include "report/nightly.hpp"
 
 namespace culprit::jobs {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "db/journal.hpp"
-#include "jobs/nightly/changes.hpp"
+#include "jobs/changes.hpp"
 
 namespace culprit::jobs {
 

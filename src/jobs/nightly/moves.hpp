@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "jobs/changes.hpp"
 #include "jobs/job.hpp"
 #include "jobs/nightly/alerts.hpp"
-#include "jobs/nightly/changes.hpp"
 
 namespace culprit::jobs {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "jobs/changes.hpp"
 #include "jobs/job.hpp"
-#include "jobs/nightly/changes.hpp"
 
 namespace culprit::jobs {
 

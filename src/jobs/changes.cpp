@@ -1,4 +1,4 @@
-#include "jobs/nightly/changes.hpp"
+#include "jobs/changes.hpp"
 
 #include <algorithm>
 #include <cmath>
