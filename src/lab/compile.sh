@@ -61,12 +61,14 @@ wait_for_twin() {
   { flock 8 && { [ -s "$inputs" ] || list_inputs "$@" >&8; }; } 8>>"$inputs" || return
   contents=$(sed "s|/@/made|/$folder/made|g" "$inputs" | xargs cat | cksum | tr ' ' -)
   [ "${contents#*-}" != 0 ] && command exec 9>>"$inputs-$contents" || return
+  # ccache forgets one of two versions of a file that are compiled at once, unless they are kept apart.
+  export CCACHE_NAMESPACE="$CCACHE_NAMESPACE-$contents"
   flock --nonblock 9 || { flock --shared 9 && exec 9>&-; }
 }
 
 case ${CULPRIT_TURNS:+" $* "} in
   *" -c "*)
-    # With this prefix, a miss fails at once.
+    # A build that ran alone may have stored it. With this prefix, a miss fails at once.
     CCACHE_PREFIX=false "$CULPRIT_CCACHE" "$compiler" "$@" && exit
     wait_for_twin "$@" 2>/dev/null </dev/null
     ;;

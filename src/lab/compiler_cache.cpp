@@ -29,11 +29,14 @@ CompilerCache::CompilerCache(fs::path folder, bool side_by_side)
   fs::permissions(launcher_, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                   fs::perm_options::add);
   if (!side_by_side) return;
-  // Another job that is using these at worst compiles a file twice.
   turns_ = folder_ / "turns";
   make_folders(turns_);
   std::error_code vanished;
-  for (const auto& file : fs::directory_iterator(turns_)) fs::remove(file, vanished);
+  // The launcher makes these again as it needs them.
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::days(30);
+  for (const auto& file : fs::directory_iterator(turns_)) {
+    if (file.last_write_time(vanished) < long_ago) fs::remove(file, vanished);
+  }
 }
 
 void CompilerCache::attach(process::Environment& environment, const fs::path& build_folder,

@@ -140,15 +140,16 @@ TEST_F(CompilerCache, BuildsSideBySideCompileWhatTheyShareOnce) {
   repository.commit({{"a b.c", "#include <level.h>\nconst char* text = \"copy \" LEVEL \" s\";\n"}});
   for (const auto* level : {"1", "1", "2"})
     repository.commit({{"include/level.h", fmt::format("#define LEVEL \"{}\"\n", level)}});
-  // Long enough for all the builds to miss the cache, were they not to wait. ccache can lose one of two
-  // versions of a file that end at the same moment.
+  // Long enough for all the builds to miss the cache, were they not to wait.
   write_file(folder / "tools/cc", R"(#!/bin/sh
-case " $* " in *" -c "*) sleep $(tr -dc 0-9 <include/level.h | tee -a $NOTES/compiled) ;; esac
+case " $* " in *" -c "*) tr -dc 0-9 <include/level.h >>$NOTES/compiled; sleep 1 ;; esac
 exec gcc "$@")");
   ASSERT_EQ(run("chmod +x ../tools/cc").code, 0);
   configure(R"(  compiler_cache: true
   command: $CMAKE_C_COMPILER_LAUNCHER $NOTES/tools/cc -I"$PWD/include" -MD -MF a.d -c "a b.c" -o a.o)",
             "strings a.o | grep ^copy");
+  EXPECT_EQ(levels("--jobs 3"), "1 1 2 ");
+  culprit("gc --all");
   EXPECT_EQ(levels("--jobs 3"), "1 1 2 ");
   EXPECT_THAT(read_file(folder / "compiled"), testing::UnorderedElementsAre('1', '2'));
 }
