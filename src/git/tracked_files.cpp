@@ -25,12 +25,17 @@ namespace {
 
 constexpr auto action = "update a checkout";
 
+// The index as we left it. Git gets a copy, with which a build may do as it likes.
+constexpr auto own_index = ".git/written";
+
 std::string parent_of(std::string_view path) {
   const auto slash = path.rfind('/');
   return std::string(slash == std::string::npos ? "" : path.substr(0, slash));
 }
 
 bool is_submodule(std::uint32_t mode) { return mode == GIT_FILEMODE_COMMIT; }
+
+bool holds_attributes(std::string_view path) { return path.ends_with(".gitattributes"); }
 
 git_index_entry entry_for(const TreeFile& file) {
   return {.mode = file.mode, .id = file.id, .path = file.path.c_str()};
@@ -67,7 +72,8 @@ TrackedFiles::TrackedFiles(git_repository& checkout, const git_oid& commit)
       root_(git_repository_workdir(&checkout)),
       root_folder_(::open(root_.c_str(), O_PATH | O_CLOEXEC)) {
   if (!root_folder_) throw system_error("cannot open " + root_, errno);
-  auto index = std::async(std::launch::async, [path = root_ + ".git/index"] {
+  remove_folder(root_ + own_index + ".lock");
+  auto index = std::async(std::launch::async, [path = root_ + own_index] {
     return acquire<IndexHandle>(action, git_index_open, path.c_str());
   });
   auto files = files_of(checkout, commit);
@@ -94,20 +100,21 @@ TrackedFiles::TrackedFiles(git_repository& checkout, const git_oid& commit)
     mended = true;
   }
   if (mended) check(git_index_write(index_.get()), action);
+  write_file(root_ + ".git/index", read_file(root_ + own_index));
 }
 
 std::vector<std::optional<Stamp>> TrackedFiles::replace_entries(const std::vector<TreeFile>& files) {
-  const auto index_status = status_of(root_folder_, ".git/index");
+  const auto index_status = status_of(root_folder_, own_index);
   const auto index_written_at = index_status ? Stamp(*index_status).modified_ns : 0;
   std::vector<std::optional<Stamp>> recorded(files.size());
-  std::vector<std::pair<std::string, int>> gone;
+  std::vector<std::string> gone;
   std::size_t at = 0;
   for (std::size_t i = 0; i < git_index_entrycount(index_.get()); ++i) {
     const auto& was = *git_index_get_byindex(index_.get(), i);
     while (at < files.size() && files[at].path < was.path) ++at;
-    if (at == files.size() || files[at].path != was.path || git_index_entry_is_conflict(&was) ||
+    if (at == files.size() || files[at].path != was.path ||
         is_submodule(was.mode) != is_submodule(files[at].mode)) {
-      gone.emplace_back(was.path, git_index_entry_stage(&was));
+      gone.emplace_back(was.path);
       continue;
     }
     // A file written within the same tick of the clock as the index may have changed since without a trace.
@@ -116,15 +123,20 @@ std::vector<std::optional<Stamp>> TrackedFiles::replace_entries(const std::vecto
       recorded[at].emplace(was);
   }
   // From the end, where the index has the least to shift.
-  for (const auto& [path, stage] : gone | std::views::reverse) {
+  for (const auto& path : gone | std::views::reverse) {
     remove(path);
-    check(git_index_remove(index_.get(), path.c_str(), stage), action);
+    check(git_index_remove(index_.get(), path.c_str(), 0), action);
   }
+  bool attributes_changed = std::ranges::any_of(gone, holds_attributes);
   for (std::size_t i = 0; i < files.size(); ++i) {
+    if (recorded[i]) continue;
     const auto entry = entry_for(files[i]);
-    // This refuses paths that lead out of the checkout.
-    if (!recorded[i]) check(git_index_add(index_.get(), &entry), action);
+    check(git_index_add(index_.get(), &entry), action);  // This refuses paths that lead out of the checkout.
+    if (!holds_attributes(files[i].path)) continue;
+    attributes_changed = true;
+    remove(files[i].path);  // libgit2 would go on reading the old one.
   }
+  if (attributes_changed) recorded.assign(files.size(), std::nullopt);
   return recorded;
 }
 
@@ -200,7 +212,7 @@ void TrackedFiles::remove_untracked(const std::string& prefix) const {
 bool TrackedFiles::has_attribute(std::string_view word) const {
   for (std::size_t i = 0; i < git_index_entrycount(index_.get()); ++i) {
     const auto* entry = git_index_get_byindex(index_.get(), i);
-    if (!std::string_view(entry->path).ends_with(".gitattributes") || !S_ISREG(entry->mode)) continue;
+    if (!holds_attributes(entry->path) || !S_ISREG(entry->mode)) continue;
     const auto attributes = content_of(*entry);
     for (const auto line : split_lines(attributes)) {
       if (!line.starts_with('#') && line.find(word) != std::string_view::npos) return true;

@@ -45,16 +45,18 @@ TEST_F(Checkout, MovingWritesOnlyWhatDiffersAndCanKeepBuildProducts) {
 }
 
 TEST_F(Checkout, WhateverABuildDidToTheIndexIsUndone) {
-  const auto first = library.commit({{"a", "1"}, {"a.b/c", "1"}, {"d", "1"}, {"e", "1"}});
+  const auto first = library.commit({{"a", "1"}, {"a.b/c", "1"}, {"d", "1"}, {"e", "1"}, {"gone", "1"}});
+  library.git("rm -q gone");
   const auto second = library.commit({{"a", "2"}});
   const auto repository = open(library.path());
   repository.check_out(first, folder / "out");
   shell("cd out; printf 9 | tee d added; git add d added; git rm -q e; chmod +x a.b/c");
+  shell("cd out; git rm -q --cached gone; git update-index --split-index");
   shell(R"(cd out; id=$(git rev-parse :a); git update-index --force-remove a
            printf "100644 $id %s\ta\n" 2 3 | git update-index --index-info)");
 
   repository.check_out(second, folder / "out", Untracked::keep);
-  EXPECT_EQ(shell("cd out; cat a d e; git status --short"), "211");
+  EXPECT_EQ(shell("cd out; cat a d e; git status --short"), "211?? added");
 }
 
 TEST_F(Checkout, ASpoiltFileIsFoundAmongThousands) {
@@ -62,7 +64,7 @@ TEST_F(Checkout, ASpoiltFileIsFoundAmongThousands) {
   const auto commit = library.commit({{"z", "1"}});
   const auto repository = open(library.path());
   repository.check_out(commit, folder / "out");
-  shell("cd out; echo 9 | tee a/1 b/200 c/99; rm c/7; touch -d tomorrow .git/index");
+  shell("cd out; echo 9 | tee a/1 b/200 c/99; rm c/7; touch -d tomorrow .git/written");
 
   repository.check_out(commit, folder / "out", Untracked::keep);
   EXPECT_EQ(shell("diff -r -x .git library out; git -C out diff-files --name-only"), "");
@@ -97,6 +99,18 @@ TEST_F(Checkout, AttributesConvertFilesAsInGit) {
   open(library.path()).check_out(commit, folder / "out");
   EXPECT_EQ(shell("git clone -q library clone; diff -r -x .git clone out; git -C out status --short"), "");
   EXPECT_EQ(text_of("out/sub/a.bat"), "a\r\n");
+}
+
+TEST_F(Checkout, ChangedAttributesConvertFilesThatDidNotChange) {
+  const auto plain = library.commit({{"-a.bat", "a\n"}, {"b.bat", "b\n"}});
+  const auto converted = library.commit({{".gitattributes", "*.bat eol=crlf\n"}});
+  const auto other = library.commit({{".gitattributes", "*.cmd eol=crlf\n"}});
+  const auto repository = open(library.path());
+  for (const auto& commit : {plain, converted, other, converted, plain}) {
+    repository.check_out(commit, folder / "out", Untracked::keep);
+    EXPECT_EQ(text_of("out/-a.bat") + text_of("out/b.bat"), commit == converted ? "a\r\nb\r\n" : "a\nb\n");
+    shell("touch -d tomorrow out/.git/written");
+  }
 }
 
 TEST_F(Checkout, AFileThatADamagedCloneLacksIsNamed) {
