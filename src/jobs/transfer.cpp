@@ -47,7 +47,9 @@ std::vector<db::Commit> look_up_in_clone(const db::Database& database, const con
   std::vector<std::string> hashes;
   std::vector<db::Commit> commits;
   for (auto& commit : batch.commits) {
-    const auto full = repository.complete(commit.hash);
+    auto full = repository.complete(commit.hash);
+    // An earlier import, which could not complete it, must be recognised.
+    if (full != commit.hash && db::find_commit(database, commit.hash)) full.reset();
     if (full) full_hashes[std::exchange(commit.hash, *full)] = *full;
     if (!seen.insert(commit.hash).second) continue;
     if (full) hashes.push_back(*full);

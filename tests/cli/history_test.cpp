@@ -103,6 +103,9 @@ TEST_F(History, AnImportsShortHashesAreCompletedFromTheRepository) {
   EXPECT_THAT(output_of("culprit import ../old.csv --unit us --json"), HasSubstr(R"("commits":3)"));
   EXPECT_THAT(output_of("culprit history scan --json"),
               AllOf(HasSubstr(commits[0]), HasSubstr(commits[1]), HasSubstr(R"("abcdef0")")));
+
+  output_of("cd .. && culprit import old.csv --unit us --state apart");
+  EXPECT_THAT(output_of("culprit import ../old.csv --unit us --state ../apart"), HasSubstr("Nothing new"));
 }
 
 TEST_F(History, AFaultInTheLastLineImportsNothing) {
