@@ -92,7 +92,8 @@ void Experiment::take(const Seat& seat, const bisect::Builds& step) {
     needless = std::holds_alternative<bisect::Done>(seat.next());
     const auto is_told = [&](const bisect::Build& one) { return told_builds_.contains(one); };
     const bool only_splits_left = std::all_of(step.builds.begin(), step.builds.end() - splits, is_told);
-    if (only_splits_left && 2 * left <= requests.size() && !build.cached && build.ok)
+    const bool enough = step.splits < requests.size() || 2 * left <= requests.size();
+    if (only_splits_left && enough && !build.cached && build.ok)
       patience = 2 * std::max(clock.elapsed(), longest_build_) + Seconds(1);
   };
   // Nothing can be timed beside a build, so a straggler holds up all the rest. Their runs mostly rule it out.

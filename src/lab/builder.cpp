@@ -127,7 +127,9 @@ void Builder::prepare(Build& build, process::Command& command, git::Untracked le
   command.environment = environment_of(build);
   // Later copies are there to show how builds of one revision differ, which cached objects would hide.
   if (compiler_cache_ && copy <= (config_.build.incremental ? 1U : 0U)) {
-    compiler_cache_->attach(command.environment, build.entry.folder, recipe_of(revision.toolchain));
+    const auto is_cmakes = [](const std::string& file) { return file.ends_with("CMakeLists.txt"); };
+    compiler_cache_->attach(command.environment, build.entry.folder, recipe_of(revision.toolchain),
+                            std::ranges::any_of(repository_.files(revision.commit), is_cmakes));
   }
   build.elapsed += clock.elapsed();
 }

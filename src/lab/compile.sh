@@ -41,6 +41,18 @@ folder=${CCACHE_BASEDIR%/*}
 folder=${folder##*/}
 portable() { sed "s|/$folder/made|/@/made|g"; }
 
+# A pipe can be read only once, and an output that is named in another way would be given the list.
+can_list_inputs() {
+  while [ $# -gt 0 ]; do
+    case $1 in
+      - | /dev/* | /proc/* | -o?* | --output* | @* | --options-file=*) return 1 ;;
+      --options-file) case $2 in */includes_CUDA.rsp) ;; *) return 1 ;; esac ;; # CMake's has no output.
+    esac
+    [ ! -p "$1" ] || return
+    shift
+  done
+}
+
 list_inputs() {
   skip=
   for word; do
@@ -55,6 +67,7 @@ list_inputs() {
 }
 
 wait_for_twin() {
+  can_list_inputs "$@" || return
   # One build's list serves all: where they include other files, they also differ in a listed one.
   inputs=$CULPRIT_TURNS/$(printf '%s\n' "$compiler" "$PWD" "$@" | portable | cksum | tr ' ' -)
   # shellcheck disable=SC2094 # The lock keeps readers and the writer apart.

@@ -40,7 +40,7 @@ CompilerCache::CompilerCache(fs::path folder, bool side_by_side)
 }
 
 void CompilerCache::attach(process::Environment& environment, const fs::path& build_folder,
-                           const std::string& recipe) const {
+                           const std::string& recipe, bool has_cmake_files) const {
   const auto path = environment["PATH"];
   const auto links = build_folder / "compilers";
   remove_folder(links);
@@ -49,8 +49,11 @@ void CompilerCache::attach(process::Environment& environment, const fs::path& bu
     if (process::find_program(name, path)) fs::create_symlink(launcher_, links / name);
   }
   // Some builds find the toolkit by where nvcc is.
-  if (const auto nvcc = process::find_program("nvcc", path))
+  // CMake has its launcher, so it can be given the real one. A Makefile given that would bypass the cache.
+  if (const auto nvcc = process::find_program("nvcc", path)) {
     environment.try_emplace("CUDA_HOME", fs::canonical(*nvcc).parent_path().parent_path());
+    if (has_cmake_files) environment.try_emplace("CUDACXX", *nvcc);
+  }
   for (const std::string language : {"C", "CXX", "CUDA"})
     environment["CMAKE_" + language + "_COMPILER_LAUNCHER"] = launcher_;
   environment["PATH"] = links.string() + ":" + path;

@@ -17,7 +17,7 @@ class CompilerCache {
   // Sends the compilers of a build in `build_folder` through the cache. Only builds of one `recipe` share
   // objects, for ccache does not see all that sways nvcc, such as NVCC_APPEND_FLAGS.
   void attach(process::Environment& environment, const std::filesystem::path& build_folder,
-              const std::string& recipe) const;
+              const std::string& recipe, bool has_cmake_files) const;
 
  private:
   std::filesystem::path folder_;

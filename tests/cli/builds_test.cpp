@@ -71,6 +71,12 @@ TEST_F(Builds, ABuildThatIsNoSlowerThanAnEndsIsWaitedFor) {
   EXPECT_EQ(run("sort ../builds | uniq -d").out, "");
 }
 
+TEST_F(Builds, EndsThatAreAlikeDoNotWaitForTheFirstSplit) {
+  slower_from(99, 32);
+  configure("  command: n=$(cat number); test $n = 0 -o $n = 31 || sleep 1000; cp timings built");
+  EXPECT_EQ(bisect("--jobs 8").outcome, report::Outcome::no_change);
+}
+
 TEST_F(Builds, ABrokenEndStopsTheBuildsBesideIt) {
   slower_from(2, 32);
   configure(
@@ -152,6 +158,27 @@ exec gcc "$@")");
   culprit("gc --all");
   EXPECT_EQ(levels("--jobs 3"), "1 1 2 ");
   EXPECT_THAT(read_file(folder / "compiled"), testing::UnorderedElementsAre('1', '2'));
+}
+
+TEST_F(CompilerCache, TakingTurnsSpoilsNeitherAnOutputNorAPipe) {
+  add_commits(2, [](int) { return ""; });
+  repository.commit({{"a.c", "const char* text = \"copy 1 s\";\n"},
+                     {"wrong.c", "int f() { return x; }\n"},
+                     {"flags", "-o two.o"}});
+  configure(R"(  compiler_cache: true
+  command: |
+    cc -c wrong.c -oone.o; cc -c wrong.c @flags; test ! -e one.o -a ! -e two.o || exit 1
+    mkfifo pipe; cat a.c >pipe & timeout 20 cc -xc -c pipe -o a.o)",
+            "strings a.o | grep ^copy");
+  const auto done = culprit("run HEAD --runs 1 --jobs 2");
+  EXPECT_THAT(done.out, HasSubstr("1.000 s")) << done.err;
+}
+
+TEST_F(CompilerCache, CMakeIsGivenTheRealNvcc) {
+  if (run("command -v nvcc").code != 0) GTEST_SKIP() << "there is no nvcc";
+  repository.commit({{"cpp/CMakeLists.txt", ""}});
+  configure("  compiler_cache: true\n  command: test -e \"$(dirname \"$CUDACXX\")/ptxas\"", "echo copy 1 s");
+  EXPECT_EQ(culprit("run HEAD --runs 1").code, 0);
 }
 
 TEST_F(CompilerCache, SeesAnEditThatOnlyNvccsHostPassReads) {
