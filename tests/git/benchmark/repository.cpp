@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "base/duration.hpp"
-
 int main(int count, char** words) {
   const std::vector<std::string> arguments(words + 1, words + count);
   if (arguments.size() != 5) {
@@ -17,9 +15,7 @@ int main(int count, char** words) {
   const auto& operation = arguments[2];
   const auto commit = repository.resolve(arguments[3]);
   if (operation == "checkout") {
-    const culprit::Stopwatch clock;
     repository.check_out(commit, arguments[4], culprit::git::Untracked::keep);
-    fmt::print("{:.3f}\n", clock.elapsed().count());
   } else if (operation == "range") {
     fmt::print("{}\n", repository.range(commit, repository.resolve(arguments[4])).size());
   } else {
