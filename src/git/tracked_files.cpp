@@ -28,9 +28,9 @@ constexpr auto action = "update a checkout";
 // The index as we left it. Git gets a copy, with which a build may do as it likes.
 constexpr auto own_index = ".git/written";
 
-std::string parent_of(std::string_view path) {
+std::string parent_of(const std::string& path) {
   const auto slash = path.rfind('/');
-  return std::string(slash == std::string::npos ? "" : path.substr(0, slash));
+  return slash == std::string::npos ? "" : path.substr(0, slash);
 }
 
 bool is_submodule(std::uint32_t mode) { return mode == GIT_FILEMODE_COMMIT; }
@@ -225,7 +225,7 @@ std::map<std::string, git_oid> TrackedFiles::submodules() const {
   std::map<std::string, git_oid> links;
   for (std::size_t i = 0; i < git_index_entrycount(index_.get()); ++i) {
     const auto* entry = git_index_get_byindex(index_.get(), i);
-    if (entry->mode == GIT_FILEMODE_COMMIT) links.emplace(entry->path, entry->id);
+    if (is_submodule(entry->mode)) links.emplace(entry->path, entry->id);
   }
   return links;
 }
