@@ -7,6 +7,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(CULPRIT_TESTS "Build the tests and benchmarks" ON)
+# Most of a file's compile time goes on its headers, so each layer is compiled as one unit. Names that are
+# private to a file must therefore be unique within its layer.
+option(CMAKE_UNITY_BUILD "Compile each layer as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 include(scripts/cmake/dependencies.cmake)
 include(scripts/cmake/layers.cmake)

@@ -219,7 +219,7 @@ void settle_cuts(Values values, std::vector<std::size_t>& cuts, double needed_ev
 }
 
 // 1 for a rise, -1 for a fall, 0 for too little of either.
-int direction_of(const ChangePoint& change, double threshold) {
+int sign_of_change(const ChangePoint& change, double threshold) {
   const double step = change.after - change.before;
   if (step == 0 || std::abs(step) < threshold * std::abs(change.before)) return 0;
   return step > 0 ? 1 : -1;
@@ -237,12 +237,12 @@ std::vector<ChangePoint> find_changes(Values values, const ChangePolicy& policy)
     const Neighbours levels(values, cuts, cut);
     const ChangePoint wide{cuts[cut], levels.before(wide_reach), levels.after(wide_reach)};
     const ChangePoint near{cuts[cut], levels.before(near_reach), levels.after(near_reach)};
-    const int direction = direction_of(wide, policy.threshold);
+    const int direction = sign_of_change(wide, policy.threshold);
     if (direction == 0) continue;
     // The pieces of a steady slope differ too, but by no more than the slope explains.
-    if (direction_of({wide.index, wide.before, wide.after - levels.drift()}, policy.threshold) != direction)
+    if (sign_of_change({wide.index, wide.before, wide.after - levels.drift()}, policy.threshold) != direction)
       continue;
-    changes.push_back(direction_of(near, policy.threshold) == direction ? near : wide);
+    changes.push_back(sign_of_change(near, policy.threshold) == direction ? near : wide);
   }
   return changes;
 }

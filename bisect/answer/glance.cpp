@@ -9,8 +9,6 @@
 namespace culprit::bisect {
 namespace {
 
-using Standing = Progress::Standing;
-
 Phase phase_of(const Step& step) {
   if (const auto* builds = std::get_if<Builds>(&step)) return builds->phase;
   if (const auto* round = std::get_if<Round>(&step)) return round->phase;
@@ -26,9 +24,9 @@ Progress::Measured measured_at(const Dossier& dossier, Build build, std::optiona
     }
   }
   if (ledger.failed(build)) {
-    measured.standing = Standing::does_not_build;
+    measured.standing = Progress::Standing::does_not_build;
   } else if (lead && ledger.useless(build, *lead)) {
-    measured.standing = Standing::does_not_run;
+    measured.standing = Progress::Standing::does_not_run;
   } else if (const auto shift = lead ? measured_shift(dossier, *lead, build.node) : std::nullopt) {
     const Case& leading = ledger.cases()[*lead];
     const Inquiry& inquiry = dossier.inquiry(*lead);
@@ -37,7 +35,7 @@ Progress::Measured measured_at(const Dossier& dossier, Build build, std::optiona
     };
     if (has_ratio(*shift)) measured.ratio = ratio_of(*shift, leading);
     const bool changed = reaches_threshold(level(build.node) - level(dossier.graph().good), leading);
-    measured.standing = changed ? Standing::changed : Standing::like_good;
+    measured.standing = changed ? Progress::Standing::changed : Progress::Standing::like_good;
   }
   return measured;
 }

@@ -8,13 +8,13 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct AlertsOptions {
   Settings settings;
   bool only_open = false;
   std::vector<std::string> ids;
 };
 
-void add_accept(const Command& alerts, const std::shared_ptr<Options>& options) {
+void add_accept(const Command& alerts, const std::shared_ptr<AlertsOptions>& options) {
   const auto command = alerts.subcommand("accept", "Take an intended slowdown as the new level");
   command.arguments("ID", options->ids, "The alerts' numbers", Command::Need::required);
   options->settings.add_place_flags(command);
@@ -28,7 +28,7 @@ void add_accept(const Command& alerts, const std::shared_ptr<Options>& options) 
 }  // namespace
 
 void add_alerts(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<AlertsOptions>();
   const auto command = program.subcommand("alerts", "List what the nightly has found, or accept a slowdown");
   command.flag("--open", options->only_open, "Only the slowdowns that are neither fixed nor accepted");
   options->settings.add_place_flags(command);

@@ -6,7 +6,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct BackupOptions {
   Settings settings;
   std::string file;
   bool force = false;
@@ -15,7 +15,7 @@ struct Options {
 }  // namespace
 
 void add_backup(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<BackupOptions>();
   const auto command = program.subcommand("backup", "Copy the database, even while it is in use");
   command.argument("FILE", options->file,
                    "The copy. To restore it, name it culprit.db in an empty state folder");

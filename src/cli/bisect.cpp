@@ -12,7 +12,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct BisectOptions {
   Settings settings;
   jobs::BisectRequest request;
   bool queue = false;
@@ -61,7 +61,7 @@ int exit_code_of(report::Outcome outcome) {
 }  // namespace
 
 void add_bisect(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<BisectOptions>();
   auto& settings = options->settings;
   auto& request = options->request;
   const auto command = program.subcommand("bisect", "Find the commits that changed performance");

@@ -8,7 +8,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ChangesOptions {
   Settings settings;
   jobs::HistoryFilter filter;
 };
@@ -16,7 +16,7 @@ struct Options {
 }  // namespace
 
 void add_changes(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ChangesOptions>();
   const auto command = program.subcommand("changes", "Find the steps in the stored timings");
   command.arguments("CASE", options->filter.cases, "A case or a glob (default: all)");
   options->settings.add_place_flags(command);

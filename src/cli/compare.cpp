@@ -11,7 +11,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct CompareOptions {
   Settings settings;
   jobs::CompareRequest request;
   std::vector<std::string> more;
@@ -25,13 +25,13 @@ int exit_code_of(report::Verdict verdict) {
 }
 
 template <typename Result>
-int answer(const Options& options, const config::Config& config, const Result& result) {
+int answer(const CompareOptions& options, const config::Config& config, const Result& result) {
   if (!options.junit_file.empty()) write_file(options.junit_file, report::to_junit(result));
   options.output.write(result, config, options.settings);
   return exit_code_of(result.verdict);
 }
 
-int compare_many(const Options& options, const jobs::Invocation& invocation) {
+int compare_many(const CompareOptions& options, const jobs::Invocation& invocation) {
   if (options.request.from_merge_base)
     throw Error("--merge-base takes two revisions", "name the base yourself, as A");
   std::vector names{options.request.before, options.request.after};
@@ -45,7 +45,7 @@ int compare_many(const Options& options, const jobs::Invocation& invocation) {
 }  // namespace
 
 void add_compare(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<CompareOptions>();
   auto& [settings, request, more, output, junit_file] = *options;
   const auto command = program.subcommand("compare", "Say whether one revision is slower than another");
   command.argument("A", request.before, "The revision to compare with");

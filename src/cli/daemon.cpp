@@ -7,7 +7,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct DaemonOptions {
   Settings settings;
   std::optional<config::Schedule> schedule;
 
@@ -39,7 +39,7 @@ jobs::Invocation nightly_of(jobs::Invocation daemon, const std::string& repo) {
 }  // namespace
 
 void add_daemon(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DaemonOptions>();
   const auto command = program.subcommand("daemon", "Run nightlies on a schedule, and queued jobs");
   command.option(
       "--schedule", "CRON",

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Options {
+struct DemoOptions {
   bool cpu = false;
   bool no_bisect = false;
   bool json = false;
@@ -29,7 +29,7 @@ void say(const auto& draw_it) {
   std::fputs((page.text() + "\n").c_str(), stderr);
 }
 
-demo::Backend choose_backend(const Options& options) {
+demo::Backend choose_backend(const DemoOptions& options) {
   if (options.cpu) return demo::Backend::host;
   const std::optional<std::string> obstacle = demo::obstacle_to_cuda();
   if (!obstacle) return demo::Backend::cuda;
@@ -39,7 +39,7 @@ demo::Backend choose_backend(const Options& options) {
   return demo::Backend::host;
 }
 
-report::BisectResult bisect_sample(const report::DemoSample& sample, const Options& options,
+report::BisectResult bisect_sample(const report::DemoSample& sample, const DemoOptions& options,
                                    const jobs::Invocation& invocation) {
   config::Config config = config::load(sample.config);
   config.jobs = options.jobs;
@@ -48,7 +48,7 @@ report::BisectResult bisect_sample(const report::DemoSample& sample, const Optio
   });
 }
 
-int run_demo(const Options& options, const jobs::Invocation& invocation) {
+int run_demo(const DemoOptions& options, const jobs::Invocation& invocation) {
   const auto kinds =
       demo::parse_kinds(options.plant.empty() ? std::vector<std::string>{"attention"} : options.plant);
   const fs::path folder = options.folder.empty() ? config::state_home() / "culprit/demo" : options.folder;
@@ -71,7 +71,7 @@ int run_demo(const Options& options, const jobs::Invocation& invocation) {
 }  // namespace
 
 void add_demo(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DemoOptions>();
   const auto command = program.subcommand("demo", "Make a sample library with a slowdown, and bisect it");
   command.flag("--cpu", options->cpu, "Use the library's host code: needs no GPU");
   command.option(

@@ -10,7 +10,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct DoctorOptions {
   Settings settings;
   jobs::DoctorRequest request;
 };
@@ -24,7 +24,7 @@ std::size_t read_runs(const std::string& text) {
 }  // namespace
 
 void add_doctor(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DoctorOptions>();
   auto& request = options->request;
   const auto command = program.subcommand("doctor", "Check that the config works, and how noisy it is");
   command.argument("REV", request.revision, "The revision to try (default: the branch)",

@@ -10,7 +10,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct DropOptions {
   Settings settings;
   db::RunFilter filter;
   bool undo = false;
@@ -41,7 +41,7 @@ void add_run_flags(const Command& command, db::RunFilter& filter) {
 }  // namespace
 
 void add_drop(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DropOptions>();
   const auto command = program.subcommand("drop", "Take bad runs out of the history");
   command.flag("--undo", options->undo, "Put them back");
   options->settings.add_place_flags(command);

@@ -8,7 +8,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ExplainOptions {
   Settings settings;
   std::string before;
   std::string after;
@@ -17,7 +17,7 @@ struct Options {
 }  // namespace
 
 void add_explain(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ExplainOptions>();
   const auto command = program.subcommand("explain", "Say what differs on the GPU between two revisions");
   command.argument("A", options->before, "The fast revision");
   command.argument("B", options->after, "The slow one; WORKTREE for uncommitted files");

@@ -11,14 +11,14 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ExportOptions {
   Settings settings;
   jobs::HistoryFilter filter;
   std::string file;
   std::string format;
 };
 
-jobs::ExportFormat format_of(const Options& options) {
+jobs::ExportFormat format_of(const ExportOptions& options) {
   const auto& name = options.format;
   if (name == "gha-data-js" || name == "data.js" || (name.empty() && options.file.ends_with(".js"))) {
     return jobs::ExportFormat::data_js;
@@ -31,7 +31,7 @@ jobs::ExportFormat format_of(const Options& options) {
 }  // namespace
 
 void add_export(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ExportOptions>();
   const auto command = program.subcommand("export", "Write the history as a CSV file or a data.js");
   command.argument("FILE", options->file, "Where to (default: standard output)", Command::Need::optional);
   command.option("--format", "NAME", options->format,

@@ -8,7 +8,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct GcOptions {
   Settings settings;
   std::optional<std::uintmax_t> limit_bytes;
   bool all = false;
@@ -17,7 +17,7 @@ struct Options {
 }  // namespace
 
 void add_gc(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<GcOptions>();
   const auto command = program.subcommand("gc", "Show the kept builds, and trim them to their limit");
   command.option(
       "--limit", "SIZE",

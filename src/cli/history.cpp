@@ -9,7 +9,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct HistoryOptions {
   Settings settings;
   jobs::HistoryFilter filter;
   bool csv = false;
@@ -18,7 +18,7 @@ struct Options {
 }  // namespace
 
 void add_history(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<HistoryOptions>();
   const auto command = program.subcommand("history", "Show the stored timings of cases along history");
   command.arguments("CASE", options->filter.cases, "A case or a glob (default: all)");
   command.flag("--csv", options->csv, "Print every point as CSV");

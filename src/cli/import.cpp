@@ -8,7 +8,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ImportOptions {
   Settings settings;
   std::string file;
   exchange::ImportOptions reading;
@@ -48,7 +48,7 @@ void add_reading_flags(const Command& command, exchange::ImportOptions& reading)
 }  // namespace
 
 void add_import(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ImportOptions>();
   const auto command = program.subcommand("import", "Add a history from a CSV file or a data.js");
   command.argument("FILE", options->file,
                    "Long or wide CSV, or github-action-benchmark's data.js; - for standard input");

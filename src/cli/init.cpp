@@ -8,7 +8,7 @@ namespace culprit::cli {
 namespace {
 
 // The shared flags would read the config that is yet to be written.
-struct Options {
+struct InitOptions {
   bool json = false;
   config::Config place;
   jobs::InitRequest request{.file = "config.yaml"};
@@ -17,7 +17,7 @@ struct Options {
 }  // namespace
 
 void add_init(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<InitOptions>();
   auto& request = options->request;
   auto& place = options->place;
   const auto command = program.subcommand("init", "Write a config for this repository");

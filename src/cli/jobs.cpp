@@ -9,21 +9,21 @@ namespace {
 
 constexpr int newest_shown = 20;
 
-struct Options {
+struct JobsOptions {
   Settings settings;
   bool all = false;
   bool unfinished = false;
   std::vector<std::string> ids;
 };
 
-db::JobFilter filter_of(const Options& options) {
+db::JobFilter filter_of(const JobsOptions& options) {
   if (options.unfinished)
     return {.states = {db::JobState::queued, db::JobState::running, db::JobState::interrupted}};
   if (options.all || options.settings.json()) return {};
   return {.limit = newest_shown};
 }
 
-void add_cancel(const Command& list, const std::shared_ptr<Options>& options) {
+void add_cancel(const Command& list, const std::shared_ptr<JobsOptions>& options) {
   const auto command = list.subcommand("cancel", "Stop a job, or take it out of the queue");
   command.arguments("JOB", options->ids, "The jobs' numbers", Command::Need::required);
   options->settings.add_place_flags(command);
@@ -39,7 +39,7 @@ void add_cancel(const Command& list, const std::shared_ptr<Options>& options) {
 }  // namespace
 
 void add_jobs(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<JobsOptions>();
   const auto command = program.subcommand("jobs", "List the newest jobs, or cancel one");
   command.flag("--all", options->all, "Every job, as with --json, and not only the newest 20");
   command.flag("--unfinished", options->unfinished, "Only the queued, running and interrupted ones");

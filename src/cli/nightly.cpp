@@ -10,7 +10,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct NightlyOptions {
   Settings settings;
   bool verbose = false;
 };
@@ -22,7 +22,7 @@ int exit_code_of(const report::NightlyResult& result) {
 }
 
 // cron mails whatever a job prints, so without a terminal only what is news is printed.
-void print_night(const report::NightlyResult& result, const Options& options) {
+void print_night(const report::NightlyResult& result, const NightlyOptions& options) {
   if (options.settings.json() || options.verbose || report::is_terminal(stdout)) {
     print_result(result, options.settings.json());
   } else {
@@ -37,7 +37,7 @@ void print_night(const report::NightlyResult& result, const Options& options) {
   std::fputs(troubles.text().c_str(), stderr);
 }
 
-int run_nightly(const Options& options, const jobs::Invocation& invocation) {
+int run_nightly(const NightlyOptions& options, const jobs::Invocation& invocation) {
   auto config = options.settings.config();
   if (config.nightly.budget) config.budget = config.nightly.budget;
   catch_interrupts();
@@ -58,7 +58,7 @@ int run_nightly(const Options& options, const jobs::Invocation& invocation) {
 }  // namespace
 
 void add_nightly(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<NightlyOptions>();
   const auto command =
       program.subcommand("nightly", "Fetch, measure, bisect what moved and notify; for cron");
   command.flag("--verbose", options->verbose, "Print progress and a quiet night's result in a pipe too");

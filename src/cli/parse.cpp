@@ -18,7 +18,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ParseOptions {
   Settings settings;
   std::string file;
   std::string workload;
@@ -67,7 +67,7 @@ void select(std::vector<formats::Reading>& readings, const std::vector<std::stri
   std::erase_if(readings, [&](const auto& reading) { return !selected_by(globs, reading.*name); });
 }
 
-report::ParseResult run_parse(const Options& options) {
+report::ParseResult run_parse(const ParseOptions& options) {
   const auto config = options.settings.config_for_reading(options.workload);
   auto parsed = parse_file(options.file, config.workloads.front().parsing);
   select(parsed.readings, config.only_cases, &formats::Reading::case_name, "case");
@@ -86,7 +86,7 @@ report::ParseResult run_parse(const Options& options) {
 }  // namespace
 
 void add_parse(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ParseOptions>();
   const auto command = program.subcommand("parse", "Show what Culprit reads in a benchmark's output");
   command.argument("FILE", options->file, "The saved output, or - for standard input");
   command.option("--workload", "NAME", options->workload, "Use this workload's format or regex");

@@ -6,7 +6,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct RenameOptions {
   Settings settings;
   std::string from;
   std::string to;
@@ -15,7 +15,7 @@ struct Options {
 }  // namespace
 
 void add_rename(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<RenameOptions>();
   const auto command = program.subcommand("rename", "Let a renamed case keep its history");
   command.argument("OLD", options->from, "The name that it had");
   command.argument("NEW", options->to, "The name that it has now; OLD again undoes the renaming");

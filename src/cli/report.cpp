@@ -7,7 +7,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ReportOptions {
   Settings settings;
   std::string folder;
 };
@@ -15,7 +15,7 @@ struct Options {
 }  // namespace
 
 void add_report(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ReportOptions>();
   const auto command = program.subcommand("report", "Write the web pages as files");
   command.option("--out", "DIR", options->folder, "The folder to write them to");
   options->settings.add_place_flags(command);

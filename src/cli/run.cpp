@@ -10,7 +10,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct RunOptions {
   Settings settings;
   jobs::RunRequest request;
 };
@@ -22,7 +22,7 @@ Command::Setter at_least_one(std::size_t& target) {
 }  // namespace
 
 void add_run(const Command& program, const jobs::Invocation& invocation) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<RunOptions>();
   auto& [settings, request] = *options;
   const auto command = program.subcommand("run", "Measure revisions into the history");
   command.arguments("REV", request.revisions, "Revisions, or ranges A..B (default: HEAD)");

@@ -12,7 +12,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ServeOptions {
   Settings settings;
   web::ServerOptions server;
 };
@@ -28,7 +28,7 @@ int read_port(const std::string& text) {
 }  // namespace
 
 void add_serve(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ServeOptions>();
   auto& server = options->server;
   const auto command = program.subcommand("serve", "Show the web pages live, and JSON under /api/");
   command.option(

@@ -7,7 +7,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct ShowOptions {
   Settings settings;
   std::string job;
   JobOutput output;
@@ -16,7 +16,7 @@ struct Options {
 }  // namespace
 
 void add_show(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ShowOptions>();
   const auto command = program.subcommand("show", "Show a job's answer and its evidence");
   command.argument("JOB", options->job, "The job's number (default: the latest)", Command::Need::optional);
   options->output.add_flags(command);

@@ -9,7 +9,7 @@
 namespace culprit::cli {
 namespace {
 
-struct Options {
+struct SqlOptions {
   Settings settings;
   std::string query;
   bool csv = false;
@@ -18,7 +18,7 @@ struct Options {
 }  // namespace
 
 void add_sql(const Command& program) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<SqlOptions>();
   const auto command = program.subcommand("sql", "Query the database, read-only");
   command.argument("QUERY", options->query,
                    "A SELECT over history, readings, samples, series, runs, commits, builds, jobs or alerts");

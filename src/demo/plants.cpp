@@ -43,10 +43,10 @@ Plant length_in_each_thread() {
                      {host, " length; ", " shape.length(); "}}}}};
 }
 
-constexpr std::string_view cuda_descent = "kernels/cuda/descent.cu";
+constexpr std::string_view cuda_descent_file = "kernels/cuda/descent.cu";
 constexpr std::string_view cuda_launch = "  check_launch(\"descend\");\n";
 constexpr std::string_view cuda_launch_and_wait = "  check_launch(\"descend\");\n  synchronize();\n";
-constexpr std::string_view host_descent = "kernels/host/descent.cpp";
+constexpr std::string_view host_descent_file = "kernels/host/descent.cpp";
 constexpr std::string_view host_pass = "formula(result[i], i);\n";
 constexpr std::string_view host_pass_and_check = "formula(result[i], i);\n  check_finite(result, length);\n";
 
@@ -64,11 +64,11 @@ Plant wait_after_each_kernel() {
           .case_name = "chain",
           .cuda = {"a synchronisation after each small kernel",
                    {"Report a fault in the descent at the kernel that made it",
-                    {{cuda_descent, cuda_launch, cuda_launch_and_wait}}}},
+                    {{cuda_descent_file, cuda_launch, cuda_launch_and_wait}}}},
           .host = {"a check of the result after each small kernel",
                    {"Report a divergence at the pass that made it",
-                    {{host_descent, "namespace {\n", check_finite},
-                     {host_descent, host_pass, host_pass_and_check}}}}};
+                    {{host_descent_file, "namespace {\n", check_finite},
+                     {host_descent_file, host_pass, host_pass_and_check}}}}};
 }
 
 Plant wait_less_often() {
@@ -79,14 +79,14 @@ Plant wait_less_often() {
       .is_fix = true,
       .cuda = {"wins most of it back, with one synchronisation in ten",
                {"Look for faults in the descent on every second step",
-                {{cuda_descent, cuda_launch_and_wait, cuda_launch},
-                 {cuda_descent, "descent.rate);\n",
+                {{cuda_descent_file, cuda_launch_and_wait, cuda_launch},
+                 {cuda_descent_file, "descent.rate);\n",
                   "descent.rate);\n    if (step % 2 == 1) synchronize();\n"}}}},
       .host = {
           "wins most of it back, with one check in ten",
           {"Look for a divergence on every second step",
-           {{host_descent, host_pass_and_check, host_pass},
-            {host_descent, "descent.rate * velocity[i]; });\n",
+           {{host_descent_file, host_pass_and_check, host_pass},
+            {host_descent_file, "descent.rate * velocity[i]; });\n",
              "descent.rate * velocity[i]; });\n    if (step % 2 == 1) check_finite(weights, length);\n"}}}}};
 }
 

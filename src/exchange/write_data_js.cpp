@@ -10,13 +10,15 @@
 namespace culprit::exchange {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using WrittenJson = nlohmann::ordered_json;
 
-std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string dump(const WrittenJson& json) {
+  return json.dump(-1, ' ', false, WrittenJson::error_handler_t::replace);
+}
 
 long milliseconds_of(db::Time time) { return std::chrono::milliseconds(time.time_since_epoch()).count(); }
 
-Json bench_of(const db::Reading& reading) {
+WrittenJson bench_of(const db::Reading& reading) {
   std::vector<double> samples = reading.samples;
   return {{"name", reading.decides ? reading.case_name : reading.case_name + " - " + reading.metric},
           {"value", db::median(samples)},
@@ -28,8 +30,8 @@ Json bench_of(const db::Reading& reading) {
             {"samples", reading.samples}}}};
 }
 
-Json entry_of(const db::Commit& commit, const db::LooseRun& loose, std::size_t number) {
-  const Json nobody = {{"name", ""}, {"username", ""}};
+WrittenJson entry_of(const db::Commit& commit, const db::LooseRun& loose, std::size_t number) {
+  const WrittenJson nobody = {{"name", ""}, {"username", ""}};
   const db::Environment& environment = loose.run.environment;
   return {{"commit",
            {{"author", nobody},
@@ -68,12 +70,12 @@ void write_data_js(const RunSource& runs, std::ostream& out) {
   runs([&](const db::Commit& commit, const db::LooseRun& loose) {
     ++number;
     last_update = std::max(last_update, loose.measured);
-    std::map<db::Better, Json> benches;
+    std::map<db::Better, WrittenJson> benches;
     for (const db::Reading& reading : loose.run.readings) {
       if (!reading.samples.empty()) benches[reading.better].push_back(bench_of(reading));
     }
     for (auto& [better, list] : benches) {
-      Json entry = entry_of(commit, loose, number);
+      WrittenJson entry = entry_of(commit, loose, number);
       entry["tool"] = better == db::Better::higher ? "customBiggerIsBetter" : "customSmallerIsBetter";
       entry["benches"] = std::move(list);
       std::string& suite = suites[suite_of(loose, better)];

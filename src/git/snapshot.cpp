@@ -9,7 +9,7 @@ namespace culprit::git {
 
 namespace {
 
-constexpr auto action = "copy the uncommitted files";
+constexpr auto snapshotting = "copy the uncommitted files";
 
 // Git overlooks edits to a file that is marked assume-unchanged or skip-worktree, but a build would not.
 void stage_overlooked_files(git_index& index, const std::filesystem::path& root) {
@@ -26,10 +26,10 @@ void stage_overlooked_files(git_index& index, const std::filesystem::path& root)
 // Changes the index in memory only. Blobs go where the clone's objects now go: to the store.
 void stage_files(git_repository& clone, git_index& index) {
   git_diff_options options;
-  check(git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION), action);
+  check(git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION), snapshotting);
   options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS | GIT_DIFF_INCLUDE_TYPECHANGE;
   options.ignore_submodules = GIT_SUBMODULE_IGNORE_ALL;
-  const auto diff = acquire<DiffHandle>(action, git_diff_index_to_workdir, &clone, &index, &options);
+  const auto diff = acquire<DiffHandle>(snapshotting, git_diff_index_to_workdir, &clone, &index, &options);
   const std::filesystem::path root = git_repository_workdir(&clone);
 
   for (std::size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
@@ -40,7 +40,7 @@ void stage_files(git_repository& clone, git_index& index) {
     if (is_regular_file(status) || is_symlink(status)) {
       check(git_index_add_bypath(&index, path.c_str()), "copy " + path);
     } else if (!entry || !(entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE)) {
-      check(git_index_remove_bypath(&index, path.c_str()), action);
+      check(git_index_remove_bypath(&index, path.c_str()), snapshotting);
     }
   }
   stage_overlooked_files(index, root);
@@ -56,7 +56,7 @@ std::string head_of(git_repository& clone) {
 
 std::string commit_index(Store& store, git_index& index) {
   git_oid tree;
-  check(git_index_write_tree_to(&tree, &index, store.own()), action);
+  check(git_index_write_tree_to(&tree, &index, store.own()), snapshotting);
   return store.make_commit(head_of(*store.clone()), tree, "Uncommitted changes");
 }
 
@@ -68,7 +68,7 @@ std::string snapshot_of(Store& store) {
                 "if it is split or sparse: git update-index --no-split-index; git sparse-checkout reapply "
                 "--no-sparse-index");
   }
-  check(git_index_read(index.get(), true), action);
+  check(git_index_read(index.get(), true), snapshotting);
   stage_files(*store.clone(), *index);
 
   // This commit has the .gitmodules by which the submodules are found.
@@ -80,7 +80,7 @@ std::string snapshot_of(Store& store) {
     const auto inner = find_submodule(store, files_only, entry.path).store;
     if (!inner || !inner->clone() || git_repository_is_bare(inner->clone())) continue;
     entry.id = id_of(snapshot_of(*inner));
-    check(git_index_add(index.get(), &entry), action);
+    check(git_index_add(index.get(), &entry), snapshotting);
   }
   return commit_index(store, *index);
 }

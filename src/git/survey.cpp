@@ -7,7 +7,7 @@
 namespace culprit::git {
 namespace {
 
-constexpr auto action = "list a commit's files";
+constexpr auto surveying = "list a commit's files";
 constexpr std::size_t files_at_a_time = 500;
 
 git_index_time index_time(const timespec& time) {
@@ -65,8 +65,8 @@ void record(const Status& status, git_index_entry& entry) {
 }
 
 std::vector<TreeFile> files_of(git_repository& repository, const git_oid& commit) {
-  const auto target = acquire<CommitHandle>(action, git_commit_lookup, &repository, &commit);
-  const auto tree = acquire<TreeHandle>(action, git_commit_tree, target.get());
+  const auto target = acquire<CommitHandle>(surveying, git_commit_lookup, &repository, &commit);
+  const auto tree = acquire<TreeHandle>(surveying, git_commit_tree, target.get());
   std::vector<TreeFile> files;
   const auto add = [](const char* folder, const git_tree_entry* entry, void* list) {
     if (git_tree_entry_type(entry) == GIT_OBJECT_TREE) return 0;
@@ -75,7 +75,7 @@ std::vector<TreeFile> files_of(git_repository& repository, const git_oid& commit
                                                           git_tree_entry_filemode(entry)});
     return 0;
   };
-  check(git_tree_walk(tree.get(), GIT_TREEWALK_PRE, add, &files), action);
+  check(git_tree_walk(tree.get(), GIT_TREEWALK_PRE, add, &files), surveying);
   // Some old tools wrote their trees out of order.
   if (!std::ranges::is_sorted(files, {}, &TreeFile::path)) std::ranges::sort(files, {}, &TreeFile::path);
   return files;

@@ -42,7 +42,7 @@ Phase recurring(const Phase& phase) {
   return kept;
 }
 
-std::int64_t count_of(const Trace& trace, const Phase& phase, Kind kind) {
+std::int64_t events_in(const Trace& trace, const Phase& phase, Kind kind) {
   std::int64_t count = 0;
   for (const Tally& tally : phase) count += trace.operations[tally.operation].kind == kind ? tally.count : 0;
   return count;
@@ -51,8 +51,8 @@ std::int64_t count_of(const Trace& trace, const Phase& phase, Kind kind) {
 // Some harnesses read their events as they go, and others all at the end.
 bool reads_its_timers(const Trace& trace, std::span<const Phase> from_here, std::int64_t repetitions) {
   return std::ranges::any_of(from_here, [&](const Phase& phase) {
-    return 2 * count_of(trace, phase, Kind::timer_read) >= repetitions &&
-           (&phase == from_here.data() || count_of(trace, phase, Kind::timer_mark) == 0);
+    return 2 * events_in(trace, phase, Kind::timer_read) >= repetitions &&
+           (&phase == from_here.data() || events_in(trace, phase, Kind::timer_mark) == 0);
   });
 }
 

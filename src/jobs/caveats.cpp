@@ -9,35 +9,35 @@
 namespace culprit::jobs {
 namespace {
 
-using Kind = bisect::Caveat::Kind;
+using CaveatKind = bisect::Caveat::Kind;
 
 // {0} is the caveat's cases, {1} its revisions, {2} its workloads, {3} and {4} the ends.
-std::string_view wording(Kind kind) {
+std::string_view wording(CaveatKind kind) {
   switch (kind) {
-    case Kind::only_before:
+    case CaveatKind::only_before:
       return "Only {3} reports {0}, so {4} cannot be compared with it there.";
-    case Kind::only_after:
+    case CaveatKind::only_after:
       return "Only {4} reports {0}, so {3} cannot be compared with it there.";
-    case Kind::too_noisy:
+    case CaveatKind::too_noisy:
       return "The runs of {0} are too noisy to tell a change from none. A larger --threshold or a quieter "
              "machine would help.";
-    case Kind::unconfirmed:
+    case CaveatKind::unconfirmed:
       return "The search for what moved {0} led to {1}, but fresh runs have not proved it, so no commit is "
              "blamed.";
-    case Kind::build_offset:
+    case CaveatKind::build_offset:
       return "The difference in {0} at {1} is no larger than that between two builds of one revision, so no "
              "commit is blamed.";
-    case Kind::stale_build:
+    case CaveatKind::stale_build:
       return "Clean builds of {1} did not perform like the incremental ones: the build misses a dependency.";
-    case Kind::before_good_end:
+    case CaveatKind::before_good_end:
       return "The branch of {3} has itself moved {0} since it parted from {4}.";
-    case Kind::unusable:
+    case CaveatKind::unusable:
       return "Stepped around {1}, which did not build or run.";
-    case Kind::crashes:
+    case CaveatKind::crashes:
       return "Some runs of {1} crashed, and were repeated.";
-    case Kind::workloads_broken:
+    case CaveatKind::workloads_broken:
       return "Left out the workload {2}, which fails at {1}.";
-    case Kind::budget_spent:
+    case CaveatKind::budget_spent:
       break;
   }
   return "The budget ran out before the job was done.";
@@ -64,7 +64,7 @@ std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats, co
   std::vector<std::string> sentences;
   for (auto caveat : caveats) {
     // An end is not stepped around: its workload is left out, which has a caveat of its own.
-    if (caveat.kind == Kind::unusable) {
+    if (caveat.kind == CaveatKind::unusable) {
       std::erase_if(caveat.nodes, [&](bisect::NodeId node) { return node == before || node == after; });
       if (caveat.nodes.empty()) continue;
     }
@@ -77,11 +77,11 @@ std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats, co
 }
 
 bool note_budget(std::vector<bisect::Caveat>& caveats, bool done) {
-  const bool noted = std::ranges::count(caveats, Kind::budget_spent, &bisect::Caveat::kind) > 0;
+  const bool noted = std::ranges::count(caveats, CaveatKind::budget_spent, &bisect::Caveat::kind) > 0;
   if (done && !noted) return true;
-  if (!noted) caveats.push_back({Kind::budget_spent});
+  if (!noted) caveats.push_back({CaveatKind::budget_spent});
   // What is open for lack of time is not known to be noisy.
-  std::erase_if(caveats, [](const auto& caveat) { return caveat.kind == Kind::too_noisy; });
+  std::erase_if(caveats, [](const auto& caveat) { return caveat.kind == CaveatKind::too_noisy; });
   return false;
 }
 

@@ -22,7 +22,7 @@ using report::Health;
 
 constexpr std::size_t fewest_runs = 4;
 constexpr std::size_t most_runs = 20;
-constexpr Seconds patience{120};
+constexpr Seconds doctors_patience{120};
 constexpr Seconds long_round{10};  // each one is announced, also in a log
 
 Check failed(std::string name, const Error& error) {
@@ -42,7 +42,7 @@ class Trial {
   void run(const lab::Build& build, std::size_t runs) {
     const Stopwatch clock;
     for (std::size_t round = 0; round < (runs > 0 ? runs : most_runs) && !job_.out_of_budget(); ++round) {
-      if (runs == 0 && round >= fewest_runs && clock.elapsed() > patience) break;
+      if (runs == 0 && round >= fewest_runs && clock.elapsed() > doctors_patience) break;
       std::vector<lab::RunRequest> requests;
       for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
         // One that has never worked gets no second try: it may take a long time to fail.

@@ -58,7 +58,7 @@ void add_steps(const std::map<NodeId, double>& levels, double threshold, Stretch
 
 // A merge's side branch comes between its parent and itself, so stretches of the main line hold their
 // branches.
-std::unordered_map<std::string_view, NodeId> main_line(const Range& range) {
+std::unordered_map<std::string_view, NodeId> main_line_nodes(const Range& range) {
   std::unordered_map<std::string_view, NodeId> nodes{
       {range.revisions[range.graph.good].commit, range.graph.good}};
   for (auto node = range.graph.bad(); node > range.graph.good;
@@ -69,7 +69,7 @@ std::unordered_map<std::string_view, NodeId> main_line(const Range& range) {
 }
 
 Stretches stored_steps(Workspace& workspace, const Range& range) {
-  const auto nodes = main_line(range);
+  const auto nodes = main_line_nodes(range);
   db::History history(workspace.database);
   const auto in_range = [&](const db::Commit& commit) { return nodes.contains(commit.hash); };
   if (std::ranges::count_if(history.commits(), in_range) < 3) return {};

@@ -12,7 +12,7 @@ namespace culprit::jobs {
 namespace {
 
 // The library, or a submodule at any depth.
-struct Level {
+struct Nesting {
   git::Repository repository;
   std::string path;  // from the library's root, with a slash after it
   // The commit of the library that has this repository at a given commit.
@@ -27,7 +27,7 @@ class Descent {
       : job_(job), workspace_(job.workspace()), toolchain_(toolchain), whole_(whole) {}
 
   // The findings that refine `finding`, which blames `culprit` of this level; or else that finding itself.
-  Findings refine(const Level& level, const std::string& culprit, const report::Finding& finding) {
+  Findings refine(const Nesting& level, const std::string& culprit, const report::Finding& finding) {
     const auto parents = level.repository.commit(culprit).parents;
     const auto moves = level.repository.moved_submodules("", culprit);
     if (moves.empty() || !whole_.finished) return {finding};
@@ -70,7 +70,7 @@ class Descent {
     return outer;
   }
 
-  std::vector<std::pair<std::size_t, report::Finding>> guilty_steps(const Level& level,
+  std::vector<std::pair<std::size_t, report::Finding>> guilty_steps(const Nesting& level,
                                                                     const std::vector<std::string>& steps,
                                                                     const report::Finding& finding) {
     if (steps.size() == 2) return {{0, finding}};
@@ -92,7 +92,7 @@ class Descent {
   }
 
   // `before` and `after` are commits of `outer` that differ by this move.
-  Findings search_inside(const Level& outer, const git::SubmoduleMove& move, const std::string& before,
+  Findings search_inside(const Nesting& outer, const git::SubmoduleMove& move, const std::string& before,
                          const std::string& after, report::Finding finding) {
     const auto path = outer.path + move.path;
     finding.submodule = {.path = path};
@@ -101,7 +101,7 @@ class Descent {
       return Findings{finding};
     };
     std::ignore = outer.repository.submodule(before, move.path);
-    const Level level{
+    const Nesting level{
         outer.repository.submodule(after, move.path), path + "/", [&](const std::string& commit) {
           return outer.in_library(
               commit == move.to ? after : outer.repository.with_submodule_at(before, move.path, commit));
@@ -132,7 +132,7 @@ class Descent {
     return found.empty() ? give_up("the runs confirmed none") : found;
   }
 
-  Findings named(const Level& level, report::Finding finding) {
+  Findings named(const Nesting& level, report::Finding finding) {
     auto& inside = *finding.submodule;
     if (inside.suspects.size() != 1) return {finding};
     inside.commit = inside.suspects.front();
@@ -167,11 +167,11 @@ void enter_submodules(Job& job, const std::string& toolchain, Searched& searched
       continue;
     }
     const auto parents = workspace.repository.commit(*finding.commit).parents;
-    const Level library{workspace.repository, "", [&](const std::string& commit) {
-                          if (commit != finding.commit && commit != parents.front())
-                            workspace.mark_private(commit);
-                          return commit;
-                        }};
+    const Nesting library{workspace.repository, "", [&](const std::string& commit) {
+                            if (commit != finding.commit && commit != parents.front())
+                              workspace.mark_private(commit);
+                            return commit;
+                          }};
     for (auto& one : descent.refine(library, *finding.commit, finding)) refined.push_back(std::move(one));
   }
   searched.result.findings = std::move(refined);

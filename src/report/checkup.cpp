@@ -12,7 +12,7 @@
 namespace culprit::report {
 namespace {
 
-constexpr std::size_t most_rows = 20;  // --json has them all
+constexpr std::size_t most_noise_rows = 20;  // --json has them all
 constexpr std::size_t detail_column = 19;
 
 void draw_check(Page& page, const Check& check) {
@@ -24,11 +24,11 @@ void draw_check(Page& page, const Check& check) {
   if (!check.hint.empty()) page.paragraph("hint: " + check.hint, Tone::plain, detail_column);
 }
 
-std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 void draw_noise(Page& page, const DoctorResult& result) {
   auto rows = noise_rows(result);
-  rows.resize(std::min(rows.size(), most_rows + 1));
+  rows.resize(std::min(rows.size(), most_noise_rows + 1));
   page.gap();
   page.table(rows, "lrrrrr");
   if (const long more = std::ssize(result.cases) + 1 - std::ssize(rows); more > 0) {
@@ -56,8 +56,8 @@ std::vector<Row> noise_rows(const DoctorResult& result) {
   for (const auto& one : result.cases) {
     rows.push_back({{case_label(one.level.name, one.level.metric)},
                     {format_value(one.level.value, one.level.unit)},
-                    {percent(one.noise)},
-                    {one.noise == 0 ? "any" : percent(one.smallest_change),
+                    {percent_text(one.noise)},
+                    {one.noise == 0 ? "any" : percent_text(one.smallest_change),
                      one.smallest_change > one.threshold ? Tone::doubtful : Tone::plain},
                     {std::to_string(one.bisection.runs)},
                     {format_duration(Seconds(one.bisection.seconds))}});

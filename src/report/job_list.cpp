@@ -8,7 +8,7 @@
 namespace culprit::report {
 namespace {
 
-constexpr std::string_view row_format = "{:>5}  {:8} {:12} {:17} {}";
+constexpr std::string_view job_row_format = "{:>5}  {:8} {:12} {:17} {}";
 constexpr std::size_t summary_indent = 7;
 
 // "2026-03-14 02:00".
@@ -18,9 +18,9 @@ std::string to_the_minute(const std::string& time) { return time.substr(0, 10) +
 
 void draw(Page& page, const JobList& list) {
   if (list.jobs.empty()) return page.line("There are no jobs.");
-  page.line(fmt::format(row_format, "job", "kind", "state", "created (UTC)", "time"), Tone::faint);
+  page.line(fmt::format(job_row_format, "job", "kind", "state", "created (UTC)", "time"), Tone::faint);
   for (const auto& job : list.jobs) {
-    page.line(fmt::format(row_format, job.id, job.kind, job.state, to_the_minute(job.created),
+    page.line(fmt::format(job_row_format, job.id, job.kind, job.state, to_the_minute(job.created),
                           job.started ? format_duration(Seconds(job.seconds)) : "-"));
     page.line(
         shorten(printable(job.summary.empty() ? job.command : job.summary), page_width - summary_indent),

@@ -14,7 +14,7 @@ namespace markdown {
 namespace {
 
 // GitHub refuses a comment of over 65,536 characters.
-constexpr std::size_t most_rows = 50;
+constexpr std::size_t most_markdown_rows = 50;
 constexpr std::size_t most_caveats = 20;
 constexpr std::size_t widest_name = 160;
 
@@ -34,7 +34,7 @@ std::string table_of(const std::vector<CaseChange>& cases, const std::vector<Cas
   if (cases.empty()) return "";
   Rows rows{{"Case", escape(before), escape(after), "Change", "Interval", "Verdict"}};
   for (const auto& change : cases) {
-    if (rows.size() > most_rows) break;
+    if (rows.size() > most_markdown_rows) break;
     const std::string stress = change.verdict == Verdict::slower ? "**" : "";
     rows.push_back({name_cell(case_label(change, among)), escape(level_text(change.before, change.unit)),
                     escape(level_text(change.after, change.unit)),
@@ -88,7 +88,7 @@ std::string levels_table(const MeasuredRevision& revision) {
   if (!revision.built) return paragraph("It does not build.");
   Rows rows{{"Case", "Value", "Runs"}};
   for (const auto& level : revision.cases) {
-    if (rows.size() > most_rows) break;
+    if (rows.size() > most_markdown_rows) break;
     rows.push_back({name_cell(case_label(level.name, level.metric)),
                     escape(format_value(level.value, level.unit)), std::to_string(level.runs)});
   }
@@ -118,7 +118,7 @@ std::string figures_table(const std::vector<Row>& rows) {
   Rows cells;
   for (const auto& row : rows) {
     const bool is_case = !cells.empty() && row.front().tone != Tone::strong;
-    if (is_case && cells.size() > most_rows) continue;
+    if (is_case && cells.size() > most_markdown_rows) continue;
     auto& texts = cells.emplace_back();
     for (const auto& cell : row) {
       const auto text = is_case && texts.empty() ? name_cell(cell.text) : escape(cell.text);

@@ -8,7 +8,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-CaseChange attention() {
+CaseChange slow_attention() {
   return {"bench", "attention", "time", "s", Verdict::slower, 1.204e-3, 1.426e-3, 1.184, {{1.179, 1.190}}};
 }
 
@@ -27,7 +27,7 @@ CompareResult slower(std::vector<CaseChange> cases) {
 }
 
 TEST(Markdown, AComparisonLeadsWithItsAnswerAndFoldsAwayWhatDidNotChange) {
-  EXPECT_EQ(to_markdown(slower({attention(), steady("copy_f32")})),
+  EXPECT_EQ(to_markdown(slower({slow_attention(), steady("copy_f32")})),
             R"(### Slower: against main, topic made attention 18.4% slower (17.9 to 19.0)
 
 2222222 against 1111111.
@@ -50,7 +50,7 @@ TEST(Markdown, AComparisonLeadsWithItsAnswerAndFoldsAwayWhatDidNotChange) {
 }
 
 TEST(Markdown, ThousandsOfCasesStillFitOneComment) {
-  std::vector<CaseChange> cases(1000, attention());
+  std::vector<CaseChange> cases(1000, slow_attention());
   cases.resize(3000, steady(std::string(500, 'x')));
   const auto text = to_markdown(slower(cases));
   EXPECT_LT(text.size(), 65'536);
@@ -80,7 +80,7 @@ TEST(Markdown, CodeCannotLeaveItsSpanOrItsBlock) {
 TEST(Markdown, AFindingNamesItsCommitWithoutCallingAnybody) {
   const Finding finding{.commit = "a41c9e7",
                         .suspects = {"a41c9e7"},
-                        .cases = {attention()},
+                        .cases = {slow_attention()},
                         .details = {{"a41c9e7", "Thank <b>@team", "@ada", "2026-03-14", {{"a.cu", 12, 7}}}}};
   const auto text = to_markdown(BisectResult{.outcome = Outcome::found, .findings = {finding}});
   EXPECT_THAT(text, HasSubstr("- a41c9e7 Thank &lt;b&gt;@&#8288;team ("));

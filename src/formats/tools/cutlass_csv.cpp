@@ -12,7 +12,7 @@
 namespace culprit::formats {
 namespace {
 
-struct Result {
+struct CutlassResult {
   std::string fault;  // why the row is no measurement
   double milliseconds = 0;
   double gibibytes_a_second = 0;
@@ -54,7 +54,7 @@ std::string fault_of(const TableRow& row) {
 
 void read_cutlass_csv(const Output& output, Collector& found) {
   std::vector<RowKey> keys;
-  std::vector<Result> results;
+  std::vector<CutlassResult> results;
   const auto read_row = [&](const TableRow& row) {
     row.require_whole();
     keys.push_back(key_of(row));
@@ -65,7 +65,7 @@ void read_cutlass_csv(const Output& output, Collector& found) {
   found.claim();
   const auto names = case_names(keys);
   for (std::size_t index = 0; index < names.size(); ++index) {
-    const Result& result = results[index];
+    const CutlassResult& result = results[index];
     if (!result.fault.empty()) {
       found.note(names[index], "has no time", result.fault);
       continue;

@@ -31,7 +31,7 @@ bool is_result(Words words) {
   return true;
 }
 
-Metric metric_for(std::string_view unit) {
+Metric go_metric(std::string_view unit) {
   if (unit == "ns/op" || unit == "sec/op") return {"time", parse_unit(unit), Role::main};
   if (unit == "B/op") return {"bytes", parse_unit(unit)};
   if (unit == "MB/s") return {"rate", parse_unit(unit)};
@@ -72,7 +72,7 @@ class Reader {
   void add_result(Words words) {
     const std::string name = case_name(std::exchange(running_, {}));
     for (std::size_t index = 1; index < words.size(); index += 2) {
-      found_.add(name, metric_for(words[index + 1]), parse_number(words[index]).value_or(no_number));
+      found_.add(name, go_metric(words[index + 1]), parse_number(words[index]).value_or(no_number));
     }
   }
 

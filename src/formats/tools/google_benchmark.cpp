@@ -41,7 +41,7 @@ bool is_bookkeeping(std::string_view field) {
   return fields.contains(field);
 }
 
-void read_json_row(Json json, std::vector<Row>& rows, Collector& found) {
+void read_google_json_row(Json json, std::vector<Row>& rows, Collector& found) {
   const std::string_view name = json["name"].string();
   if (json["error_occurred"].is_true()) return found.note(name, "failed", json["error_message"].string());
   if (json["skipped"].is_true()) return found.note(name, "was skipped", json["skip_message"].string());
@@ -64,7 +64,7 @@ void read_json_row(Json json, std::vector<Row>& rows, Collector& found) {
   }
 }
 
-void read_json(const Output& output, std::vector<Row>& rows, Collector& found) {
+void read_google_json(const Output& output, std::vector<Row>& rows, Collector& found) {
   output.refuse_broken_json("Google Benchmark", {"\"context\"", "\"num_cpus\""});
   for (const Json document : output.documents()) {
     const Json list = document["benchmarks"];
@@ -72,11 +72,11 @@ void read_json(const Output& output, std::vector<Row>& rows, Collector& found) {
         !(document["context"].has("num_cpus") || list.at(0).has("cpu_time") || list.at(0).has("real_time")))
       continue;
     found.claim();
-    for (const Json json : list.items()) read_json_row(json, rows, found);
+    for (const Json json : list.items()) read_google_json_row(json, rows, found);
   }
 }
 
-void read_csv_table(const Output& output, std::vector<Row>& rows, Collector& found) {
+void read_google_csv_table(const Output& output, std::vector<Row>& rows, Collector& found) {
   const auto read_row = [&](const TableRow& cells) {
     const std::string_view name = cells["name"];
     if (!cells["error_occurred"].empty() && cells["real_time"].empty()) {
@@ -192,7 +192,7 @@ void add_row(const Row& row, Collector& found) {
 
 void read_google_benchmark(const Output& output, Collector& found) {
   std::vector<Row> rows;
-  for (const auto read : {read_json, read_csv_table, read_console}) {
+  for (const auto read : {read_google_json, read_google_csv_table, read_console}) {
     if (!found.claimed()) read(output, rows, found);
   }
   mark_aggregates(rows);

@@ -29,7 +29,7 @@ void read_result(Json result, Collector& found) {
     found.add(name, {"memory", parse_unit("B")}, bytes.numeric());
 }
 
-void read_json(const Output& output, Collector& found) {
+void read_hyperfine_json(const Output& output, Collector& found) {
   output.refuse_broken_json("hyperfine", {"\"results\"", "\"command\"", "\"mean\""});
   for (const Json document : output.documents()) {
     for (const Json result : document["results"].items()) {
@@ -38,7 +38,7 @@ void read_json(const Output& output, Collector& found) {
   }
 }
 
-void read_csv_table(const Output& output, Collector& found) {
+void read_hyperfine_csv_table(const Output& output, Collector& found) {
   const Unit seconds = parse_unit("s");
   for_each_table_row(output, {"command", "mean", "median", "user", "system"}, [&](const TableRow& row) {
     row.require_whole();
@@ -56,7 +56,7 @@ bool has_failed(std::span<const std::string_view> following) {
   return false;
 }
 
-void read_summary(const Output& output, Collector& found) {
+void read_hyperfine_summary(const Output& output, Collector& found) {
   static const RE2 title(R"(Benchmark #?\d+: (.+))", RE2::Latin1);
   static const RE2 timed(
       R"(Time \((?:mean|abs) [^)]*\): +([\d.]+) (\S+) .*\[User: ([\d.]+) (\S+), System: ([\d.]+) (\S+)\])");
@@ -86,7 +86,7 @@ void read_summary(const Output& output, Collector& found) {
 }  // namespace
 
 void read_hyperfine(const Output& output, Collector& found) {
-  for (const auto read : {read_json, read_csv_table, read_summary}) {
+  for (const auto read : {read_hyperfine_json, read_hyperfine_csv_table, read_hyperfine_summary}) {
     if (!found.claimed()) read(output, found);
   }
 }

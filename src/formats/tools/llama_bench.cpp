@@ -48,7 +48,7 @@ std::vector<double> samples_or(Json samples, Json mean) {
   return values.empty() ? std::vector{mean.numeric()} : values;
 }
 
-void read_json_row(Json row, Tests& tests) {
+void read_llama_json_row(Json row, Tests& tests) {
   if (!row.has("avg_ts") || !row.has("n_prompt")) return;
   RowKey& key = tests.keys.emplace_back(RowKey{
       fmt::format("{} {}", row["model_type"].string(),
@@ -58,11 +58,11 @@ void read_json_row(Json row, Tests& tests) {
                            samples_or(row["samples_ns"], row["avg_ns"]), row["avg_ns"].numeric()});
 }
 
-bool read_json(const Output& output, Tests& tests) {
+bool read_llama_json(const Output& output, Tests& tests) {
   output.refuse_broken_json("llama-bench", {"\"build_commit\"", "\"model_type\""});
   for (const Json document : output.documents()) {
     for (const Json row : document.is_array() ? document.items() : std::vector{document})
-      read_json_row(row, tests);
+      read_llama_json_row(row, tests);
   }
   return !tests.keys.empty();
 }
@@ -81,7 +81,7 @@ double tokens(const TableRow& row, std::string_view column) {
               "save the table without separators between thousands");
 }
 
-bool read_csv_table(const Output& output, Tests& tests) {
+bool read_llama_csv_table(const Output& output, Tests& tests) {
   return for_each_table_row(output, {"avg_ts", "model_type", "n_prompt", "n_gen"}, [&](const TableRow& row) {
     row.require_whole();
     if (row["model_type"].empty()) return;  // a spreadsheet's row of totals
@@ -107,7 +107,9 @@ bool read_markdown(const Output& output, Tests& tests) {
 
 void read_llama_bench(const Output& output, Collector& found) {
   Tests tests;
-  if (!read_json(output, tests) && !read_csv_table(output, tests) && !read_markdown(output, tests)) return;
+  if (!read_llama_json(output, tests) && !read_llama_csv_table(output, tests) &&
+      !read_markdown(output, tests))
+    return;
   found.claim();
   const auto names = case_names(tests.keys);
   const Metric rate{"rate", parse_unit("tok/s"), Role::main};

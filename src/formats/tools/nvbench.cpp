@@ -40,7 +40,7 @@ std::vector<std::pair<std::string_view, Json>> by_name(Json collection) {
   return entries;
 }
 
-Summary read_summary(std::string_view name, Json json) {
+Summary read_nvbench_summary(std::string_view name, Json json) {
   static const std::map<std::string_view, std::string_view> tags_of_old_names = {
       {"Average GPU Time (Cold)", cold_gpu},
       {"Average CPU Time (Cold)", cold_cpu},
@@ -65,7 +65,7 @@ bool describes_the_measurement(const Summary& summary) {
   return summary.hint == "sample_size" || partial_match(summary.tag, tags);
 }
 
-Metric metric_for(const Summary& summary) {
+Metric nvbench_metric(const Summary& summary) {
   static const std::map<std::string_view, std::string_view> units = {
       {"duration", "s"}, {"item_rate", "items/s"}, {"byte_rate", "B/s"}, {"bytes", "B"}};
   if (summary.tag == cold_gpu || summary.tag == cpu_only) return {"time", parse_unit("s"), Role::main};
@@ -81,7 +81,8 @@ Metric metric_for(const Summary& summary) {
 void read_state(const std::string& name, Json state, Collector& found) {
   if (state["is_skipped"].is_true()) return found.note(name, "was skipped", state["skip_reason"].string());
   std::vector<Summary> summaries;
-  for (const auto& [key, json] : by_name(state["summaries"])) summaries.push_back(read_summary(key, json));
+  for (const auto& [key, json] : by_name(state["summaries"]))
+    summaries.push_back(read_nvbench_summary(key, json));
   const auto has = [&](std::string_view tag) {
     return std::ranges::count(summaries, tag, &Summary::tag) > 0;
   };
@@ -91,13 +92,13 @@ void read_state(const std::string& name, Json state, Collector& found) {
   }
   for (const Summary& summary : summaries) {
     if (describes_the_measurement(summary)) continue;
-    Metric metric = metric_for(summary);
+    Metric metric = nvbench_metric(summary);
     if (summary.tag == batch_gpu) metric.role = Role::fallback;
     found.add(name, metric, summary.value);
   }
 }
 
-void read_json(const Output& output, Collector& found) {
+void read_nvbench_json(const Output& output, Collector& found) {
   output.refuse_broken_json("nvbench", {"\"devices\"", "\"sm_version\""});
   for (const Json document : output.documents()) {
     for (const Json benchmark : document["benchmarks"].items()) {
@@ -153,7 +154,7 @@ void refuse_tables(const Output& output) {
 }  // namespace
 
 void read_nvbench(const Output& output, Collector& found) {
-  read_json(output, found);
+  read_nvbench_json(output, found);
   if (!found.claimed()) read_log(output, found);
   if (!found.claimed()) refuse_tables(output);
 }

@@ -31,7 +31,7 @@ void read_benchmark(Json benchmark, Collector& found) {
   }
 }
 
-void read_json(const Output& output, Collector& found) {
+void read_pytest_json(const Output& output, Collector& found) {
   output.refuse_broken_json("pytest-benchmark", {"\"machine_info\"", "\"python_version\""});
   for (const Json document : output.documents()) {
     const Json list = document["benchmarks"];
@@ -107,7 +107,7 @@ void read_table(const Output& output, Collector& found) {
 }  // namespace
 
 void read_pytest_benchmark(const Output& output, Collector& found) {
-  read_json(output, found);
+  read_pytest_json(output, found);
   if (!found.claimed()) read_table(output, found);
 }
 

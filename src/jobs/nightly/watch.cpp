@@ -7,13 +7,13 @@
 namespace culprit::jobs {
 namespace {
 
-std::string value_name(const std::string& branch) { return "nightly/" + branch; }
+std::string watch_name(const std::string& branch) { return "nightly/" + branch; }
 
 }  // namespace
 
 Watch load_watch(const db::Database& database, const std::string& branch) {
   Watch watch{branch};
-  if (const auto stored = db::find_value(database, value_name(branch)))
+  if (const auto stored = db::find_value(database, watch_name(branch)))
     report::decode(report::Json::parse(*stored), watch);
   return watch;
 }
@@ -24,7 +24,7 @@ void store_watch(Workspace& workspace, Watch& watch, const std::vector<report::N
       notify::enqueue(workspace.database, workspace.config, notice);
       watch.unprinted.notices.push_back(notice);
     }
-    db::set_value(workspace.database, value_name(watch.branch), report::dump(report::encode(watch)));
+    db::set_value(workspace.database, watch_name(watch.branch), report::dump(report::encode(watch)));
   });
 }
 
