@@ -53,6 +53,21 @@ struct Reading {
   bool operator==(const Reading&) const = default;
 };
 
+// What a run's output held besides readings.
+struct Note {
+  enum class Kind {
+    failed,   // The tool says that the case failed, and `text` says so in a sentence.
+    unread,   // `text` is a line that gave no reading.
+    rounded,  // `text` is a number: what the last printed digit of the case's values is worth.
+  };
+
+  Kind kind = Kind::failed;
+  std::string case_name;
+  std::string text;
+
+  bool operator==(const Note&) const = default;
+};
+
 enum class RunStatus { ok, crashed, timed_out };
 
 // One process of one workload on one build.
@@ -68,6 +83,7 @@ struct Run {
   double seconds = 0;
   bool timed_whole = false;
   std::vector<Reading> readings;  // No two with the same case, metric and unit.
+  std::vector<Note> notes;
 
   bool operator==(const Run&) const = default;
 };

@@ -115,6 +115,11 @@ void insert_run(Connection& connection, Id step, Id testbed, const Run& run) {
                         run.status, run.seconds, run.timed_whole, run.is_private);
   for (std::size_t i = 0; i < series.size(); ++i)
     insert_samples(connection, series[i], id, run.readings[i].samples);
+  for (std::size_t i = 0; i < run.notes.size(); ++i) {
+    const auto& [kind, case_name, text] = run.notes[i];
+    connection.execute("INSERT INTO notes (run_id, place, kind, case_name, text) VALUES (?, ?, ?, ?, ?)", id,
+                       i, kind, case_name, text);
+  }
 }
 
 Run read_run(Connection& connection, Id id) {
@@ -132,6 +137,12 @@ Run read_run(Connection& connection, Id id) {
            environment.details, run.copy, run.workload, run.workload_hash, run.phase, run.status, run.seconds,
            run.timed_whole, layout);
   run.readings = read_readings(connection, id, layout);
+  run.notes = connection.query("SELECT kind, case_name, text FROM notes WHERE run_id = ? ORDER BY place", id)
+                  .all([](const Statement& stored) {
+                    Note note;
+                    stored.read(note.kind, note.case_name, note.text);
+                    return note;
+                  });
   return run;
 }
 

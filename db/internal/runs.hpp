@@ -16,6 +16,8 @@ template <>
 inline constexpr std::array<std::string_view, 2> stored_names<Better>{"lower", "higher"};
 template <>
 inline constexpr std::array<std::string_view, 3> stored_names<RunStatus>{"ok", "crashed", "timed_out"};
+template <>
+inline constexpr std::array<std::string_view, 3> stored_names<Note::Kind>{"failed", "unread", "rounded"};
 
 // The condition under which a row of the runs table is part of the history.
 inline const std::string in_history = "(status = 'ok' AND NOT private AND NOT dropped)";

@@ -158,10 +158,22 @@ CREATE TABLE named_values (
 ) STRICT;
 )sql";
 
+constexpr const char* version_2 = R"sql(
+-- What a run's output held besides readings.
+CREATE TABLE notes (
+  run_id INTEGER NOT NULL REFERENCES runs,
+  place INTEGER NOT NULL,
+  kind TEXT NOT NULL CHECK (kind IN ('failed', 'unread', 'rounded')),
+  case_name TEXT NOT NULL,
+  text TEXT NOT NULL,
+  PRIMARY KEY (run_id, place)
+) STRICT, WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 Migrations schema_migrations() {
-  static constexpr std::array scripts{version_1};
+  static constexpr std::array scripts{version_1, version_2};
   return scripts;
 }
 

@@ -15,15 +15,25 @@ struct Reading {
   Better better = Better::lower;
   bool decides = false;        // the format's default metric: at most one for each case
   std::vector<double> values;  // finite, and never empty
+  double step = 0;             // what the last printed digit is worth, in `unit`; 0 if that is not known
 
   bool operator==(const Reading&) const = default;
 };
 
-// Something in the output that gave no reading, such as a skipped or failed case.
+// Something in the output that is no reading.
 struct Note {
-  std::string case_name;  // empty if it is about the whole output
-  std::string text;       // a whole sentence, which names the case
+  enum class Kind {
+    remark,   // `text` is a whole sentence, which names the case: that it was skipped, for one
+    failed,   // likewise, where the tool says that the case failed
+    unread,   // `text` is a line of the output that gave no reading
+    rounded,  // `text` is the number Reading::step of the reading that decides the case
+  };
 
+  std::string case_name;  // empty if it is about the whole output
+  std::string text;
+  Kind kind = Kind::remark;
+
+  [[nodiscard]] bool is_sentence() const { return kind == Kind::remark || kind == Kind::failed; }
   bool operator==(const Note&) const = default;
 };
 

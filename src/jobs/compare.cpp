@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.hpp"
 #include "bisect/comparison.hpp"
 #include "jobs/caveats.hpp"
 #include "jobs/experiment.hpp"
@@ -49,6 +50,11 @@ Comparisons compare_revisions(Job& job, const std::string& stage,
                            .caveats = describe(compared.caveats, experiment, 0, node),
                            .before = revisions.front(),
                            .after = revisions[node]});
+    auto& result = all.results.back();
+    const auto doubts = experiment.output().weigh(result.before, result.after, result.cases);
+    append(result.caveats, doubts.caveats);
+    if (doubts.may_hide_a_change && result.verdict != report::Verdict::slower)
+      result.verdict = report::Verdict::unsure;
   }
   return all;
 }

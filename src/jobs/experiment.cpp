@@ -41,7 +41,8 @@ Experiment::Experiment(Job& job, std::string stage, std::vector<report::Revision
     : job_(job),
       stage_(std::move(stage)),
       revisions_(std::move(revisions)),
-      cases_(job.workspace().config, job.focus()) {}
+      cases_(job.workspace().config, job.focus()),
+      output_(job.workspace().config) {}
 
 bisect::Policy Experiment::policy() const {
   const auto& config = job_.workspace().config;
@@ -135,6 +136,7 @@ void Experiment::tell(const Seat& seat, const db::Round& round) {
         told.readings.push_back({*id, reading.samples});
     }
   }
+  output_.see(round);
   seat.record_round(record);
 }
 

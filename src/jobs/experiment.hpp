@@ -10,6 +10,7 @@
 #include "bisect/records.hpp"
 #include "jobs/case_table.hpp"
 #include "jobs/job.hpp"
+#include "jobs/output_watch.hpp"
 
 namespace culprit::jobs {
 
@@ -43,6 +44,7 @@ class Experiment {
 
   [[nodiscard]] Job& job() const { return job_; }
   [[nodiscard]] const CaseTable& cases() const { return cases_; }
+  [[nodiscard]] const OutputWatch& output() const { return output_; }
   [[nodiscard]] const report::Revision& revision(bisect::NodeId node) const { return revisions_.at(node); }
 
  private:
@@ -67,6 +69,7 @@ class Experiment {
   std::vector<report::Revision> revisions_;
   std::map<lab::Revision, std::vector<bisect::NodeId>> nodes_;  // of the revisions met so far
   CaseTable cases_;
+  OutputWatch output_;
   std::set<bisect::Build> told_builds_;
   std::set<lab::BuildRequest> dropped_;
   Seconds longest_build_{0};

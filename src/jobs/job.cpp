@@ -183,7 +183,8 @@ db::Round Job::measure(const std::string& stage, const std::string& phase,
     round.runs.push_back(stored_run(workspace_, requests[i], run, measured.machine, phase));
     round.runs.back().environment.details = measured.conditions.details;
     for (const auto& note : run.notes) {
-      if (note.case_name.empty() || selected_by(workspace_.config.only_cases, note.case_name))
+      if (note.is_sentence() &&
+          (note.case_name.empty() || selected_by(workspace_.config.only_cases, note.case_name)))
         notes_.insert(note.text);
     }
     if (!run.log.empty()) failed_runs_[{requests[i].build.request.revision, requests[i].workload}] = run;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.hpp"
 #include "bisect/search.hpp"
 #include "jobs/caveats.hpp"
 #include "jobs/commentary.hpp"
@@ -65,6 +66,11 @@ report::BisectResult describe(const Experiment& experiment, const Range& range,
       .caveats = describe(conclusion.caveats, experiment, range.graph.good, range.graph.bad()),
       .commits = range.commits,
       .ends = cases.describe(conclusion.ends)};
+  const auto doubts =
+      experiment.output().weigh(range.revisions[range.graph.good], range.revisions.back(), result.ends);
+  append(result.caveats, doubts.caveats);
+  if (doubts.may_hide_a_change && result.outcome == report::Outcome::no_change)
+    result.outcome = report::Outcome::inconclusive;
   for (const auto& finding : conclusion.findings)
     result.findings.push_back(describe(experiment, range, finding));
   for (const auto& creep : conclusion.creeps) {

@@ -12,6 +12,13 @@ db::RunStatus stored_status(lab::RunStatus status) {
   return status == lab::RunStatus::crashed ? db::RunStatus::crashed : db::RunStatus::timed_out;
 }
 
+std::optional<db::Note::Kind> stored_kind(formats::Note::Kind kind) {
+  if (kind == formats::Note::Kind::failed) return db::Note::Kind::failed;
+  if (kind == formats::Note::Kind::unread) return db::Note::Kind::unread;
+  if (kind == formats::Note::Kind::rounded) return db::Note::Kind::rounded;
+  return {};
+}
+
 }  // namespace
 
 db::Run stored_run(const Workspace& workspace, const lab::RunRequest& request, const lab::Run& run,
@@ -32,6 +39,9 @@ db::Run stored_run(const Workspace& workspace, const lab::RunRequest& request, c
     const auto better = policy.better == formats::Better::higher ? db::Better::higher : db::Better::lower;
     stored.readings.push_back(
         {reading.case_name, reading.metric, reading.unit, better, policy.decides, reading.values});
+  }
+  for (const auto& note : run.notes) {
+    if (const auto kind = stored_kind(note.kind)) stored.notes.push_back({*kind, note.case_name, note.text});
   }
   return stored;
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.hpp"
 #include "jobs/compare.hpp"
 #include "report/words.hpp"
 
@@ -82,11 +83,6 @@ std::optional<Blame> blame_of(const Crossing& crossing, const std::vector<report
       std::ranges::count_if(findings, [](const auto& finding) { return !finding.suspects.empty(); });
   if (commits == std::ssize(findings)) return Blame::code;
   return commits == 0 ? Blame::toolchain : Blame::both;
-}
-
-template <typename Item>
-void append(std::vector<Item>& all, std::vector<Item> more) {
-  std::ranges::move(more, std::back_inserter(all));
 }
 
 void add_leg(Searched& whole, Searched leg) {

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "lab/case_names.hpp"
 #include "lab/environment.hpp"
 
 namespace culprit::lab {

@@ -90,6 +90,9 @@ struct CaseChange {
   std::optional<double> ratio;                    // after / before; empty for a timeout or a rise from zero
   std::optional<std::array<double, 2>> interval;  // of the ratio
   bool higher_is_better = false;
+  bool direction_known = true;  // if not, the verdict supposes that lower is better
+  bool fails = false;           // the side without a value is one at which the tool reports a failure
+  bool of_means = false;        // the runs' medians agree, so these are the means of their samples
 
   static void fields(auto& self, auto&& field) {
     field("workload", self.workload);
@@ -102,6 +105,9 @@ struct CaseChange {
     field("ratio", self.ratio);
     field("interval", self.interval);
     field("higher_is_better", self.higher_is_better);
+    field("direction_known", self.direction_known);
+    field("fails", self.fails);
+    field("of_means", self.of_means);
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "jobs/nightly/branch_notices.hpp"
 #include "jobs/nightly/lost_head.hpp"
@@ -57,8 +58,6 @@ Error no_longer_works(const Error& error) {
                            error.what()),
                error.hint());
 }
-
-void append(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "bisect/comparison.hpp"
 #include "jobs/caveats.hpp"
@@ -32,6 +33,8 @@ Measured compare_commits(Job& job, const std::string& stage, const std::string& 
   Measured measured{.cases = experiment.cases().describe(compared.cases),
                     .caveats = describe(compared.caveats, experiment, 0, 1),
                     .finished = finished};
+  append(measured.caveats,
+         experiment.output().weigh(experiment.revision(0), experiment.revision(1), measured.cases).caveats);
   for (const auto& change : compared.cases) {
     if (std::ranges::count(compared.suspicious, change.id) > 0)
       measured.suspicious.push_back(experiment.cases().describe(change));
