@@ -14,7 +14,7 @@ using testing::HasSubstr;
 class BadInput : public testing::Test, protected test::Project {
  protected:
   BadInput() {
-    add_commits(3, [](int i) { return i < 2 ? "copy 1 ms" : "copy 2 ms"; });
+    add_commits(3, [](int i) { return i < 2 ? "copy 1.00 ms" : "copy 2.00 ms"; });
   }
 
   // Returns the whole message.

@@ -20,8 +20,9 @@ using testing::IsEmpty;
 class Bisect : public testing::Test, protected test::Project {
  protected:
   void slower_from(int culprit, int count = 16) {
-    add_commits(count,
-                [=](int i) { return i < culprit ? "copy 990 us\nscan 5 us" : "copy 1.485 ms\nscan 5 us"; });
+    add_commits(count, [=](int i) {
+      return i < culprit ? "copy 990 us\nscan 5.00 us" : "copy 1.485 ms\nscan 5.00 us";
+    });
   }
 
   std::string command(const std::string& flags) const {
@@ -66,8 +67,9 @@ TEST_F(Bisect, TheAnswerGoesToStandardOutputAndShowGivesItAgain) {
 }
 
 TEST_F(Bisect, EachRowOfProgressIsAboutTheCaseThatItsCommitWasBuiltFor) {
-  add_commits(16,
-              [](int i) { return fmt::format("copy {} ms\nscan {} ms", i < 3 ? 10 : 15, i < 13 ? 10 : 12); });
+  add_commits(16, [](int i) {
+    return fmt::format("copy {}.00 ms\nscan {}.00 ms", i < 3 ? 10 : 15, i < 13 ? 10 : 12);
+  });
   const auto progress = run(command("--run 'cat timings'")).err;
   EXPECT_THAT(progress, testing::ContainsRegex("copy +10.00 ms +-> +15.00 ms +\\+50.0%"));
   EXPECT_THAT(progress, testing::ContainsRegex(commits[3].substr(0, 7) + " +\\+50.0% .*Going on with scan.*" +
@@ -126,7 +128,7 @@ TEST_F(Bisect, FindsACommitOnAMergedBranchOrWithFirstParentItsMerge) {
   slower_from(99, 3);
   repository.git("checkout -q -b side HEAD~1");
   repository.commit({{"side", "1"}});
-  const auto culprit = repository.commit({{"timings", "copy 2 ms\nscan 5 us\n"}});
+  const auto culprit = repository.commit({{"timings", "copy 2.00 ms\nscan 5.00 us\n"}});
   repository.commit({{"side", "2"}});
   repository.git("checkout -q main && git merge -q --no-ff side -m Merge");
   const auto merge = repository.git("rev-parse HEAD");
@@ -137,14 +139,14 @@ TEST_F(Bisect, FindsACommitOnAMergedBranchOrWithFirstParentItsMerge) {
 
 TEST_F(Bisect, PathsThatMissTheCulpritDoNotPinItOnAnother) {
   for (int i = 0; i < 8; ++i) {
-    add_commits(1, [](int n) { return n < 5 ? "copy 1 ms" : "copy 2 ms"; });
+    add_commits(1, [](int n) { return n < 5 ? "copy 1.00 ms" : "copy 2.00 ms"; });
     repository.commit({{"src/a", std::to_string(i)}});
   }
   EXPECT_THAT(suspects(bisect(0, "--run 'cat timings' -- src")), ElementsAre(commits[5]));
 }
 
 TEST_F(Bisect, CommitsThatLeaveBuildPathsAloneShareABuildAndTheSameJobAgainBuildsNothing) {
-  add_commits(32, [](int i) { return fmt::format("copy {} ms\n# {}", i < 16 ? 1 : 2, i / 8); });
+  add_commits(32, [](int i) { return fmt::format("copy {}.00 ms\n# {}", i < 16 ? 1 : 2, i / 8); });
   write_file(folder / "config.yaml",
              "build: {command: 'true', paths: [timings]}\nworkloads: [run: cat timings]\n");
   const auto first = bisect(0, "--config ../config.yaml");

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 class Builds : public testing::Test, protected test::Project {
  protected:
   void slower_from(int culprit, int count) {
-    add_commits(count, [=](int i) { return i < culprit ? "copy 1 ms" : "copy 2 ms"; });
+    add_commits(count, [=](int i) { return i < culprit ? "copy 1.00 ms" : "copy 2.00 ms"; });
   }
 
   void configure(const std::string& build, const std::string& run = "cat built") const {
@@ -90,7 +90,8 @@ TEST_F(Builds, StoredTimingsSayWhereToLookButNeverDecide) {
   slower_from(9, 32);
   configure("  command: cp timings built");
   const auto import_step_at = [&](int step, const std::string& state) {
-    const auto script = fmt::format("test $(cat number) -lt {} && echo copy 1 ms || echo copy 2 ms", step);
+    const auto script =
+        fmt::format("test $(cat number) -lt {} && echo copy 1.00 ms || echo copy 2.00 ms", step);
     EXPECT_EQ(run(fmt::format("culprit run HEAD~31 HEAD~{} HEAD~{} HEAD --runs 1 --state {} --run '{}'",
                               32 - step, 31 - step, state, script))
                   .code,
@@ -135,7 +136,7 @@ class CompilerCache : public Builds {
 TEST_F(CompilerCache, HitsAcrossCheckouts) {
   for (const auto* level : {"1", "1", "2"}) {
     repository.commit(
-        {{"a.c", fmt::format("#include <stdio.h>\nint main() {{ puts(\"copy {} s\"); }}\n", level)}});
+        {{"a.c", fmt::format("#include <stdio.h>\nint main() {{ puts(\"copy {}.00 s\"); }}\n", level)}});
   }
   configure("  compiler_cache: true\n  command: cc -g -c \"$PWD/a.c\" -o a.o && cc a.o -o a", "./a");
   EXPECT_EQ(levels(), "1 1 2 ");
@@ -162,7 +163,7 @@ exec gcc "$@")");
 
 TEST_F(CompilerCache, TakingTurnsSpoilsNeitherAnOutputNorAPipe) {
   add_commits(2, [](int) { return ""; });
-  repository.commit({{"a.c", "const char* text = \"copy 1 s\";\n"},
+  repository.commit({{"a.c", "const char* text = \"copy 1.00 s\";\n"},
                      {"wrong.c", "int f() { return x; }\n"},
                      {"flags", "-o two.o"}});
   configure(R"(  compiler_cache: true
@@ -177,7 +178,8 @@ TEST_F(CompilerCache, TakingTurnsSpoilsNeitherAnOutputNorAPipe) {
 TEST_F(CompilerCache, CMakeIsGivenTheRealNvcc) {
   if (run("command -v nvcc").code != 0) GTEST_SKIP() << "there is no nvcc";
   repository.commit({{"cpp/CMakeLists.txt", ""}});
-  configure("  compiler_cache: true\n  command: test -e \"$(dirname \"$CUDACXX\")/ptxas\"", "echo copy 1 s");
+  configure("  compiler_cache: true\n  command: test -e \"$(dirname \"$CUDACXX\")/ptxas\"",
+            "echo copy 1.00 s");
   EXPECT_EQ(culprit("run HEAD --runs 1").code, 0);
 }
 
@@ -185,7 +187,8 @@ TEST_F(CompilerCache, SeesAnEditThatOnlyNvccsHostPassReads) {
   if (run("command -v nvcc").code != 0) GTEST_SKIP() << "there is no nvcc";
   for (const auto* level : {"1", "1", "2"}) {
     repository.commit(
-        {{"a.cu", fmt::format("#ifndef __CUDA_ARCH__\nconst char* text = \"copy {} s\";\n#endif\n", level)}});
+        {{"a.cu",
+          fmt::format("#ifndef __CUDA_ARCH__\nconst char* text = \"copy {}.00 s\";\n#endif\n", level)}});
   }
   int expected_hits = 0;
   // As a Makefile calls it, and as PyTorch does.

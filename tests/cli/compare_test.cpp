@@ -18,7 +18,7 @@ using testing::HasSubstr;
 class Compare : public testing::Test, protected test::Project {
  protected:
   Compare() {
-    add_commits(3, [](int i) { return i < 2 ? "copy 1 ms\nold 1 ms" : "copy 2 ms\nnew 1 ms"; });
+    add_commits(3, [](int i) { return i < 2 ? "copy 1.00 ms\nold 1.00 ms" : "copy 2.00 ms\nnew 1.00 ms"; });
   }
 
   report::CompareResult compare(const std::string& arguments, int expected_code) const {
@@ -42,12 +42,12 @@ TEST_F(Compare, ACaseThatOnlyOneSideHasIsACaveat) {
 }
 
 TEST_F(Compare, TheGateDoesNotPassWithNoCaseInCommon) {
-  repository.commit({{"timings", "renamed 9 ms\n"}});
+  repository.commit({{"timings", "renamed 9.00 ms\n"}});
   EXPECT_EQ(compare("HEAD~1 HEAD", 3).verdict, Verdict::unsure);
 }
 
 TEST_F(Compare, TheGateDoesNotPassARevisionThatBreaksAWorkloadButPassesOneThatMendsIt) {
-  const std::string second = " --run 'grep -q 0 number && echo scan 1 ms'";
+  const std::string second = " --run 'grep -q 0 number && echo scan 1.00 ms'";
   EXPECT_THAT(compare("HEAD~2 HEAD~1" + second, 3).caveats,
               ElementsAre("Left out the workload bench-2, which fails at HEAD~1."));
   EXPECT_EQ(compare("HEAD~1 HEAD~2" + second, 0).verdict, Verdict::same);
@@ -59,14 +59,15 @@ TEST_F(Compare, ACasesOwnThresholdWinsOverTheGeneralOne) {
 }
 
 TEST_F(Compare, AWorkloadWhoseCasesDoNotCountIsNotBroken) {
-  const auto result = compare("HEAD~2 HEAD~1 --run 'echo scan 1 ms' --case scan", 0);
+  const auto result = compare("HEAD~2 HEAD~1 --run 'echo scan 1.00 ms' --case scan", 0);
   EXPECT_THAT(result.caveats, testing::IsEmpty());
-  EXPECT_EQ(run("culprit bisect HEAD~2 HEAD --run 'cat timings' --run 'echo scan 1 ms' --case scan").code, 1);
+  EXPECT_EQ(run("culprit bisect HEAD~2 HEAD --run 'cat timings' --run 'echo scan 1.00 ms' --case scan").code,
+            1);
 }
 
 TEST_F(Compare, TheMergeBaseLeavesOutWhatMainDidSince) {
   repository.git("checkout -q -b topic HEAD~1");
-  repository.commit({{"timings", "copy 1.5 ms\n"}});
+  repository.commit({{"timings", "copy 1.50 ms\n"}});
   EXPECT_EQ(compare("main topic", 0).verdict, Verdict::faster);
   EXPECT_EQ(compare("main topic --merge-base", 1).before.commit, commits[1]);
 }
@@ -74,7 +75,7 @@ TEST_F(Compare, TheMergeBaseLeavesOutWhatMainDidSince) {
 class RunCommand : public testing::Test, protected test::Project {
  protected:
   RunCommand() {
-    add_commits(7, [](int i) { return fmt::format("copy {} s", i + 1); });
+    add_commits(7, [](int i) { return fmt::format("copy {}.00 s", i + 1); });
   }
 
   std::vector<double> levels(const std::string& arguments) const {

@@ -48,7 +48,7 @@ TEST_F(Deaths, ASignalThatReachesTheBuildTooIsNotItsFailure) {
 
 TEST_F(Deaths, ABuildThatIsSlowToDieCannotSpoilItsSuccessor) {
   on_build("= 2", R"(trap '' TERM; here=$PWD; kill -KILL $CONTROLLER
-                     while :; do echo copy 1 ms >"$here/built" || :; sleep 0.01; done 2>/dev/null)");
+                     while :; do echo copy 1.00 ms >"$here/built" || :; sleep 0.01; done 2>/dev/null)");
   EXPECT_EQ(run(bisect()).code, 128 + SIGKILL);
   expect_to_go_on();
 }

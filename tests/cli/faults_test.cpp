@@ -135,7 +135,7 @@ TEST_F(Faults, ANewerDatabaseIsRefused) {
 TEST_F(Faults, AGpuThatVanishesIsNamedEvenIfTheWorkloadGoesOnWithoutIt) {
   const auto with_gpu = fmt::format("env -u CUDA_VISIBLE_DEVICES LD_LIBRARY_PATH={} FAKE_NVML_STATE={} ",
                                     shell_quote(FAKE_DRIVER), shell_quote(folder.path().string()));
-  on_run("-ge 6", R"(touch "$HERE/no-driver"; echo copy 1 s; exit)");
+  on_run("-ge 6", R"(touch "$HERE/no-driver"; echo copy 1.00 s; exit)");
   expect_error(run(with_gpu + bisect()), "the GPU Fake H100 has vanished", "nvidia-smi");
   mend();
   expect_found(run("rm ../no-driver; " + with_gpu + bisect()));

@@ -14,7 +14,7 @@ namespace culprit::test {
 using testing::HasSubstr;
 
 FaultyProject::FaultyProject() {
-  add_commits(16, [](int i) { return i < planted ? "copy 1 ms" : "copy 2 ms"; });
+  add_commits(16, [](int i) { return i < planted ? "copy 1.00 ms" : "copy 2.00 ms"; });
   write_file(repository.path() / "config.yaml", R"(
 state: ../kept
 build: {command: '. "$HERE/build"; cp timings built'}

@@ -83,7 +83,7 @@ TEST_F(Reading, TheUserPicksTheMetricAndItsDirection) {
 }
 
 TEST_F(Reading, AMistypedMetricForSomeCasesIsNotNoChange) {
-  step("a 1 s\nb 1 s", "a 1 s\nb 2 s");
+  step("a 1.00 s\nb 1.00 s", "a 1.00 s\nb 2.00 s");
   configure("cases: {b: {metric: tiem}}");
   EXPECT_THAT(try_bisect("--run 'cat timings'").err, HasSubstr("no metric of b matches \"tiem\""));
 }
@@ -98,8 +98,8 @@ TEST_F(Reading, TheSuitesCopyIsNotInANameAndAFilterStillFindsIt) {
   step("1", "2");
   // As pytest names its tests: from the folder above both the checkout and the suite.
   write_file(folder / "suite/bench", R"sh(name=$(realpath --relative-to="$CULPRIT_SUITE/../.." "$0")
-[ $# = 0 ] && echo "$0::steady 1 s" || [ "$1" = "$0::slow" ] || exit 0
-echo "$name::slow $(cat timings) s")sh");
+[ $# = 0 ] && echo "$0::steady 1.00 s" || [ "$1" = "$0::slow" ] || exit 0
+echo "$name::slow $(cat timings).00 s")sh");
   configure("suite: ../suite\nworkloads: [{run: 'sh \"$CULPRIT_SUITE\"/bench', filter: '{names}'}]");
   const auto result = bisect();
   expect_found(result);
@@ -107,7 +107,7 @@ echo "$name::slow $(cat timings) s")sh");
 }
 
 TEST_F(Reading, AToolThatStopsByTimeGetsNoCaveatForItsNumberOfSamples) {
-  step("copy 1 ms\ncopy 1 ms\ncopy 1 ms\ncopy 1 ms\n", "copy 2 ms\n");
+  step("copy 1.00 ms\ncopy 1.00 ms\ncopy 1.00 ms\ncopy 1.00 ms\n", "copy 2.00 ms\n");
   const auto result =
       bisect(R"(--run 'cat timings; if [ -e again ]; then head -1 timings; fi; touch again')");
   expect_found(result);
@@ -115,7 +115,7 @@ TEST_F(Reading, AToolThatStopsByTimeGetsNoCaveatForItsNumberOfSamples) {
 }
 
 TEST_F(Reading, ACaseThatChangesItsUnitOrItsSamplesIsReported) {
-  step("copy 1 ms\nsize 5 apples", "copy 2 ms\ncopy 2 ms\nsize 9 pears");
+  step("copy 1.00 ms\nsize 5 apples", "copy 2.00 ms\ncopy 2.00 ms\nsize 9 pears");
   const auto result = bisect("--run 'cat timings'");
   expect_found(result);
   EXPECT_THAT(result.caveats, Contains(HasSubstr("size changes its unit")));
@@ -124,7 +124,9 @@ TEST_F(Reading, ACaseThatChangesItsUnitOrItsSamplesIsReported) {
 
 TEST_F(Reading, ACaseThatVanishesBesideTheCulpritWidensTheAnswer) {
   add_commits(8, [](int i) {
-    return i == planted - 1 ? "other 1 s" : i < planted ? "copy 1 s\nother 1 s" : "copy 2 s\nother 1 s";
+    return i == planted - 1 ? "other 1.00 s"
+           : i < planted    ? "copy 1.00 s\nother 1.00 s"
+                            : "copy 2.00 s\nother 1.00 s";
   });
   configure("workloads: [{run: 'grep -E {filter} -e ^none timings || cat timings', filter: '-e {name}'}]");
   const auto result = bisect();
@@ -135,20 +137,21 @@ TEST_F(Reading, ACaseThatVanishesBesideTheCulpritWidensTheAnswer) {
 }
 
 TEST_F(Reading, OnlyTheChangedCaseOfTheChangedWorkloadRunsBetweenTheEnds) {
-  step("BenchmarkA-2 1 5 ns/op\nBenchmarkB-2 1 5 ns/op", "BenchmarkA-2 1 5 ns/op\nBenchmarkB-2 1 9 ns/op");
+  step("BenchmarkA-2 1 5.00 ns/op\nBenchmarkB-2 1 5.00 ns/op",
+       "BenchmarkA-2 1 5.00 ns/op\nBenchmarkB-2 1 9.00 ns/op");
   configure(R"(workloads:
   - name: go
     run: set -- {filter}; echo "$(cat number) $1" >> "$SCRATCH/asked"; grep "$1" timings
     filter: "{names}"
   - name: steady
-    run: echo "$(cat number) steady" >> "$SCRATCH/asked"; echo other 1 s
+    run: echo "$(cat number) steady" >> "$SCRATCH/asked"; echo other 1.00 s
 )");
   expect_found(bisect());
   EXPECT_EQ(run("grep '^[1-6]' ../asked | cut -c3- | sort -u").out, "BenchmarkB\n");
 }
 
 TEST_F(Reading, AFilterThatLosesItsCasesIsAnError) {
-  step("a 1 s\nb 1 s", "a 1 s\nb 2 s");
+  step("a 1.00 s\nb 1.00 s", "a 1.00 s\nb 2.00 s");
   configure(R"(workloads: [{run: 'set -- {filter}; grep "$1" timings || true', filter: 'typo{names}'}])");
   const auto done = try_bisect("");
   EXPECT_EQ(done.code, 2);

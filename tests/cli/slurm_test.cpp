@@ -17,7 +17,7 @@ class Slurm : public testing::Test, protected test::Project {
  protected:
   // Each build and run notes the node and the GPU that it was given.
   void configure(const std::string& build, const std::string& run) {
-    add_commits(5, [](int i) { return i < 3 ? "copy 1 ms" : "copy 2 ms"; });
+    add_commits(5, [](int i) { return i < 3 ? "copy 1.00 ms" : "copy 2.00 ms"; });
     write_file(folder / "config.yaml", fmt::format(R"(
 executor: slurm
 slurm: {{build: --partition=cpu, run: [--partition=gpu, "--gres=gpu:1"]}}

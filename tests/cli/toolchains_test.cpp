@@ -49,7 +49,7 @@ class Toolchains : public testing::Test, protected test::Project {
 };
 
 TEST_F(Toolchains, ShowListsThemByVersion) {
-  add_commits(1, [](int) { return "scan 1 us"; });
+  add_commits(1, [](int) { return "scan 1.00 us"; });
   write_file(repository.path() / "config.yaml", R"(workloads: [run: cat timings]
 toolchains: [{name: cuda-12.10, env: {T: 1}}, {name: cuda-9.2, env: {T: 2}}, {name: cuda-12.4, env: {T: 3}}])");
   ASSERT_EQ(run("culprit compare @cuda-12.10 @cuda-9.2 @cuda-12.4").code, 0);
@@ -129,7 +129,7 @@ TEST_F(Toolchains, ReleasedWheelsNeedNoRepository) {
   write_file(folder / "wheels/config.yaml", R"(repo: none
 toolchains: [2.8, 2.9, 2.10, 2.11]
 build: echo "$CULPRIT_TOOLCHAIN" > "$CULPRIT_PREFIX/version"
-workloads: [{run: 'grep -q 2.1 "$CULPRIT_PREFIX/version" && echo step 7 ms || echo step 5 ms'}]
+workloads: [{run: 'grep -q 2.1 "$CULPRIT_PREFIX/version" && echo step 7.00 ms || echo step 5.00 ms'}]
 )");
   EXPECT_THAT(blamed(bisect("2.8 2.11 --config ../wheels/config.yaml")), ElementsAre("2.10"));
   EXPECT_THAT(run("cd ../wheels && culprit bisect 2.8 main").err, HasSubstr("unknown toolchain \"main\""));
@@ -138,7 +138,7 @@ workloads: [{run: 'grep -q 2.1 "$CULPRIT_PREFIX/version" && echo step 7 ms || ec
 TEST_F(Toolchains, SeveralRevisionsShareOneTableWithTheWorstCaseFirst) {
   plant("100");
   const std::string workload =
-      "--run 'echo copy 8 us; echo scan $((100 + 25 * T)) us; echo decode $((T == 2 ? 50 : 100)) tok/s'";
+      "--run 'echo copy 8.00 us; echo scan $((100 + 25 * T)) us; echo decode $((T == 2 ? 50 : 100)) tok/s'";
   const auto done = run("culprit compare --seed 1 main@v0 main@v1 main@v2 " + workload);
   EXPECT_EQ(done.code, 1) << done.err;
   EXPECT_THAT(done.out,

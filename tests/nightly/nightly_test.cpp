@@ -289,9 +289,9 @@ TEST_F(Nightly, NoNetworkIsAnErrorAndIsToldOnTheThirdNight) {
 TEST_F(Nightly, ASlowdownWhileItsWorkloadWasBrokenIsFoundAgainstTheAnchor) {
   const std::string flags = "--run 'sh \"$BENCH\"' --run 'test ! -e crash && cat other' ";
   configure("env: {BENCH: " + (folder / "bench.sh").string() + "}");
-  repository.commit({{"other", "sort 10 us\n"}});
+  repository.commit({{"other", "sort 10.00 us\n"}});
   ASSERT_EQ(night(flags).code, 0);
-  const auto culprit = repository.commit({{"other", "sort 15 us\n"}});
+  const auto culprit = repository.commit({{"other", "sort 15.00 us\n"}});
   repository.commit({{"crash", ""}});
   EXPECT_EQ(night(flags).code, 0);
   EXPECT_THAT(told(), ElementsAre("broken"));

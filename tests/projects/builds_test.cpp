@@ -13,7 +13,7 @@ TEST_F(Builds, APatchIsAppliedWhereItFitsAtWhicheverLine) {
   for (int i = 0; i < 12; ++i) {
     commits.push_back(repository.commit(
         {{"build.sh", std::string(i, '\n') + (i < 9 ? ": start\nexit 1\n: end\n" : ": mended\n")},
-         {"timings", i < 4 ? "copy 10 ms" : "copy 13 ms"}}));
+         {"timings", i < 4 ? "copy 10.00 ms" : "copy 13.00 ms"}}));
   }
   write_file(folder / "old.patch",
              "--- a/build.sh\n+++ b/build.sh\n@@ -5,3 +5,2 @@\n : start\n-exit 1\n : end\n");
@@ -27,22 +27,22 @@ TEST_F(Builds, APatchIsAppliedWhereItFitsAtWhicheverLine) {
 }
 
 TEST_F(Builds, TheLogOfABuildNamesAPatchThatDoesNotFit) {
-  add_commits(2, [](int) { return "copy 1 ms"; });
+  add_commits(2, [](int) { return "copy 1.00 ms"; });
   write_file(folder / "old.patch", "--- a/timings\n+++ b/timings\n@@ -1 +1 @@\n-other\n+text\n");
   write_config("build: {command: 'false', patches: ../old.patch}\nworkloads: [{run: cat timings}]");
   EXPECT_THAT(run("culprit compare HEAD~1 HEAD").err, HasSubstr("does not fit this commit: old.patch"));
 }
 
 TEST_F(Builds, ACulpritAtWhichAPatchStopsFittingSaysSo) {
-  add_commits(6, [](int i) { return i < 3 ? "copy 13.0 ms" : "copy 13 ms"; });
+  add_commits(6, [](int i) { return i < 3 ? "copy 13.0 ms" : "copy 13.00 ms"; });
   write_file(folder / "fast.patch",
-             "--- a/timings\n+++ b/timings\n@@ -1 +1 @@\n-copy 13.0 ms\n+copy 10 ms\n");
+             "--- a/timings\n+++ b/timings\n@@ -1 +1 @@\n-copy 13.0 ms\n+copy 10.00 ms\n");
   write_config("build: {patches: ../fast.patch}\nworkloads: [{run: cat timings}]");
   EXPECT_THAT(bisect(commits[0] + " HEAD").caveats, Contains(HasSubstr("its parent with fast.patch")));
 }
 
 TEST_F(Builds, OlderCommitsGetTheirOwnCommand) {
-  add_commits(12, [](int i) { return i < 4 ? "copy 10 ms" : "copy 13 ms"; });
+  add_commits(12, [](int i) { return i < 4 ? "copy 10.00 ms" : "copy 13.00 ms"; });
   write_config(fmt::format(R"(
 build:
   command: test $(cat number) -ge 8 && cp timings built
@@ -79,8 +79,8 @@ TEST_F(Builds, TheSuiteAndOtherRepositoriesStayAtTheirRevisions) {
 }
 
 TEST_F(Builds, UncommittedFilesAreComparedFromAPrivateCopy) {
-  repository.commit({{"timings", "copy 10 ms"}});
-  write_file(repository.path() / "timings", "copy 13 ms");
+  repository.commit({{"timings", "copy 10.00 ms"}});
+  write_file(repository.path() / "timings", "copy 13.00 ms");
   const auto result = ask<report::CompareResult>(
       "culprit compare main WORKTREE --build 'mv timings built' --run 'cat built'", 1);
   EXPECT_NEAR(result.cases.at(0).ratio.value(), 1.3, 1e-9);
@@ -91,7 +91,7 @@ TEST_F(Builds, ARunThatLoadsAnInstalledCopyOfTheSharedLibraryIsExposed) {
   repository.commit(
       {{"lib.c", "int cost(void) { return 10; }"},
        {"bench.c",
-        "#include <stdio.h>\nint cost(void);\nint main(void) { printf(\"copy %d ms\\n\", cost()); }"}});
+        "#include <stdio.h>\nint cost(void);\nint main(void) { printf(\"copy %d.00 ms\\n\", cost()); }"}});
   repository.commit({{"lib.c", "int cost(void) { return 13; }"}});
   const auto compare = [&](const std::string& library_path, int expected_code) {
     return ask<report::CompareResult>(

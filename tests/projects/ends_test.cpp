@@ -24,16 +24,16 @@ class Ends : public ProjectTest {
 };
 
 TEST_F(Ends, ASlowdownOnTheNewBranchIsFoundFromTheOldOnesTag) {
-  add_commits(4, [](int) { return "copy 10 ms"; });
-  release("v5.2", commits[1], "copy 10 ms", "copy 10 ms");
-  const auto newer = release("v5.3", commits[3], "copy 10 ms", "copy 13 ms");
+  add_commits(4, [](int) { return "copy 10.00 ms"; });
+  release("v5.2", commits[1], "copy 10.00 ms", "copy 10.00 ms");
+  const auto newer = release("v5.3", commits[3], "copy 10.00 ms", "copy 13.00 ms");
   EXPECT_THAT(culprits(bisect("v5.2 v5.3" + workload)), ElementsAre(newer[3]));
 }
 
 TEST_F(Ends, ASpeedUpThatOnlyTheOldBranchGotIsTheAnswer) {
-  add_commits(4, [](int) { return "copy 10 ms"; });
-  const auto older = release("v5.2", commits[1], "copy 10 ms", "copy 7 ms");
-  release("v5.3", commits[3], "copy 10 ms", "copy 10 ms");
+  add_commits(4, [](int) { return "copy 10.00 ms"; });
+  const auto older = release("v5.2", commits[1], "copy 10.00 ms", "copy 7.00 ms");
+  release("v5.3", commits[3], "copy 10.00 ms", "copy 10.00 ms");
 
   const auto result = bisect("v5.2 v5.3" + workload);
   ASSERT_THAT(culprits(result), ElementsAre(older[3]));
@@ -43,9 +43,9 @@ TEST_F(Ends, ASpeedUpThatOnlyTheOldBranchGotIsTheAnswer) {
 }
 
 TEST_F(Ends, EachBranchCanHoldAPartOfTheChange) {
-  add_commits(4, [](int) { return "copy 10 ms"; });
-  const auto older = release("v5.2", commits[1], "copy 10 ms", "copy 7 ms");
-  const auto newer = release("v5.3", commits[3], "copy 10 ms", "copy 13 ms");
+  add_commits(4, [](int) { return "copy 10.00 ms"; });
+  const auto older = release("v5.2", commits[1], "copy 10.00 ms", "copy 7.00 ms");
+  const auto newer = release("v5.3", commits[3], "copy 10.00 ms", "copy 13.00 ms");
 
   const auto result = bisect("v5.2 v5.3" + workload);
   EXPECT_THAT(culprits(result), UnorderedElementsAre(older[3], newer[3]));
@@ -53,14 +53,14 @@ TEST_F(Ends, EachBranchCanHoldAPartOfTheChange) {
 }
 
 TEST_F(Ends, SinceStepsBackOverABrokenCommitToAFasterOne) {
-  add_commits(30, [](int i) { return i < 19 ? "copy 10 ms" : "copy 13 ms"; });
+  add_commits(30, [](int i) { return i < 19 ? "copy 10.00 ms" : "copy 13.00 ms"; });
   const auto result = bisect("--since 2023-01-01 --build 'test $(cat number) != 25'" + workload);
   EXPECT_THAT(culprits(result), ElementsAre(commits[19]));
   EXPECT_EQ(result.good.commit, commits[13]);
 }
 
 TEST_F(Ends, SinceGoesNoFurtherThanTheDate) {
-  add_commits(30, [](int i) { return i < 5 ? "copy 10 ms" : "copy 13 ms"; });
+  add_commits(30, [](int i) { return i < 5 ? "copy 10.00 ms" : "copy 13.00 ms"; });
   // Commit i is made i + 1 minutes after 22:13:20.
   const auto result = bisect("--since '2023-11-14 22:24' main~2" + workload, 1);
   EXPECT_EQ(result.good.commit, commits[9]);
@@ -68,10 +68,10 @@ TEST_F(Ends, SinceGoesNoFurtherThanTheDate) {
 }
 
 TEST_F(Ends, TagsAreTriedNewestFirstOnWhicheverBranch) {
-  add_commits(2, [](int) { return "copy 10 ms"; });
-  release("v1", commits[1], "copy 10 ms", "copy 10 ms");
-  const auto slow = release("v2", commits[1], "copy 10 ms", "copy 13 ms");
-  release("v3", slow[4], "copy 13 ms", "copy 13 ms");
+  add_commits(2, [](int) { return "copy 10.00 ms"; });
+  release("v1", commits[1], "copy 10.00 ms", "copy 10.00 ms");
+  const auto slow = release("v2", commits[1], "copy 10.00 ms", "copy 13.00 ms");
+  release("v3", slow[4], "copy 13.00 ms", "copy 13.00 ms");
 
   const auto result = bisect("--tags v3" + workload);
   EXPECT_EQ(result.good.name, "v1");
@@ -79,7 +79,7 @@ TEST_F(Ends, TagsAreTriedNewestFirstOnWhicheverBranch) {
 }
 
 TEST_F(Ends, WhatCannotGiveAGoodEndSaysWhy) {
-  add_commits(3, [](int) { return "copy 10 ms"; });
+  add_commits(3, [](int) { return "copy 10.00 ms"; });
   for (const auto& [arguments, words] : {std::pair{"--tags", "no tag comes before HEAD"},
                                          {"--since '2 weeks ago'", "no commits since that date"},
                                          {"--since 03/04/2023", "day or the month first"},

@@ -19,9 +19,9 @@ auto check(const std::string& name, Health status, const std::string& words) {
 
 TEST_F(FirstUse, TheCommandsThatInitSuggestsFindTheCulpritInAMakeProject) {
   repository.commit({{"Makefile", "bench: timings\n\techo cat timings >bench; chmod +x bench\n"},
-                     {"timings", "copy 10 ms"}});
+                     {"timings", "copy 10.00 ms"}});
   repository.git("tag v1");
-  add_commits(6, [](int i) { return i < 4 ? "copy 10 ms" : "copy 13 ms"; });
+  add_commits(6, [](int i) { return i < 4 ? "copy 10.00 ms" : "copy 13.00 ms"; });
 
   repository.git("tag v2 $(git commit-tree -p HEAD -m Later HEAD^{tree})");
 
@@ -38,7 +38,7 @@ TEST_F(FirstUse, InitKeepsAFileThatIsThere) {
   repository.commit({{"config.yaml", "theirs: 1"}});
   EXPECT_THAT(run("culprit init").err, AllOf(HasSubstr("exists already"), HasSubstr("--force")));
   EXPECT_EQ(read_file(repository.path() / "config.yaml"), "theirs: 1");
-  EXPECT_EQ(run("culprit init --config ../elsewhere.yaml --run 'echo a 1 ms' && culprit doctor --config "
+  EXPECT_EQ(run("culprit init --config ../elsewhere.yaml --run 'echo a 1.00 ms' && culprit doctor --config "
                 "../elsewhere.yaml")
                 .code,
             0);
@@ -62,7 +62,7 @@ TEST_F(FirstUse, TheDoctorNamesWhatIsBrokenAndTriesTheRest) {
   EXPECT_THAT(ask<DoctorResult>("culprit doctor --build 'echo no nvcc; false' --run true", 2).checks,
               check("build", Health::failed, "no nvcc"));
   EXPECT_THAT(
-      ask<DoctorResult>("culprit doctor --runs 3 --run 'exit 7' --run true --run 'echo a 1 ms'", 2).checks,
+      ask<DoctorResult>("culprit doctor --runs 3 --run 'exit 7' --run true --run 'echo a 1.00 ms'", 2).checks,
       AllOf(check("run", Health::failed, "code 7"), check("run", Health::warning, "no timings"),
             check("run", Health::ok, "bench-3")));
 }

@@ -15,9 +15,10 @@ class Inside : public ProjectTest {
     test::TestRepository submodule(folder / name);
     std::vector<std::string> history;
     for (int i = 0; i < 8; ++i) {
-      history.push_back(submodule.commit(
-          {{"cost", fmt::format("{} {} ms\n", name, i < slow_from ? 10 : 13)}, {"number", std::to_string(i)}},
-          fmt::format("Step {} of {}", i, name)));
+      history.push_back(
+          submodule.commit({{"cost", fmt::format("{} {}.00 ms\n", name, i < slow_from ? 10 : 13)},
+                            {"number", std::to_string(i)}},
+                           fmt::format("Step {} of {}", i, name)));
     }
     return history;
   }
@@ -66,9 +67,9 @@ TEST_F(Inside, BothCanBeGuilty) {
 TEST_F(Inside, ACommitThatAlsoEditsFilesIsTakenApart) {
   const auto one = make("one", 4);
   add(repository, "one");
-  const auto good = repository.commit({{"own", "own 10 ms\n"}});
+  const auto good = repository.commit({{"own", "own 10.00 ms\n"}});
   repository.git("-C one checkout -q main");
-  const auto bump = repository.commit({{"own", "own 13 ms\n"}});
+  const auto bump = repository.commit({{"own", "own 13.00 ms\n"}});
 
   const auto inner = bisect(good + " HEAD --run 'cat one/cost'");
   ASSERT_THAT(culprits(inner), ElementsAre(bump));
@@ -92,11 +93,11 @@ TEST_F(Inside, SubmodulesThatBuildOnlyTogetherLeaveTheOuterCommit) {
 TEST_F(Inside, ACommitThatPointsAtOneNeverPushedIsSteppedAround) {
   make("one", 99);
   add(repository, "one");
-  add_commits(2, [](int) { return "copy 10 ms"; });
+  add_commits(2, [](int) { return "copy 10.00 ms"; });
   repository.git("update-index --cacheinfo 160000," + std::string(40, '1') + ",one");
   repository.git("commit -q -m 'Point at nothing'");
   const auto lost = repository.git("rev-parse HEAD");
-  add_commits(2, [](int) { return "copy 13 ms"; });
+  add_commits(2, [](int) { return "copy 13.00 ms"; });
   EXPECT_THAT(bisect(commits[0] + " HEAD --run 'cat timings'", 3).findings.at(0).suspects,
               ElementsAre(lost, commits[2]));
 }
