@@ -12,6 +12,7 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "config/case_policy.hpp"
+#include "formats/advice.hpp"
 #include "report/parsed.hpp"
 #include "report/words.hpp"
 
@@ -25,15 +26,8 @@ struct ParseOptions {
 };
 
 std::string hint_for_unknown(const std::string& text) {
-  try {
-    const auto doubtful = formats::parse(text, {.format = "lines"}).readings;
-    if (!doubtful.empty()) {
-      return fmt::format("if lines such as that of {} are results and no log, pass --format lines",
-                         doubtful.front().case_name);
-    }
-  } catch (const Error&) {
-    // No line has even the shape of a result.
-  }
+  if (const auto name = formats::case_that_lines_would_read(text))
+    return fmt::format("if lines such as that of {} are results and no log, pass --format lines", *name);
   return "to read a number from it, pass --regex or print NAME VALUE UNIT lines";
 }
 

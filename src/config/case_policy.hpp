@@ -13,6 +13,7 @@ struct CasePolicy {
   bool selected = false;  // its case is neither muted nor left out by --case
   double threshold = 0;
   formats::Better better = formats::Better::lower;
+  bool direction_known = false;  // else `better` is only a default, and a change is a rise or a fall
 
   [[nodiscard]] bool counts() const { return decides && selected; }
 };

@@ -6,7 +6,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "formats/units.hpp"
+#include "formats/direction.hpp"
 #include "formats/words.hpp"
 
 namespace culprit::exchange {
@@ -35,7 +35,8 @@ Amount read_amount(std::string_view cell) {
   static const RE2 with_comma(R"([-+]?(\d+|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+))(,\d+)?([eE].*)?)");
   std::string text(cell), number, unit;
   RE2::GlobalReplace(&text, group_space, "\\1 \\2");
-  if (!RE2::FullMatch(text, parts, &number, &unit) || !(unit.empty() || is_known_unit(unit))) return {};
+  if (!RE2::FullMatch(text, parts, &number, &unit) || !(unit.empty() || formats::is_known_unit(unit)))
+    return {};
   return {read_grouped(number, with_point, '.'), read_grouped(number, with_comma, ','), unit};
 }
 
@@ -43,10 +44,6 @@ bool is_missing(std::string_view cell) {
   static const std::set<std::string, std::less<>> words{"",    "-",   "--",   "\u2013", "\u2014", "na",
                                                         "n/a", "nan", "null", "none",   "missing"};
   return cell.starts_with('#') || words.contains(formats::lower_case(cell));
-}
-
-bool is_known_unit(std::string_view text) {
-  return formats::parse_unit(text).quantity != formats::Quantity::other;
 }
 
 }  // namespace culprit::exchange

@@ -10,7 +10,7 @@ namespace culprit::exchange {
 struct Amount {
   std::optional<double> with_point;  // If a point marks decimals, and a comma thousands.
   std::optional<double> with_comma;
-  std::string unit;  // A time, size or rate, or empty.
+  std::string unit;  // A known unit, or empty.
 
   [[nodiscard]] bool is_number() const { return with_point || with_comma; }
 };
@@ -19,8 +19,5 @@ struct Amount {
 
 // Whether a cell says that there is no value: empty, "-", "NA", "null", "#DIV/0!".
 [[nodiscard]] bool is_missing(std::string_view cell);
-
-// Whether it is a unit of time, size or rate.
-[[nodiscard]] bool is_known_unit(std::string_view text);
 
 }  // namespace culprit::exchange

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/direction.hpp"
 #include "formats/units.hpp"
 #include "formats/words.hpp"
 
@@ -38,17 +39,29 @@ void BatchBuilder::enter_run(db::Commit commit, db::LooseRun run, const std::str
   if (run_ == runs_.size()) runs_.push_back(std::move(run));
 }
 
+const BatchBuilder::Meaning& BatchBuilder::meaning_of(const Sample& sample) {
+  const auto [place, is_new] = meanings_.try_emplace({sample.case_name, sample.metric, sample.unit});
+  auto& [unit, metric, better] = place->second;
+  if (!is_new) return place->second;
+  unit = formats::parse_unit(sample.unit.empty() ? options_.unit : sample.unit);
+  const std::string& title = sample.metric.empty() ? sample.case_name : sample.metric;
+  if (sample.unit.empty() && formats::is_wrong_unit_for(title, unit)) unit = {};
+  metric = sample.metric.empty() ? unit.metric() : sample.metric;
+  if (formats::direction_of(unit.name, metric, sample.case_name) == formats::Better::higher)
+    better = db::Better::higher;
+  else if (!formats::is_known_unit(unit.name) && sample.metric.empty())
+    unknown_units_.insert(unit.name);
+  return place->second;
+}
+
 void BatchBuilder::add(const Sample& sample) {
-  const formats::Unit unit = formats::parse_unit(sample.unit.empty() ? options_.unit : sample.unit);
-  const std::string metric = sample.metric.empty() ? unit.metric() : sample.metric;
-  if (unit.quantity == formats::Quantity::other && sample.metric.empty()) unknown_units_.insert(unit.name);
+  const auto& [unit, metric, usual] = meaning_of(sample);
 
   auto& [testbed, measured, run] = runs_[run_];
   SeriesState& series =
       series_[{sample.case_name, metric, unit.name, run.workload, testbed.gpu, testbed.cpu}];
   const auto [place, is_new] = series.readings.try_emplace(run_, run.readings.size());
   if (is_new) {
-    const auto usual = unit.better() == formats::Better::higher ? db::Better::higher : db::Better::lower;
     run.readings.push_back({sample.case_name,
                             metric,
                             unit.name,

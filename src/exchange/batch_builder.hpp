@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "exchange/import.hpp"
+#include "formats/units.hpp"
 
 namespace culprit::exchange {
 
@@ -37,6 +38,15 @@ class BatchBuilder {
   [[nodiscard]] ImportedFile finish(std::string format, std::vector<std::string> notes);
 
  private:
+  // What a sample's names and the options say of it.
+  struct Meaning {
+    formats::Unit unit;
+    std::string metric;
+    db::Better better = db::Better::lower;
+  };
+
+  const Meaning& meaning_of(const Sample& sample);
+
   struct SeriesState {
     std::optional<std::size_t> last_commit;
     std::set<std::size_t> commits;
@@ -56,6 +66,7 @@ class BatchBuilder {
   std::map<SeriesKey, SeriesState> series_;
   std::size_t commit_ = 0;
   std::size_t run_ = 0;
+  std::map<std::tuple<std::string, std::string, std::string>, Meaning> meanings_;
   std::set<std::string> unknown_units_;
 };
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include "exchange/amounts.hpp"
+#include "formats/direction.hpp"
 #include "formats/units.hpp"
 #include "formats/words.hpp"
 
@@ -51,12 +51,14 @@ Title split_title(const std::string& title) {
   static const RE2 with_unit(R"((?s)(.*\S)\s+[(\[]([^()\[\]]+)[)\]])");
   Title parts;
   if (RE2::FullMatch(title, with_metric, &parts.name, &parts.metric, &parts.unit)) return parts;
-  if (RE2::FullMatch(title, with_unit, &parts.name, &parts.unit) && is_known_unit(parts.unit)) return parts;
+  if (RE2::FullMatch(title, with_unit, &parts.name, &parts.unit) && formats::is_known_unit(parts.unit))
+    return parts;
   return {.name = title};
 }
 
 std::string join_title(const Title& title) {
-  if (is_known_unit(title.unit) && formats::parse_unit(title.unit).metric() == title.metric) {
+  if (const auto unit = formats::parse_unit(title.unit);
+      unit.quantity != formats::Quantity::other && unit.metric() == title.metric) {
     return fmt::format("{} ({})", title.name, title.unit);
   }
   return fmt::format("{} [{}: {}]", title.name, title.metric, title.unit);

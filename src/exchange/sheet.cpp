@@ -10,6 +10,7 @@
 #include "exchange/amounts.hpp"
 #include "exchange/columns.hpp"
 #include "exchange/readers.hpp"
+#include "formats/direction.hpp"
 
 namespace culprit::exchange {
 namespace {
@@ -56,7 +57,7 @@ bool Sheet::find_header(char separator) {
     if (found) {
       // A row of units has no commit, and no number.
       if (row.cells.size() == header_.cells.size() &&
-          std::ranges::any_of(row.cells, is_known_unit, without_brackets) &&
+          std::ranges::any_of(row.cells, formats::is_known_unit, without_brackets) &&
           std::ranges::none_of(row.cells, &Amount::is_number, read_amount) &&
           (is_missing(row.cells[commit_column_]) || role_of(row.cells[commit_column_]) == Role::unit)) {
         std::ranges::transform(row.cells, units_.begin(), without_brackets);

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "exchange/amounts.hpp"
 #include "exchange/readers.hpp"
+#include "formats/direction.hpp"
 #include "formats/words.hpp"
 
 namespace culprit::exchange {
@@ -43,7 +44,7 @@ struct Evidence {
 // Also reads a value column's "time_ns".
 Title value_title(const std::string& text) {
   const auto last = text.find_last_of("_ ");
-  if (last == std::string::npos || !is_known_unit(text.substr(last + 1))) return split_title(text);
+  if (last == std::string::npos || !formats::is_known_unit(text.substr(last + 1))) return split_title(text);
   return {.name = text.substr(0, last), .unit = text.substr(last + 1)};
 }
 

@@ -32,10 +32,11 @@ std::string with_backslashes(std::string_view text, std::string_view special) {
 // The part of a case's name that its tool filters by.
 std::string selector(std::string_view format, const std::string& case_name) {
   static const std::map<std::string_view, const char*> parts = {
-      {"go-bench", R"((?:\S+ )?(\w+).*)"},                    // the function: no package, sub-benchmark or -8
-      {"nvbench", R"((.*?) \[(?:Device=.*|[^\[]*)\])"},       // the benchmark, without its axes
-      {"catch2-xml", R"((.*?) / .*)"},                        // the test case
-      {"cutlass-csv", R"((?:\S+ )??([^ =]+)(?: \S+=.*)?)"}};  // the operation
+      {"go-bench", R"((?:\S+ )?(\w+).*)"},   // the function: no package, sub-benchmark or -8
+      {"google-benchmark", R"((.*) #\d+)"},  // all the namesakes
+      {"nvbench", R"((.*?) \[(?:Device=.*|[^\[]*)\](?: #\d+)?)"},  // the benchmark, without its axes
+      {"catch2-xml", R"((.*?) / .*)"},                             // the test case
+      {"cutlass-csv", R"((?:\S+ )??([^ =]+)(?: \S+=.*)?)"}};       // the operation
   std::string name = case_name;
   if (const auto part = parts.find(format); part != parts.end()) full_match(case_name, part->second, &name);
   return format == "catch2-xml" ? with_backslashes(name, R"(\,[]*~")") : name;

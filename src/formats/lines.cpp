@@ -1,6 +1,12 @@
 // The plainest format: NAME VALUE UNIT, one sample a line.
 
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/advice.hpp"
+#include "formats/direction.hpp"
 #include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
@@ -8,25 +14,62 @@
 namespace culprit::formats {
 namespace {
 
+constexpr std::size_t longest_loose_line = 300;
+
 struct Fields {
-  std::string_view name;
-  std::string_view value;
-  std::string_view unit;
+  std::string name;
+  std::string value;
+  std::string unit;
+  bool has_spread = false;
 };
 
-std::optional<Fields> split_fields(std::string_view line) {
-  if (line.starts_with('#') || line.size() > 2 * max_name_bytes) return std::nullopt;
+// How surely a line is a result.
+enum class Shape {
+  log,
+  loose,  // it has a name with spaces or a colon, as many a log line has
+  plain,
+};
+
+bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
+
+std::optional<Fields> split_plain(std::string_view line) {
   auto words = split_words(line);
-  // Between tabs, a name may hold spaces.
+  // Between tabs, a name may hold anything.
   if (const auto tab = line.find('\t'); words.size() > 3 && tab != std::string_view::npos) {
     words = split_words(line.substr(tab));
     words.insert(words.begin(), trim(line.substr(0, tab)));
   }
-  if (words.size() == 3) return Fields{words[0], words[1], words[2]};
-  if (words.size() != 2) return std::nullopt;
-  const auto [number, unit] = split_amount(words[1]);
-  if (number.empty() || parse_unit(unit).quantity == Quantity::other) return std::nullopt;
-  return Fields{words[0], number, unit};
+  if (words.size() == 2) {
+    const auto [number, unit] = split_amount(words[1]);
+    if (!has_digit(number) || !is_known_unit(unit)) return std::nullopt;
+    words = {words[0], number, unit};
+  }
+  if (words.size() != 3 || (!has_digit(words[1]) && !read_number(words[1]))) return std::nullopt;
+  return Fields{std::string(words[0]), std::string(words[1]), std::string(words[2])};
+}
+
+// Makes "200 us" of "200 us +- 0.3", "200 ± 3 us" and "200 us (sd 0.3)". Returns whether there was a spread.
+bool cut_spread(std::string& line) {
+  static const RE2 at_end(
+      R"((?i)(\d\s*[^\s\d.,(]\S*?),?\s*[(\[]?\s*(?:±|\+/?-|\b(?:sd|std|stdd?ev|std\.? dev\.?|sem|mad|iqr|cv)\b|σ))"
+      R"([\s:=]*\d[\d.,]*(?:e[-+]?\d+)?\s*[^\s\d()]*\s*[)\]]?(?:\s*\([^()]*\))?$)");
+  static const RE2 before_unit(R"((\d)\s*\(?(?:±|\+/?-)\s*\d[\d.,]*(?:[eE][-+]?\d+)?%?\)?\s*(\S+)$)");
+  return RE2::Replace(&line, at_end, R"(\1)") || RE2::Replace(&line, before_unit, R"(\1 \2)");
+}
+
+// Padding depends on the other names and numbers, so it is no part of a name.
+std::string without_padding(std::string_view name) {
+  const auto words = split_words(name);
+  return join({words.begin(), words.end()}, " ");
+}
+
+std::optional<Fields> split_loose(std::string_view line) {
+  static const RE2 form(
+      R"((\pL[^\t]*?)(?:\s*[:=]\s+|\s+|:)([-+]?\d[\d.,]*(?:[eE][-+]?\d+)?|-?(?i:nan|inf)\b)\s*([^\s\d.,]\S*))");
+  Fields fields;
+  if (!full_match(line, form, &fields.name, &fields.value, &fields.unit)) return {};
+  fields.name = without_padding(fields.name);
+  return fields;
 }
 
 // "Compiled 3 files" and "allocs 12 count" have the same shape. The less we know of the unit, the more
@@ -38,8 +81,7 @@ bool reads_like_a_log(const Fields& fields, const Unit& unit) {
   static const RE2 no_name(R"((?i)built|found|got|ran|sent|took|wrote|\[.*\]|\PL+)");
   static const RE2 participle(R"([A-Za-z]+[a-df-z]ed|[A-Za-z]{2,}ing)");
   static const RE2 capitalised(R"([A-Z][a-z]+)");
-  if (fields.name.ends_with(':')) return true;
-  if (unit.quantity == Quantity::time || unit.quantity == Quantity::rate) return false;
+  if (unit.quantity != Quantity::size && is_known_unit(fields.unit)) return false;
   if (full_match(fields.unit, counted)) return false;
   if (!full_match(fields.unit, unit_shape) || full_match(fields.name, no_name)) return true;
   const bool verb = full_match(fields.name, participle);
@@ -48,22 +90,165 @@ bool reads_like_a_log(const Fields& fields, const Unit& unit) {
   return verb || (opens_sentence && !contains(fields.value, "."));
 }
 
-void read_line(std::string_view line, bool named, Collector& found) {
-  auto fields = split_fields(line);
-  if (!fields ||
-      (fields->value.find_first_of("0123456789") == std::string_view::npos && !read_number(fields->value)))
-    return;
-  const Unit unit = parse_unit(fields->unit);
-  if (!named && reads_like_a_log(*fields, unit)) return;
-  if (fields->name.ends_with(':')) fields->name.remove_suffix(1);
-  const auto value = read_number(fields->value);
-  if (value && !fields->name.empty()) found.add(fields->name, metric_of(unit), *value);
+// "cutoff 2.5 sigma" is what the program was told. "timestep 3 ms" may be what a step took.
+bool is_a_setting(const Fields& fields) {
+  static const RE2 name(
+      R"((?i)(.*[ _])?(cut_?off|time_?step|dt|skin|tol|tolerance|seed|temperature|pressure|density|radius|)"
+      R"(spacing|viscosity|threads|batch_?size|block_?size|grid_?size|learning_?rate|lr|version))");
+  static const RE2 unit(
+      R"((?i)sigma|tau|angstroms?|Å|nm|fs|kelvin|atm|threads|ranks|gpus|devices|workers|cores|atoms)");
+  if (fields.unit != "ps" && direction_of(fields.unit)) return false;
+  return full_match(fields.name, name) || full_match(fields.unit, unit);
+}
+
+bool is_a_statistic(std::string_view name) {
+  static const RE2 statistic(
+      R"((?i)(min|minimum|max|maximum|mean|median|avg|average|iqr|std|stdd?ev)( time)?)");
+  return full_match(name, statistic);
+}
+
+// Whether what stands before a number is a sentence, a log's prefix or a row of other figures.
+bool is_no_name(std::string_view name) {
+  static const RE2 log_word(
+      R"((?i)(^| )(took|takes|taking|finished|done|completed?|elapsed|passed|failed|ok|pass|fail|built|)"
+      R"(compiled|compiling|linking|loaded|loading|waiting|sleeping|retrying|using|downloaded|warning|error|)"
+      R"(info|debug|note|timeout|eta|remaining|is|was|are|were|has|the)( |$))"
+      R"(|(^| )(in|after|for|to|of|at|on|by|every|within|about|than|and|-+|\.+|=+|->|=>)$)"
+      R"(|^((total|wall|real|user|sys|system|cpu|test|execution|run|clock) ?)*(time|duration)?$)"
+      R"(|^(build|compile|compilation|link|configure|download|load|init|initiali[sz]ation|set-?up|start-?up|)"
+      R"(warm-?up|sleep)( (time|duration|model|weights|data))?$|^total test )"
+      R"(|^(step|iter|iteration|epoch|run|round|trial|rep|attempt) #?\d)");
+  static const RE2 other_text(
+      R"(^[A-Z][a-z]+(ed|ing) |: |\||\.\.\.|^[^(<\[]*[,;] |(^|[ =])\d+\.\d+|\d ?([nuµμm]?s|sec)( |$))");
+  return partial_match(name, log_word) || partial_match(name, other_text);
+}
+
+// Unlike a plain line's, an ambiguous comma in what may be a log is no error.
+bool is_readable(const std::string& value) {
+  try {
+    return read_number(value).has_value();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool may_be_a_result(const Fields& fields) {
+  static const RE2 iterations(R"(.* \d+)");
+  static const RE2 per_iteration(R"(.*/(op|iter))");
+  if (full_match(fields.unit, per_iteration) && full_match(fields.name, iterations)) return false;
+  return !is_no_name(fields.name) && !is_a_statistic(fields.name) && !is_a_setting(fields) &&
+         !lower_case(fields.unit).ends_with("hz") && is_readable(fields.value);
+}
+
+struct Line {
+  Shape shape = Shape::log;
+  Fields fields;
+};
+
+Line classify_plain(Fields fields, bool named) {
+  const bool has_colon = fields.name.ends_with(':');
+  if (has_colon) fields.name.pop_back();
+  if (fields.name.empty()) return {};
+  if (named) return {Shape::plain, std::move(fields)};
+  if (has_colon) return {};
+  const bool is_log = reads_like_a_log(fields, parse_unit(fields.unit)) || is_a_setting(fields);
+  return {is_log ? Shape::log : Shape::plain, std::move(fields)};
+}
+
+Line classify(std::string_view text, bool named) {
+  if (text.starts_with('#') || text.size() > 2 * max_name_bytes) return {};
+  const bool may_be_loose = text.size() <= longest_loose_line;
+  std::string line(text);
+  const bool has_spread = may_be_loose && has_digit(line) && cut_spread(line);
+  if (auto fields = split_plain(line)) {
+    const bool is_number = !has_spread || is_readable(fields->value);
+    Line plain = classify_plain(std::move(*fields), named);
+    if (plain.shape == Shape::plain && is_number) return plain;
+  }
+  auto fields = may_be_loose ? split_loose(line) : std::nullopt;
+  if (!fields || !direction_of(fields->unit) || !may_be_a_result(*fields)) return {};
+  fields->has_spread = has_spread;
+  return {Shape::loose, std::move(*fields)};
+}
+
+bool is_a_speed(std::string_view unit) {
+  return is_known_unit(unit) && parse_unit(unit).quantity != Quantity::size;
+}
+
+// "gemm FAILED", "gemm: ERROR out of memory", "gemm 12 ms FAILED", "FAILED gemm".
+void read_failure(std::string_view line, Collector& found) {
+  static const RE2 loud(
+      R"((\pL.*?)(?::\s+(?:\pL+ )?|\s+(?:(?:\.{3,}|-+)\s*)?)[(\[]?(?:FAILED|FAILURE|FAIL|ERROR)\b[)\]]?[\s:!,.-]*(.*))");
+  static const RE2 loud_first(R"(\[?\s*(?:FAILED|FAIL)\s*\]?:?\s+(\pL\S*?):?(?:\s+(.*))?)");
+  static const RE2 quiet(R"((?i)(\pL.*?)(?::\s+(?:error|failed)\b|\s+failed(?:$|[:.!]| with\b))[\s:]*(.*))");
+  static const RE2 figure(
+      R"(=?\s*(0|\d*\.\d+|\d+[eE][-+]?\d+)(\b|[eE]).*|=.*)");  // "ERROR 1e-7", "FAILED: 0"
+  if (!contains_in_any_case(line, "fail") && !contains_in_any_case(line, "error")) return;
+  std::string name;
+  std::string reason;
+  const bool is_loud = full_match(line, loud_first, &name, &reason) || full_match(line, loud, &name, &reason);
+  if ((!is_loud && !full_match(line, quiet, &name, &reason)) || full_match(reason, figure)) return;
+  if (const Line timed = classify(name, false); timed.shape != Shape::log) name = timed.fields.name;
+  name = without_padding(name);
+  if (name.size() > longest_loose_line || (contains(name, " ") && is_no_name(name))) return;
+  if (is_loud)
+    found.fail(name, reason);
+  else
+    found.fail_unless_measured(name, "failed", reason, Role::fallback);
+}
+
+// Loose lines are results beside a plain one or a spread, or where they are most of the output. Elsewhere a
+// program's remark on its progress would take the place of its whole time.
+void drop_doubtful(std::vector<std::pair<std::string_view, Line>>& results, Doubt doubt, std::size_t lines) {
+  std::set<std::string> timed;
+  for (const auto& [text, line] : results) {
+    if (line.fields.has_spread || is_a_speed(line.fields.unit)) timed.insert(line.fields.name);
+  }
+  std::erase_if(results, [&](const auto& result) {
+    return result.second.shape == Shape::loose && !timed.contains(result.second.fields.name);
+  });
+  const bool is_sure = std::ranges::any_of(results, [](const auto& result) {
+    return result.second.shape == Shape::plain || result.second.fields.has_spread;
+  });
+  if (doubt == Doubt::none || (doubt == Doubt::some && (is_sure || 2 * results.size() >= lines))) return;
+  std::erase_if(results, [](const auto& result) { return result.second.shape == Shape::loose; });
 }
 
 }  // namespace
 
-void read_lines(const Output& output, bool named, Collector& found) {
-  output.for_each_line([&](std::string_view line) { read_line(line, named, found); });
+bool read_lines(const Output& output, Doubt doubt, Collector& found) {
+  std::vector<std::pair<std::string_view, Line>> results;
+  output.for_each_line([&](std::string_view text) {
+    Line line = classify(text, doubt == Doubt::none);
+    if (line.shape != Shape::log && read_number(line.fields.value))
+      results.emplace_back(text, std::move(line));
+    else if (doubt != Doubt::much && !text.starts_with('#') && text.size() <= 2 * max_name_bytes)
+      read_failure(text, found);
+  });
+  drop_doubtful(results, doubt, output.lines().size());
+  auto next = results.begin();
+  output.for_each_line([&](std::string_view text) {
+    if (next == results.end() || next->first.data() != text.data()) return;
+    const Fields& fields = (next++)->second.fields;
+    found.add(fields.name, metric_of(parse_unit(fields.unit)), fields.value);
+  });
+  return !results.empty();
+}
+
+std::optional<std::string> case_that_lines_would_read(std::string_view text) {
+  static const RE2 letter(R"(\pL)");
+  try {
+    const auto readings = parse(text, {.format = "lines"}).readings;
+    const auto is_sound = [](const Reading& reading) {
+      return partial_match(reading.case_name, letter) && !is_a_statistic(reading.case_name) &&
+             direction_of(reading.unit, reading.metric, reading.case_name);
+    };
+    const auto speed = std::ranges::find_if(readings, is_a_speed, &Reading::unit);
+    if (speed != readings.end() && std::ranges::all_of(readings, is_sound)) return speed->case_name;
+  } catch (const Error&) {
+    // No line has even the shape of a result.
+  }
+  return std::nullopt;
 }
 
 }  // namespace culprit::formats

@@ -45,22 +45,22 @@ std::vector<Parsed> read_tools(const Output& output, std::string_view only) {
   return claims;
 }
 
-Parsed read_plain_lines(const Output& output, bool named) {
+Parsed read_plain_lines(const Output& output, Doubt doubt) {
   Collector found;
-  read_lines(output, named, found);
-  return found.claimed() ? std::move(found).finish("lines") : Parsed{};
+  const bool recognised = read_lines(output, doubt, found) || (doubt == Doubt::none && found.claimed());
+  return std::move(found).finish(recognised ? "lines" : "");
 }
 
 // A tool's log may hold "took 3 s", so lines of that shape never compete with a tool's format.
 void mention_plain_lines(const Output& output, Parsed& parsed) {
   try {
-    const Parsed lines = read_plain_lines(output, false);
+    const Parsed lines = read_plain_lines(output, Doubt::much);
     const auto named = std::ranges::find_if(
         lines.readings, [](const Reading& reading) { return !parse_number(reading.case_name); });
     if (named == lines.readings.end()) return;
     parsed.notes.push_back(
         {"", fmt::format("The output was read as {}. It also has lines of the form NAME VALUE UNIT, "
-                         "such as for {}, which --format lines would read.",
+                         "such as for {}, which are read only in a workload of their own.",
                          parsed.format, named->case_name)});
   } catch (const Error&) {
     // What cannot be read as lines is only a log.
@@ -69,7 +69,7 @@ void mention_plain_lines(const Output& output, Parsed& parsed) {
 
 Parsed recognise(const Output& output) {
   std::vector<Parsed> claims = read_tools(output, {});
-  if (claims.empty()) return read_plain_lines(output, false);
+  if (claims.empty()) return read_plain_lines(output, Doubt::some);
   if (claims.size() > 1) {
     throw Error(fmt::format("the output is ambiguous: it holds results in two formats, {} and {}",
                             claims[0].format, claims[1].format),
@@ -81,7 +81,7 @@ Parsed recognise(const Output& output) {
 
 Parsed read_as(const Output& output, const std::string& format) {
   if (format == "lines") {
-    if (Parsed parsed = read_plain_lines(output, true); parsed.recognised()) return parsed;
+    if (Parsed parsed = read_plain_lines(output, Doubt::none); parsed.recognised()) return parsed;
   } else if (auto claims = read_tools(output, format); !claims.empty()) {
     return std::move(claims.front());
   }

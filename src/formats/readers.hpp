@@ -23,8 +23,16 @@ void read_nvbench(const Output& output, Collector& found);
 void read_pytest_benchmark(const Output& output, Collector& found);
 void read_torch_compare(const Output& output, Collector& found);
 
-// `named` says that the user chose this format, so that no line needs to be doubted.
-void read_lines(const Output& output, bool named, Collector& found);
+// How much a line of the shape NAME VALUE UNIT is suspected of being a log.
+enum class Doubt {
+  none,  // the user chose the format
+  some,  // no tool's format was found
+  much,  // it stands beside a tool's results
+};
+
+// Returns whether any line had a value. A log has lines that tell of failures too, so those alone prove
+// nothing.
+bool read_lines(const Output& output, Doubt doubt, Collector& found);
 
 void check_regex(const RegexRule& rule);
 [[nodiscard]] Parsed read_regex(std::string_view raw, const RegexRule& rule);

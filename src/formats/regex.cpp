@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/direction.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
 
@@ -78,21 +79,20 @@ class Pattern {
       if (written.ends_with('.') || written.ends_with(',')) written.remove_suffix(1);  // the sentence's
       if (written.empty()) continue;
       Unit unit = parse_unit(group(unit_group_, rule_.unit));
+      if (unit_group_ == 0 && is_wrong_unit_for(group(metric_group_, name), unit)) unit = {};
       // A group may have caught the unit along with the number: "5ms".
-      if (const auto amount = split_amount(written); !amount.number.empty() && !amount.unit.empty() &&
-                                                     parse_unit(amount.unit).quantity != Quantity::other) {
+      if (const auto amount = split_amount(written); !amount.number.empty() && is_known_unit(amount.unit)) {
         unit = parse_unit(amount.unit);
         written = amount.number;
       }
       Metric metric = metric_of(unit);
       metric.name = group(metric_group_, name.empty() ? metric.name : name);
       metric.role = name.empty() ? Role::main : Role::fallback;
-      metric.better =
-          rule_.better.value_or(unit.name.empty() ? counter_metric(metric.name).better : unit.better());
-      if (const auto value = read_number(written))
-        found.add(case_name, metric, *value);
+      metric.better = rule_.better;
+      if (read_number(written))
+        found.add(case_name, metric, written);
       else
-        found.note(case_name, "has a match that is not a number", written);
+        found.fail_unless_measured(case_name, "has a match that is not a number", written, metric.role);
     }
   }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "formats/match.hpp"
 #include "formats/words.hpp"
 
 namespace culprit::formats {
@@ -103,6 +104,18 @@ std::pair<std::string_view, std::string_view> split_ratio(std::string_view text)
   return {text, {}};
 }
 
+// "hours/ns" is what a simulation costs, and no rate.
+bool is_wall_per_simulated(std::string_view amount, double per_seconds) {
+  const bool days = same_word(amount, "day") || same_word(amount, "days");
+  return per_seconds < 1 && (days || seconds_in(amount).value_or(0) >= 1);
+}
+
+// "ns/day" is no time, and "MB/gpu/s" and "B/cycle" are no sizes.
+bool divides_by_a_cost(std::string_view per) {
+  static const RE2 cost(R"((?i)(.*(/| per |_per_))?(s|sec|second|min|minute|hr|hour|day|cycle|clk)(/.*)?)");
+  return full_match(per, cost);
+}
+
 }  // namespace
 
 std::string_view name_of(Better better) { return better == Better::lower ? "lower" : "higher"; }
@@ -125,8 +138,6 @@ double Unit::convert(double value) const {
   return converted;
 }
 
-Better Unit::better() const { return quantity == Quantity::rate ? Better::higher : Better::lower; }
-
 std::string Unit::metric() const {
   if (quantity == Quantity::time) return "time";
   if (quantity == Quantity::size) return "bytes";
@@ -138,7 +149,10 @@ Unit parse_unit(std::string_view text) {
   text = trim(text);
   if (text.ends_with('.') && seconds_in(text.substr(0, text.size() - 1))) text.remove_suffix(1);  // "sec."
   const auto [amount, per] = split_ratio(text);
-  if (const auto seconds = seconds_in(per.substr(0, per.find('/')))) return rate_of(amount, *seconds);
+  if (const auto seconds = seconds_in(per.substr(0, per.find('/')))) {
+    return is_wall_per_simulated(amount, *seconds) ? Unit{std::string(text)} : rate_of(amount, *seconds);
+  }
+  if (!per.empty() && divides_by_a_cost(per)) return {std::string(text)};
   if (const auto seconds = seconds_in(amount)) return {"s", Quantity::time, *seconds};
   if (const auto bytes = bytes_in(amount)) return {"B", Quantity::size, *bytes};
   if (const auto rate = abbreviated_rate(text)) return *rate;

@@ -24,14 +24,12 @@ struct Unit {
   // The value in the unit `name`. Equal amounts give equal doubles: 990 us is exactly 0.99 ms.
   [[nodiscard]] double convert(double value) const;
 
-  [[nodiscard]] Better better() const;
-
   // What to call a metric that has no name of its own: "time", "bytes", "rate", or else the unit.
   [[nodiscard]] std::string metric() const;
 };
 
 // Understands times ("us", "msec", "ns/op"), sizes ("MiB", "B/op") and rates ("GB/s", "tokens/sec",
-// "GFLOPS"). Any other text is a unit of its own.
+// "GFLOPS"). Any other text is a unit of its own, such as "ns/day".
 [[nodiscard]] Unit parse_unit(std::string_view text);
 
 }  // namespace culprit::formats

@@ -1,6 +1,7 @@
 #include "formats/words.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -82,6 +83,18 @@ std::optional<double> read_number(std::string_view text) {
   const std::string word = lower_case(text);
   if (word == "nan" || word == "inf" || word == "infinity") return no_number;
   return std::nullopt;
+}
+
+double step_of(std::string_view number) {
+  const auto exponent = std::min(number.find_first_of("eE"), number.size());
+  const double power = exponent < number.size() ? parse_number(number.substr(exponent + 1)).value_or(0) : 0;
+  number = number.substr(0, exponent);
+  const auto mark = number.find_last_of(".,");
+  // Of "1,234,567" and "1.234,5", only the second has decimals.
+  const bool has_decimals = mark != std::string_view::npos && number.find(number[mark]) == mark;
+  const double step =
+      std::pow(10, power - (has_decimals ? static_cast<double>(number.size() - mark - 1) : 0));
+  return std::isfinite(step) ? step : 0;
 }
 
 }  // namespace culprit::formats

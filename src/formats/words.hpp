@@ -38,4 +38,7 @@ struct Amount {
 // which means one thing in English and another in German.
 [[nodiscard]] std::optional<double> read_number(std::string_view text);
 
+// What the last digit of such a number is worth: 0.01 for "1.50", and 100 for "1.5e3".
+[[nodiscard]] double step_of(std::string_view number);
+
 }  // namespace culprit::formats

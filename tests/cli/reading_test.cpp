@@ -59,7 +59,7 @@ TEST_F(Reading, ParseShowsReadingsOrSaysThatThereAreNone) {
   const auto unknown = run("echo hello | culprit parse -");
   EXPECT_EQ(unknown.code, 2);
   EXPECT_THAT(unknown.err, HasSubstr("no format that Culprit knows"));
-  EXPECT_THAT(run("echo 'copy: 5 ms' | culprit parse -").err, HasSubstr("--format lines"));
+  EXPECT_THAT(run("echo 'Elapsed: 5 ms' | culprit parse -").err, HasSubstr("--format lines"));
 }
 
 TEST_F(Reading, ParseCanReadAsAWorkloadDoes) {

@@ -141,7 +141,7 @@ v1,1,CUTLASS,gemm,sgemm,incorrect,success,64,f32:row,1,0.1,,
   EXPECT_THAT(shown(parsed), ElementsAre("sgemm m=64 beta=0 | time* | 0.002 s",
                                          "sgemm m=64 beta=0 | bandwidth | 1.07374182e+09 B/s^",
                                          "sgemm m=64 beta=0 | flops | 3e+09 FLOP/s^"));
-  EXPECT_THAT(notes(parsed), ElementsAre("sgemm m=64 beta=1 has no time: incorrect."));
+  EXPECT_THAT(notes(parsed), ElementsAre("sgemm m=64 beta=1 failed: incorrect."));
 }
 
 TEST(Cutlass, ASpreadsheetsSemicolonsAreReadAndACutRowIsRefused) {

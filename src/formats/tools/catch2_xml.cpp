@@ -1,7 +1,5 @@
 // The XML reporter of Catch2 2 and 3. The mean time decides: there are no samples.
 
-#include <map>
-
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
@@ -19,30 +17,25 @@ class Report {
 
   // Reads the benchmarks below a node. check_name() bounds the depth, as each level lengthens the path.
   void read(pugi::xml_node parent, const std::string& path) {
-    const bool wrong = !parent.find_child_by_attribute("Expression", "success", "false").empty();
+    const bool wrong = !parent.find_child_by_attribute("Expression", "success", "false").empty() ||
+                       !parent.child("Failure").empty();
     for (const pugi::xml_node child : parent.children()) {
       const std::string_view element = child.name();
       if (element != "TestCase" && element != "Section" && element != "BenchmarkResults") continue;
       const std::string name = (path.empty() ? "" : path + " / ") + child.attribute("name").as_string("?");
       check_name(name);
       if (element == "BenchmarkResults")
-        read_results(child, numbered(name), wrong);
+        read_results(child, namesakes_.next(name), wrong);
       else
         read(child, name.empty() ? "?" : name);
     }
   }
 
  private:
-  // A generator repeats a benchmark under one name, with other inputs.
-  std::string numbered(const std::string& name) {
-    const int count = ++seen_[name];
-    return count == 1 ? name : fmt::format("{} #{}", name, count);
-  }
-
   void read_results(pugi::xml_node results, const std::string& name, bool wrong) {
     if (!results.child("mean"))
-      return found_.note(name, "failed", results.child("failed").attribute("message").value());
-    if (wrong) return found_.note(name, "failed", "an assertion beside it does not hold");
+      return found_.fail(name, results.child("failed").attribute("message").value());
+    if (wrong) return found_.fail(name, "an assertion beside it does not hold");
     const auto value = [&](const char* child) {
       return read_number(results.child(child).attribute("value").value()).value_or(no_number);
     };
@@ -51,7 +44,7 @@ class Report {
   }
 
   Collector& found_;
-  std::map<std::string, int> seen_;
+  Namesakes namesakes_;  // A generator repeats a benchmark under one name, with other inputs.
 };
 
 // Reads the report that starts `text`, and returns how long it is.

@@ -14,6 +14,7 @@ namespace {
 
 struct CutlassResult {
   std::string fault;  // why the row is no measurement
+  bool failed = false;
   double milliseconds = 0;
   double gibibytes_a_second = 0;
   double gigaflops = 0;
@@ -50,6 +51,14 @@ std::string fault_of(const TableRow& row) {
   return row.number("Runtime") > 0 ? "" : "it was not profiled";
 }
 
+// A kernel that does not support the problem, or was not run, has not failed.
+bool kernel_failed(const TableRow& row) {
+  const auto is = [&](std::string_view word) { return same_word(row["Disposition"], word); };
+  if (is("failed") || is("incorrect")) return true;
+  return (is("passed") || is("not_verified")) && !same_word(row["Status"], "success") &&
+         !contains_in_any_case(row["Status"], "supported");
+}
+
 }  // namespace
 
 void read_cutlass_csv(const Output& output, Collector& found) {
@@ -58,7 +67,8 @@ void read_cutlass_csv(const Output& output, Collector& found) {
   const auto read_row = [&](const TableRow& row) {
     row.require_whole();
     keys.push_back(key_of(row));
-    results.push_back({fault_of(row), row.number("Runtime"), row.number("GB/s"), row.number("GFLOPs")});
+    results.push_back(
+        {fault_of(row), kernel_failed(row), row.number("Runtime"), row.number("GB/s"), row.number("GFLOPs")});
   };
   if (!for_each_table_row(output, {"Disposition", "Provider", "Operation", "Status", "Runtime"}, read_row))
     return;
@@ -67,7 +77,10 @@ void read_cutlass_csv(const Output& output, Collector& found) {
   for (std::size_t index = 0; index < names.size(); ++index) {
     const CutlassResult& result = results[index];
     if (!result.fault.empty()) {
-      found.note(names[index], "has no time", result.fault);
+      if (result.failed)
+        found.fail(names[index], result.fault);
+      else
+        found.note(names[index], "has no time", result.fault);
       continue;
     }
     found.add(names[index], {"time", parse_unit("ms"), Role::main}, result.milliseconds);

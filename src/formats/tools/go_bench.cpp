@@ -1,10 +1,14 @@
 // Go's benchmark lines: a name, a count of iterations, then pairs of value and unit. ns/op decides.
 
+#include <map>
+#include <set>
 #include <span>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
 
@@ -56,7 +60,41 @@ class Reader {
     if (const Words rest = Words(words).subspan(named ? 1 : 0); is_result(rest)) add_result(rest);
   }
 
+  // A benchmark that fails at its first iteration is named without the "-8" that its result would have.
+  void add_failures() {
+    const auto endings = common_endings();
+    for (const std::string& name : failed_) {
+      if (const auto ending = split_ending(name).second; !ending.empty() && endings.contains(ending)) {
+        found_.fail(name);
+      } else {
+        for (const std::string& usual : endings) found_.fail(name + usual);
+      }
+    }
+  }
+
  private:
+  // "BenchmarkSort" and "-8", which is the number of processors.
+  static std::pair<std::string, std::string> split_ending(const std::string& name) {
+    static const RE2 form(R"((.*)(-\d+))", RE2::Latin1);
+    std::pair<std::string, std::string> parts{name, ""};
+    full_match(name, form, &parts.first, &parts.second);
+    return parts;
+  }
+
+  // The endings that every benchmark with a result has, which are several with -cpu 1,4.
+  [[nodiscard]] std::set<std::string> common_endings() const {
+    std::map<std::string, std::set<std::string>> endings;
+    for (const std::string& name : measured_) {
+      const auto [stem, ending] = split_ending(name);
+      endings[stem].insert(ending);
+    }
+    auto common = endings.empty() ? std::set<std::string>() : endings.begin()->second;
+    for (const auto& one : endings)
+      std::erase_if(common, [&](const std::string& ending) { return !one.second.contains(ending); });
+    if (common.empty()) common.insert("");
+    return common;
+  }
+
   [[nodiscard]] std::string case_name(std::string_view name) const {
     return package_.empty() ? std::string(name) : fmt::format("{} {}", package_, name);
   }
@@ -65,18 +103,24 @@ class Reader {
   void read_verdict(Words words) {
     if (words.size() < 3 || (words[1] != "FAIL:" && words[1] != "SKIP:") || !is_benchmark_name(words[2]))
       return;
-    found_.note(case_name(words[2]), words[1] == "FAIL:" ? "failed" : "was skipped");
+    if (words[1] == "FAIL:")
+      failed_.push_back(case_name(words[2]));
+    else
+      found_.note(case_name(words[2]), "was skipped");
     running_ = {};
   }
 
   void add_result(Words words) {
     const std::string name = case_name(std::exchange(running_, {}));
+    measured_.insert(name);
     for (std::size_t index = 1; index < words.size(); index += 2) {
-      found_.add(name, go_metric(words[index + 1]), parse_number(words[index]).value_or(no_number));
+      found_.add(name, go_metric(words[index + 1]), words[index]);
     }
   }
 
   Collector& found_;
+  std::set<std::string> measured_;
+  std::vector<std::string> failed_;
   std::string_view package_;
   std::string_view running_;  // What a benchmark prints comes between its name and its result.
 };
@@ -86,6 +130,7 @@ class Reader {
 void read_go_bench(const Output& output, Collector& found) {
   Reader reader(found);
   for (const std::string_view line : output.lines()) reader.read(line);
+  reader.add_failures();
 }
 
 }  // namespace culprit::formats

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 #include <unordered_set>
 
 #include <fmt/core.h>
@@ -29,6 +31,8 @@ struct Row {
   double real_time = no_number;
   double cpu_time = no_number;
   std::vector<Counter> counters;
+  double real_step = 0;  // on the console
+  double cpu_step = 0;
 };
 
 // The fields of a JSON or CSV row that may hold a number and are no counters.
@@ -41,13 +45,45 @@ bool is_bookkeeping(std::string_view field) {
   return fields.contains(field);
 }
 
-void read_google_json_row(Json json, std::vector<Row>& rows, Collector& found) {
-  const std::string_view name = json["name"].string();
-  if (json["error_occurred"].is_true()) return found.note(name, "failed", json["error_message"].string());
+// Benchmarks that were registered under one name differ in their indexes. Repetitions do not.
+class Instances {
+ public:
+  explicit Instances(const std::vector<Json>& rows) {
+    for (const Json row : rows) {
+      if (row["run_type"].string() == "iteration" || row.has("real_time"))
+        indexes_[run_name(row)].insert(index_of(row));
+    }
+  }
+
+  // What follows the name of the row's case: nothing for the first of its name, then " #2".
+  [[nodiscard]] std::string mark(Json row) const {
+    const auto all = indexes_.find(run_name(row));
+    if (all == indexes_.end()) return "";
+    const auto before = std::distance(all->second.begin(), all->second.lower_bound(index_of(row)));
+    return Namesakes::numbered("", static_cast<std::size_t>(before) + 1);
+  }
+
+ private:
+  using Index = std::pair<double, double>;
+
+  static std::string_view run_name(Json row) {
+    return row[row.has("run_name") ? "run_name" : "name"].string();
+  }
+  static Index index_of(Json row) {
+    const auto index = [&](const char* key) { return std::fmax(row[key].numeric(), 0.0); };
+    return {index("family_index"), index("per_family_instance_index")};
+  }
+
+  std::map<std::string_view, std::set<Index>> indexes_;
+};
+
+void read_google_json_row(Json json, const std::string& mark, std::vector<Row>& rows, Collector& found) {
+  const std::string name = json["name"].text() + mark;
+  if (json["error_occurred"].is_true()) return found.fail(name, json["error_message"].string());
   if (json["skipped"].is_true()) return found.note(name, "was skipped", json["skip_message"].string());
   if (!json.has("real_time")) return;  // a fit of the complexity
   Row& row =
-      rows.emplace_back(Row{.name = std::string(name),
+      rows.emplace_back(Row{.name = name,
                             .iterations = json["iterations"].numeric(),
                             .unit = parse_unit(json.has("time_unit") ? json["time_unit"].string() : "ns"),
                             .real_time = json["real_time"].numeric(),
@@ -56,7 +92,7 @@ void read_google_json_row(Json json, std::vector<Row>& rows, Collector& found) {
     row.aggregate = "";
   } else if (json.has("aggregate_name") && json.has("run_name")) {
     row.aggregate = json["aggregate_name"].string();
-    row.name = json["run_name"].string();
+    row.name = json["run_name"].text() + mark;
   }
   for (const auto& [field, value] : json.members()) {
     if (value.number() && !is_bookkeeping(field))
@@ -72,7 +108,9 @@ void read_google_json(const Output& output, std::vector<Row>& rows, Collector& f
         !(document["context"].has("num_cpus") || list.at(0).has("cpu_time") || list.at(0).has("real_time")))
       continue;
     found.claim();
-    for (const Json json : list.items()) read_google_json_row(json, rows, found);
+    const auto items = list.items();
+    const Instances instances(items);
+    for (const Json json : items) read_google_json_row(json, instances.mark(json), rows, found);
   }
 }
 
@@ -80,8 +118,8 @@ void read_google_csv_table(const Output& output, std::vector<Row>& rows, Collect
   const auto read_row = [&](const TableRow& cells) {
     const std::string_view name = cells["name"];
     if (!cells["error_occurred"].empty() && cells["real_time"].empty()) {
-      return found.note(name, same_word(cells["error_occurred"], "true") ? "failed" : "was skipped",
-                        cells["error_message"]);
+      if (same_word(cells["error_occurred"], "true")) return found.fail(name, cells["error_message"]);
+      return found.note(name, "was skipped", cells["error_message"]);
     }
     if (std::isnan(cells.number("iterations"))) return;  // a fit of the complexity
     Row& row = rows.emplace_back(Row{.name = std::string(name),
@@ -119,10 +157,15 @@ void read_console_row(std::string_view line, std::span<const std::string_view> c
   std::string word;
   std::string rest;
   if (full_match(line, untimed, &row.name, &word, &rest)) {
-    return found.note(row.name, word == "SKIPPED" ? "was skipped" : "failed", rest);
+    return word == "SKIPPED" ? found.note(row.name, "was skipped", rest) : found.fail(row.name, rest);
   }
-  if (!full_match(line, timed, &row.name, &row.real_time, &word, &row.cpu_time, &row.iterations, &rest))
-    return;
+  std::string real_time;
+  std::string cpu_time;
+  if (!full_match(line, timed, &row.name, &real_time, &word, &cpu_time, &row.iterations, &rest)) return;
+  row.real_time = read_number(real_time).value_or(no_number);
+  row.cpu_time = read_number(cpu_time).value_or(no_number);
+  row.real_step = step_of(real_time);
+  row.cpu_step = step_of(cpu_time);
   row.unit = parse_unit(word);
   const auto cells = split_words(rest);
   for (std::size_t index = 0; index < cells.size(); ++index) {
@@ -179,8 +222,8 @@ void mark_aggregates(std::vector<Row>& rows) {
 
 void add_row(const Row& row, Collector& found) {
   if (row.unit.quantity != Quantity::time) return found.note(row.name, "has no unit of time");
-  found.add(row.name, {"time", row.unit, Role::main}, row.real_time);
-  found.add(row.name, {"cpu_time", row.unit}, row.cpu_time);
+  found.add(row.name, {"time", row.unit, Role::main}, row.real_time, row.real_step);
+  found.add(row.name, {"cpu_time", row.unit}, row.cpu_time, row.cpu_step);
   for (const Counter& counter : row.counters) {
     Metric metric = counter_metric(counter.name);
     if (counter.is_rate) metric.better = Better::higher;

@@ -13,12 +13,10 @@ namespace {
 
 constexpr std::array statistics = {"min", "mean", "user", "system"};
 
-void read_result(Json result, Collector& found) {
-  const std::string_view name = result["command"].string();
+void read_result(const std::string& name, Json result, Collector& found) {
   for (const Json code : result["exit_codes"].items()) {
     if (code.numeric() == 0) continue;
-    return found.note(name, "failed",
-                      code.number() ? "exit code " + code.text() : "it was killed by a signal");
+    return found.fail(name, code.number() ? "exit code " + code.text() : "it was killed by a signal");
   }
   const Unit seconds = parse_unit("s");
   auto times = result["times"].items();
@@ -32,8 +30,10 @@ void read_result(Json result, Collector& found) {
 void read_hyperfine_json(const Output& output, Collector& found) {
   output.refuse_broken_json("hyperfine", {"\"results\"", "\"command\"", "\"mean\""});
   for (const Json document : output.documents()) {
+    Namesakes namesakes;
     for (const Json result : document["results"].items()) {
-      if (result.has("command") && (result.has("mean") || result.has("times"))) read_result(result, found);
+      if (result.has("command") && (result.has("mean") || result.has("times")))
+        read_result(namesakes.next(result["command"].string()), result, found);
     }
   }
 }
@@ -57,16 +57,21 @@ bool has_failed(std::span<const std::string_view> following) {
 }
 
 void read_hyperfine_summary(const Output& output, Collector& found) {
-  static const RE2 title(R"(Benchmark #?\d+: (.+))", RE2::Latin1);
+  static const RE2 title(R"(Benchmark #?(\d+): (.+))", RE2::Latin1);
   static const RE2 timed(
       R"(Time \((?:mean|abs) [^)]*\): +([\d.]+) (\S+) .*\[User: ([\d.]+) (\S+), System: ([\d.]+) (\S+)\])");
   std::string name;
+  Namesakes namesakes;
   const std::span lines(output.lines());
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    if (lines[index].starts_with("Benchmark ")) full_match(lines[index], title, &name);
-    double time = 0;
-    double user = 0;
-    double system = 0;
+    if (int place = 0;
+        lines[index].starts_with("Benchmark ") && full_match(lines[index], title, &place, &name)) {
+      if (place == 1) namesakes = {};
+      name = namesakes.next(name);
+    }
+    std::string time;
+    std::string user;
+    std::string system;
     std::string time_unit;
     std::string user_unit;
     std::string system_unit;
@@ -74,7 +79,7 @@ void read_hyperfine_summary(const Output& output, Collector& found) {
         !full_match(lines[index], timed, &time, &time_unit, &user, &user_unit, &system, &system_unit))
       continue;
     if (has_failed(lines.subspan(index + 1))) {
-      found.note(name, "failed", "its exit code was not 0");
+      found.fail(name, "its exit code was not 0");
       continue;
     }
     found.add(name, {"time", parse_unit(time_unit), Role::main}, time);

@@ -30,12 +30,14 @@ void read_trial_line(std::string_view line, const std::string& name, Collector& 
       {"allocations", RE2(R"((?:allocs estimate:|^allocs:|^with a memory .* over) +(\d+)())")},
   }};
   for (const Figure& figure : figures) {
-    double value = 0;
+    std::string value;
     std::string unit;
     if (!partial_match(line, figure.pattern, &value, &unit)) continue;
     const Role role = &figure == &figures.front() ? Role::main : Role::extra;
-    found.add(name, unit.empty() ? allocations_metric() : Metric{figure.metric, parse_unit(unit), role},
-              value);
+    if (unit.empty())
+      found.add(name, allocations_metric(), read_number(value).value_or(no_number));
+    else
+      found.add(name, {figure.metric, parse_unit(unit), role}, value);
   }
 }
 
@@ -45,9 +47,9 @@ bool read_btime(std::string_view line, int& count, Collector& found) {
   std::string name;
   std::string time_unit;
   std::string size_unit;
-  double time = 0;
+  std::string time;
   double allocations = 0;
-  double size = 0;
+  std::string size;
   if (!contains(line, " allocation") ||
       !full_match(line, btime, &name, &time, &time_unit, &allocations, &size, &size_unit)) {
     return false;
@@ -74,7 +76,7 @@ class ShortTrials {
     std::string key;
     std::string unit;
     std::size_t size = 0;
-    double time = 0;
+    std::string time;
     if (line.ends_with("BenchmarkGroup:") && full_match(line, group, &key, &size)) {
       if (key.empty()) open_.clear();
       std::string path = enter(key);

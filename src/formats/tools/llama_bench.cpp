@@ -18,6 +18,7 @@ struct Test {
   std::vector<double> rates;
   std::vector<double> nanoseconds;
   double mean_nanoseconds = no_number;
+  double rate_step = 0;  // in Markdown
 };
 
 struct Tests {
@@ -98,8 +99,9 @@ bool read_markdown(const Output& output, Tests& tests) {
     row.require_whole();
     std::string test(row["test"]);
     if (test.starts_with("pp ") || test.starts_with("tg ")) test.erase(2, 1);  // before May 2024
-    const double rate = read_number(split_amount(row["t/s"]).number).value_or(no_number);
-    add_table_row(row, fmt::format("{} {}", row["model"], test), {{rate}}, tests);
+    const std::string_view rate = split_amount(row["t/s"]).number;
+    add_table_row(row, fmt::format("{} {}", row["model"], test),
+                  {.rates = {read_number(rate).value_or(no_number)}, .rate_step = step_of(rate)}, tests);
   });
 }
 
@@ -116,7 +118,7 @@ void read_llama_bench(const Output& output, Collector& found) {
   const Metric time{"time", parse_unit("ns")};
   for (std::size_t index = 0; index < names.size(); ++index) {
     const Test& test = tests.results[index];
-    for (const double value : test.rates) found.add(names[index], rate, value);
+    for (const double value : test.rates) found.add(names[index], rate, value, test.rate_step);
     for (const double value : test.nanoseconds) found.add(names[index], time, value);
     found.add(names[index], {"mean", time.unit}, test.mean_nanoseconds);
   }

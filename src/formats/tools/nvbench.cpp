@@ -79,7 +79,12 @@ Metric nvbench_metric(const Summary& summary) {
 }
 
 void read_state(const std::string& name, Json state, Collector& found) {
-  if (state["is_skipped"].is_true()) return found.note(name, "was skipped", state["skip_reason"].string());
+  if (state["is_skipped"].is_true()) {
+    // nvbench records an exception as a skip with this reason.
+    const std::string_view reason = state["skip_reason"].string();
+    return reason.starts_with("Unexpected error") ? found.fail(name, reason)
+                                                  : found.note(name, "was skipped", reason);
+  }
   std::vector<Summary> summaries;
   for (const auto& [key, json] : by_name(state["summaries"]))
     summaries.push_back(read_nvbench_summary(key, json));
@@ -101,12 +106,13 @@ void read_state(const std::string& name, Json state, Collector& found) {
 void read_nvbench_json(const Output& output, Collector& found) {
   output.refuse_broken_json("nvbench", {"\"devices\"", "\"sm_version\""});
   for (const Json document : output.documents()) {
+    Namesakes namesakes;
     for (const Json benchmark : document["benchmarks"].items()) {
       if (!benchmark.has("states")) continue;
       found.claim();
       const std::string_view name = benchmark["name"].string();
       for (const auto& [state_name, state] : by_name(benchmark["states"])) {
-        read_state(fmt::format("{} [{}]", name, state_name), state, found);
+        read_state(namesakes.next(fmt::format("{} [{}]", name, state_name)), state, found);
       }
     }
   }
@@ -120,13 +126,17 @@ void read_log(const Output& output, Collector& found) {
   static const RE2 host(R"(Pass: CpuOnly: ([\d.]+)ms)");
   const Unit ms = parse_unit("ms");
   std::string name;
+  Namesakes namesakes;
   for (const std::string_view line : output.lines()) {
-    if (line.starts_with("Run:") && !full_match(line, run, &name)) name.clear();
+    if (line == "# Log" || (line.starts_with("Run:") && contains(line, " [1/"))) namesakes = {};
+    if (line.starts_with("Run:")) name = full_match(line, run, &name) ? namesakes.next(name) : "";
     if (name.empty()) continue;
-    double time = 0;
-    double cpu_time = 0;
-    if (line.starts_with("Skip: ") || line.starts_with("Fail: ")) {
-      found.note(name, line.starts_with("Skip") ? "was skipped" : "failed", line.substr(line.find(' ')));
+    std::string time;
+    std::string cpu_time;
+    if (line.starts_with("Fail: ")) {
+      found.fail(name, line.substr(line.find(' ')));
+    } else if (line.starts_with("Skip: ")) {
+      found.note(name, "was skipped", line.substr(line.find(' ')));
     } else if (partial_match(line, cold, &time, &cpu_time)) {
       found.add(name, {"time", ms, Role::main}, time);
       found.add(name, {std::string(cold_cpu), ms}, cpu_time);

@@ -50,7 +50,7 @@ std::vector<std::string_view> table_words(std::string_view line) {
 
 struct Result {
   std::string_view name;
-  std::vector<std::pair<Metric, double>> values;
+  std::vector<std::pair<Metric, std::string_view>> values;
 };
 
 std::optional<Result> read_table_row(std::string_view line, const std::vector<std::string_view>& columns,
@@ -68,7 +68,7 @@ std::optional<Result> read_table_row(std::string_view line, const std::vector<st
     if (column != "median" && column != "min" && column != "mean") continue;
     row.values.emplace_back(
         column == "median" ? Metric{"time", unit, Role::main} : Metric{column, unit, Role::fallback},
-        read_number(cells[index]).value_or(no_number));
+        cells[index]);
   }
   return row;
 }
@@ -104,11 +104,26 @@ void read_table(const Output& output, Collector& found) {
   add_session(session, found);
 }
 
+// pytest's summary: "FAILED tests/t.py::test_a[8] - AssertionError". A test that fails after its benchmark
+// still has a time in the results.
+void read_failed_tests(const Output& output, bool full_names, Collector& found) {
+  static const RE2 failed(R"((?:FAILED|ERROR) ((?:[^\s\[]+::)+)([^\s\[]+(?:\[.*?\])?)(?: - (.*))?)",
+                          RE2::Latin1);
+  for (const std::string_view line : output.lines()) {
+    std::string path;
+    std::string name;
+    std::string reason;
+    if (full_match(line, failed, &path, &name, &reason)) found.fail(full_names ? path + name : name, reason);
+  }
+}
+
 }  // namespace
 
 void read_pytest_benchmark(const Output& output, Collector& found) {
   read_pytest_json(output, found);
-  if (!found.claimed()) read_table(output, found);
+  const bool is_json = found.claimed();
+  if (!is_json) read_table(output, found);
+  if (found.claimed()) read_failed_tests(output, is_json, found);
 }
 
 }  // namespace culprit::formats

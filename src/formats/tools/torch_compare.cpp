@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/direction.hpp"
 #include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/table.hpp"
@@ -32,26 +33,34 @@ class Table {
     const std::size_t first = cells.size() - columns_.size();  // a name may hold a bar
     const std::string_view row(cells.front().begin(), cells[first - 1].end());
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-      const auto time = read_number(split_amount(cells[first + column]).number);  // "12.5 (! 30%)"
-      if (!time) continue;
+      const auto [number, rest] = split_amount(cells[first + column]);  // "12.5 (! 30%)"
+      if (!read_number(number)) continue;
       keys_.push_back({label_of(row, columns_[column]), {{"threads", threads_}, {"env", environment_}}});
-      times_.push_back(*time);
+      cells_.push_back({number, rest == "x" || names_a_speed_up(columns_[column])});
     }
   }
 
   void finish(const Unit& unit, Collector& found) const {
     const auto names = case_names(keys_);
-    for (std::size_t index = 0; index < names.size(); ++index)
-      found.add(names[index], {"time", unit, Role::main}, times_[index]);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      const Cell& cell = cells_[index];
+      found.add(names[index], cell.is_speed_up ? metric_of(Unit{"x"}) : Metric{"time", unit, Role::main},
+                cell.number);
+    }
   }
 
   void refuse_unfinished() const {
-    if (times_.empty()) return;
+    if (cells_.empty()) return;
     throw Error(fmt::format("the table \"{}\" has no unit", label_),
                 "keep the line \"Times are in ...\" that follows it");
   }
 
  private:
+  struct Cell {
+    std::string_view number;
+    bool is_speed_up = false;  // which some scripts add to the table
+  };
+
   [[nodiscard]] std::string label_of(std::string_view row, std::string_view column) const {
     std::vector<std::string> parts = {label_, std::string(row), std::string(column)};
     std::erase(parts, "");
@@ -65,7 +74,7 @@ class Table {
   std::string threads_;
   std::string environment_;
   std::vector<RowKey> keys_;
-  std::vector<double> times_;
+  std::vector<Cell> cells_;
 };
 
 }  // namespace
