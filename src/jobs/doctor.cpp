@@ -12,6 +12,7 @@
 #include "jobs/case_table.hpp"
 #include "jobs/job.hpp"
 #include "jobs/machine_checks.hpp"
+#include "jobs/output_watch.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
@@ -37,6 +38,7 @@ class Trial {
         config_(job.workspace().config),
         revision_(std::move(revision)),
         cases_(config_),
+        output_(config_),
         tallies_(config_.workloads.size()) {}
 
   void run(const lab::Build& build, std::size_t runs) {
@@ -54,6 +56,7 @@ class Trial {
                            clock.elapsed() > round * long_round});
       const auto measured = job_.measure("", "doctor", requests);
       for (std::size_t i = 0; i < requests.size(); ++i) add(requests[i].workload, measured.runs[i]);
+      output_.see(measured);
       job_.checkpoint();
     }
   }
@@ -65,6 +68,19 @@ class Trial {
     if (unmatched && std::ranges::count(checks, Health::failed, &Check::status) == 0)
       checks.push_back(failed("cases", *unmatched));
     return checks;
+  }
+
+  // Whether a comparison of the revision with itself could end as `same`.
+  [[nodiscard]] std::optional<Check> check_timers() const {
+    std::vector<report::CaseChange> cases;
+    for (bisect::CaseId id = 0; id < cases_.size(); ++id) {
+      const auto& key = cases_[id];
+      cases.push_back(
+          {config_.workloads[key.workload].name, key.name, key.metric, key.unit, report::Verdict::same});
+    }
+    const auto doubt = output_.doubt_timers(revision_, revision_, cases);
+    if (!doubt) return {};
+    return Check{"timer", Health::warning, "the " + *doubt, OutputWatch::timer_cure};
   }
 
   [[nodiscard]] std::vector<report::CaseNoise> noise(double build_seconds, long commits) const {
@@ -158,6 +174,7 @@ class Trial {
   const config::Config& config_;
   report::Revision revision_;
   CaseTable cases_;
+  OutputWatch output_;
   std::vector<Tally> tallies_;  // by workload
   std::vector<Series> series_;  // by case
 };
@@ -191,7 +208,11 @@ void try_revision(Job& job, const DoctorRequest& request, report::DoctorResult& 
   trial.run(build, request.runs);
   std::ranges::copy(trial.checks(), std::back_inserter(result.checks));
   result.cases = trial.noise(seconds, request.commits);
-  if (!result.cases.empty()) result.checks.push_back(check_noise(result.cases));
+  const auto timers = trial.check_timers();
+  if (timers) result.checks.push_back(*timers);
+  // A coarse timer hides the noise too.
+  const auto noise = check_noise(result.cases);
+  if (!result.cases.empty() && (!timers || noise.status != Health::ok)) result.checks.push_back(noise);
 }
 
 }  // namespace

@@ -37,7 +37,8 @@ bool speaks_of_a_gpu(const std::string& text) {
 
 std::string cause_of(const lab::Run& run) {
   if (!run.failure.empty()) return run.failure;
-  return "it gave no result" + (run.notes.empty() ? "" : ". " + run.notes.front().text);
+  const auto note = std::ranges::find_if(run.notes, &formats::Note::is_sentence);
+  return "it gave no result" + (note == run.notes.end() ? "" : ". " + note->text);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,14 @@ class OutputWatch {
   // `unsure`.
   [[nodiscard]] Doubts weigh(const report::Revision& before, const report::Revision& after,
                              std::vector<report::CaseChange>& cases) const;
+
+  // The part of that which concerns coarse timers. What it finds is worded to follow "the".
+  [[nodiscard]] std::optional<std::string> doubt_timers(const report::Revision& before,
+                                                        const report::Revision& after,
+                                                        std::vector<report::CaseChange>& cases) const;
+
+  static constexpr const char* timer_cure =
+      "print more digits, time more work in each sample, or raise the threshold";
 
  private:
   const config::Config& config_;

@@ -1,12 +1,17 @@
 #include "lab/workload.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
+#include "formats/figures.hpp"
 #include "formats/filter.hpp"
+#include "formats/unread.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -14,26 +19,101 @@ namespace {
 // Linux takes 128 KiB in one argument, and the whole script is one.
 constexpr std::size_t longest_filter = 64 * 1024;
 
-// With nothing on standard output, a tool's results or its complaint may be on standard error. Lines of
-// NAME VALUE UNIT there are only a log.
-formats::Parsed parse_streams(const process::Result& result, const formats::Options& parsing) {
-  if (parsing.regex) return formats::parse(result.out + "\n" + result.err, parsing);
-  if (trim(result.out).empty() && parsing.format != "wall") {
-    auto parsed = formats::parse(result.err);
-    const bool wanted = parsing.format.empty() ? parsed.format != "lines" : parsed.format == parsing.format;
-    if (wanted) return parsed;
-  }
-  return formats::parse(result.out, parsing);
+// Four digits serve any threshold that a timing can meet, so finer steps are not worth storing.
+constexpr double finest_noted_step = 0.001;
+
+// What was made of a run's output, and of which of its texts.
+struct Found {
+  formats::Parsed parsed;
+  const std::string* text = nullptr;
+};
+
+Found parse_text(const std::string& text, const formats::Options& parsing) {
+  return {formats::parse(text, parsing), &text};
 }
 
-formats::Parsed parse_output(const config::Workload& workload, const RunOutput& output) {
+// With nothing on standard output, a tool's results or its complaint may be on standard error. Lines of
+// NAME VALUE UNIT there are only a log.
+Found parse_streams(const process::Result& result, const formats::Options& parsing) {
+  if (parsing.regex) return {formats::parse(result.out + "\n" + result.err, parsing)};
+  if (trim(result.out).empty() && parsing.format != "wall") {
+    auto found = parse_text(result.err, {});
+    const auto& format = found.parsed.format;
+    if (parsing.format.empty() ? format != "lines" : format == parsing.format) return found;
+  }
+  return parse_text(result.out, parsing);
+}
+
+bool has_cases(const formats::Parsed& parsed) { return !parsed.readings.empty() || !parsed.notes.empty(); }
+
+bool names_output_file(const config::Workload& workload) {
+  const auto names = [](const std::string& text) { return text.find("CULPRIT_OUTPUT") != std::string::npos; };
+  return names(workload.run) ||
+         std::ranges::any_of(workload.env, [&](const auto& variable) { return names(variable.second); });
+}
+
+Found parse_output(const config::Workload& workload, const RunOutput& output) {
   const auto& [parsing, source] = std::tie(workload.parsing, workload.output);
-  if (source == "stdout") return formats::parse(output.result.out, parsing);
-  if (source == "stderr") return formats::parse(output.result.err, parsing);
+  if (source == "stdout") return parse_text(output.result.out, parsing);
+  if (source == "stderr") return parse_text(output.result.err, parsing);
   if (!source.empty() && output.written.empty())
     throw Error("it wrote nothing to " + source, "check its output: key");
-  if (!output.written.empty()) return formats::parse(output.written, parsing);
-  return parse_streams(output.result, parsing);
+  if (parsing.format == "wall") return {};
+  if (!output.written.empty()) {
+    if (auto found = parse_text(output.written, parsing); has_cases(found.parsed)) return found;
+  }
+  if (source.empty()) {
+    auto found = parse_streams(output.result, parsing);
+    if (has_cases(found.parsed) || (output.written.empty() && !names_output_file(workload))) return found;
+  }
+  // The time of such a command is mostly the tool's own.
+  throw Error(
+      fmt::format("it wrote {} to {}", output.written.empty() ? "nothing" : "no timing that Culprit can read",
+                  source.empty() ? "$CULPRIT_OUTPUT" : source),
+      "see that its benchmarks are neither switched off (as by --benchmark-disable) nor all filtered out; "
+      "--regex reads a format of your own, and --format wall times the whole command");
+}
+
+// Catch2 and `go test` exit with an error when one case fails, and still report the others.
+std::optional<Found> parse_partial_failure(const config::Workload& workload, const RunOutput& output) {
+  // This is how a shell tells of a signal, which may have cut the report short.
+  const bool killed = output.result.code > 128 && output.result.code <= 128 + 64;
+  if (output.result.ending != process::Ending::exited || killed) return {};
+  try {
+    auto found = parse_output(workload, output);
+    const auto failed =
+        std::ranges::count(found.parsed.notes, formats::Note::Kind::failed, &formats::Note::kind);
+    // A plain "verification FAILED" may be about all that the program printed.
+    if (failed > 0 && !found.parsed.readings.empty() && found.parsed.format != "lines") return found;
+  } catch (const Error&) {
+    // Its exit code is the better clue.
+  }
+  return {};
+}
+
+void note_rounding(Run& run) {
+  std::set<std::pair<std::string_view, double>> noted;
+  for (const auto& reading : run.readings) {
+    if (reading.step <= finest_noted_step * std::max(std::ranges::min(reading.values), 0.0)) continue;
+    if (formats::is_time_or_rate(reading.unit) && noted.emplace(reading.case_name, reading.step).second)
+      run.notes.push_back({reading.case_name, fmt::format("{}", reading.step), formats::Note::Kind::rounded});
+  }
+}
+
+// `read` is the text that gave the readings.
+void note_unread_lines(const config::Workload& workload, const RunOutput& output, const std::string* read,
+                       Run& run) {
+  const bool guessed = run.timed_whole ? workload.parsing.format != "wall" : run.format == "lines";
+  for (const auto* text : {&output.result.err, &output.result.out, &output.written}) {
+    std::vector<std::string> figures;
+    if (guessed)
+      figures = text == read ? formats::lines_with_figures(*text, run.readings)
+                             : formats::lines_with_figures(*text);
+    auto lines = formats::alarm_lines(*text);
+    std::erase_if(lines, [&](const auto& line) { return std::ranges::count(figures, line) > 0; });
+    append(lines, std::move(figures));
+    for (auto& line : lines) run.notes.push_back({"", std::move(line), formats::Note::Kind::unread});
+  }
 }
 
 }  // namespace
@@ -66,7 +146,16 @@ Run read_run(const config::Workload& workload, const RunOutput& output) {
   const auto& result = output.result;
   Run run{.status = RunStatus::crashed, .elapsed = result.elapsed, .failure = output.failure};
   if (!run.failure.empty()) return run;
-  if (!result.ok()) {
+  run.exited_well = result.ok();
+  std::optional<Found> found;
+  try {
+    found = result.ok() ? parse_output(workload, output) : parse_partial_failure(workload, output);
+  } catch (const Error& unreadable) {
+    run.failure = unreadable.what();
+    run.hint = unreadable.hint();
+    return run;
+  }
+  if (!found) {
     if (result.ending == process::Ending::timed_out) run.status = RunStatus::timed_out;
     run.failure = "it " + result.describe();
     if (result.ending == process::Ending::too_much_output)
@@ -74,18 +163,12 @@ Run read_run(const config::Workload& workload, const RunOutput& output) {
                              formats::max_output_bytes / mebibyte);
     return run;
   }
-  run.exited_well = true;
-  try {
-    auto parsed = parse_output(workload, output);
-    run.timed_whole = !parsed.recognised();
-    run.format = parsed.format;
-    run.readings = std::move(parsed.readings);
-    run.notes = std::move(parsed.notes);
-  } catch (const Error& unreadable) {
-    run.failure = unreadable.what();
-    run.hint = unreadable.hint();
-    return run;
-  }
+  run.timed_whole = !found->parsed.recognised();
+  run.format = found->parsed.format;
+  run.readings = std::move(found->parsed.readings);
+  run.notes = std::move(found->parsed.notes);
+  note_rounding(run);
+  note_unread_lines(workload, output, found->text, run);
   if (run.timed_whole) {
     run.readings = {{workload.name, "time", "s", formats::Better::lower, true, {result.elapsed.count()}}};
   }

@@ -36,6 +36,7 @@ struct Run {
 [[nodiscard]] std::string command_for(const config::Workload& workload, const std::vector<std::string>& cases,
                                       std::string_view format = {});
 
+// A tool that exits with an error, but reports readings and says which cases failed, has run well.
 [[nodiscard]] Run read_run(const config::Workload& workload, const RunOutput& output);
 
 }  // namespace culprit::lab
