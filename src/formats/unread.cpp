@@ -39,6 +39,8 @@ std::string as_kept(std::string_view line) {
 
 bool gives_a_reading(std::string_view line, const std::set<std::string_view>& cases) {
   if (cases.empty()) return false;
+  const auto words = split_words(line);
+  if (words.size() == 3 && cases.contains(words[0]) && parse_number(words[1])) return true;
   try {
     Collector found;
     read_lines(Output(line), Doubt::none, found);
