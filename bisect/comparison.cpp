@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 #include <stdexcept>
 
 #include "bisect/evidence/contrasts.hpp"
 #include "bisect/evidence/duel.hpp"
+#include "bisect/evidence/fresh_pairs.hpp"
 #include "bisect/evidence/health.hpp"
 #include "bisect/evidence/schedule.hpp"
 #include "bisect/locate/offsets.hpp"
@@ -23,8 +25,9 @@ struct Judgement {
   Duel duel;
   Verdict verdict = Verdict::unsure;
   Need need = Need::nothing;
-  bool offset = false;  // the runs differ, and the builds' offsets could be why
+  Caveat::Kind why_unsure = Caveat::Kind::too_noisy;
   bool suspicious = false;
+  std::optional<double> build_spread;
 };
 
 std::size_t latest_copy(const Series& series, NodeId revision) {
@@ -50,32 +53,56 @@ struct Comparison::State {
     return reports(ledger, 0, id) && reports(ledger, revision, id);
   }
 
+  // A comparison has no builds that merely look, so all of them are clean.
+  [[nodiscard]] Build first_build(NodeId revision) const { return {revision, ledger.clean_copy()}; }
+  [[nodiscard]] Series series_of(CaseId id) const { return Series::of(ledger, id, ledger.clean_copy()); }
+  [[nodiscard]] double tests() const { return static_cast<double>(ledger.cases().size() * (revisions - 1)); }
+
   [[nodiscard]] Judgement judge(const Series& series, NodeId revision) const {
-    const auto tests = static_cast<double>(ledger.cases().size() * (revisions - 1));
-    const std::size_t copy = latest_copy(series, revision);
-    const bool stale = ledger.policy().incremental_builds && copy == 0;
-    const bool only_clean = ledger.policy().incremental_builds && copy > 0;
-    Judgement result{
-        Duel(series, 0, revision, [&](const Observation& o) { return !only_clean || o.build.copy > 0; })};
+    const auto verdict_of = [&](const Duel& duel) {
+      return duel.verdict(ledger.risk() / tests(), ledger.risk());
+    };
+    Judgement result{Duel(series, 0, revision)};
+    result.verdict = verdict_of(result.duel);
+    double step = is_change(result.verdict) ? result.duel.shift() : 0;
+    if (step == 0 && latest_copy(series, revision) > ledger.clean_copy()) {
+      const Duel first(series, 0, revision,
+                       [&](const Observation& seen) { return seen.build.copy == ledger.clean_copy(); });
+      if (is_change(verdict_of(first))) step = first.shift();
+    }
+    if (step != 0 && builds_may_fake(step, series.measured) && !shows_again(result, series, revision, step))
+      return result;
+    if (result.verdict != Verdict::unsure) return result;
     const double shift = result.duel.shift();
-    const Verdict verdict = result.duel.verdict(ledger.risk() / tests, ledger.risk());
-    const bool worse = shift > 0 && reaches_threshold(shift, series.measured);
-    if (verdict == Verdict::unsure) {
-      result.need = Judgement::Need::runs;
-      // A suite with no change has such a case at most one time in five.
-      result.suspicious = worse && result.duel.evidence(Direction::worse) >= std::log(5 * tests);
+    if (!reaches_threshold(shift, series.measured) && result.duel.has_more_slow_runs()) {
+      result.why_unsure = Caveat::Kind::slow_runs;
+      result.suspicious = true;
       return result;
     }
-    const bool small = is_change(verdict) && std::abs(shift) < kOffsetReach;
-    const double doubt = small && copy > 0 ? doubt_from_offsets(series, revision, shift, tests) : 0;
-    if ((is_change(verdict) && stale) || (small && (copy == 0 || doubt > kDoubtPerRisk * ledger.risk()))) {
-      result.need = doubt > kHopelessDoubt ? Judgement::Need::nothing : Judgement::Need::fresh_builds;
-      result.offset = small && copy > 0;
-      result.suspicious = worse && doubt <= kHopelessDoubt;
-    } else {
-      result.verdict = verdict;
-    }
+    result.need = Judgement::Need::runs;
+    // A suite with no change has such a case at most one time in five.
+    result.suspicious = shift > 0 && reaches_threshold(shift, series.measured) &&
+                        result.duel.evidence(Direction::worse) >= std::log(5 * tests());
     return result;
+  }
+
+  // Whether fresh builds bear a small step out. If not, `result` becomes unsure, and says what it needs.
+  bool shows_again(Judgement& result, const Series& series, NodeId revision, double step) const {
+    using Need = FreshPairs::Need;
+    const FreshPairs fresh(ledger, series,
+                           {.after = revision, .step = step, .first_fresh = ledger.clean_copy() + 1});
+    result.build_spread = fresh.spread();
+    const bool rebuilt = latest_copy(series, revision) > ledger.clean_copy();
+    const double doubt =
+        rebuilt && std::abs(step) < kOffsetReach ? doubt_from_offsets(series, revision, step, tests()) : 0;
+    const Need need = doubt > kHopelessDoubt ? Need::hopeless : fresh.need();
+    if (need == Need::nothing && doubt <= kDoubtPerRisk * ledger.risk()) return true;
+    result.verdict = Verdict::unsure;
+    if (rebuilt) result.why_unsure = Caveat::Kind::build_offset;
+    if (need != Need::hopeless)
+      result.need = need == Need::runs ? Judgement::Need::runs : Judgement::Need::fresh_builds;
+    result.suspicious = step > 0 && (need != Need::hopeless || fresh.agreeing() > fresh.disagreeing());
+    return false;
   }
 
   // What one workload needs next.
@@ -88,14 +115,17 @@ struct Comparison::State {
 
   void add_needs(Request& request, const Series& series, NodeId revision) const {
     const WorkloadId workload = series.measured.workload;
-    if (!comparable(revision, series.id) || fault_of(ledger, {0, 0}, {revision, 0}, workload)) return;
+    if (!comparable(revision, series.id) || fault_of(ledger, first_build(0), first_build(revision), workload))
+      return;
     const Judgement judgement = judge(series, revision);
-    std::size_t copy =
-        latest_copy(series, revision) + (judgement.need == Judgement::Need::fresh_builds ? 1 : 0);
+    std::size_t copy = std::max(latest_copy(series, revision), ledger.clean_copy()) +
+                       (judgement.need == Judgement::Need::fresh_builds ? 1 : 0);
     while (ledger.useless({0, copy}, series.id) || ledger.useless({revision, copy}, series.id)) ++copy;
     const bool has_had_its_runs =
         ledger.tally({revision, copy}, workload).runs() >= kComparisonAllowance.pairs(ledger, workload);
-    if (judgement.need == Judgement::Need::nothing || has_had_its_runs || copy > kMostFreshCopies) return;
+    if (judgement.need == Judgement::Need::nothing || has_had_its_runs ||
+        copy > ledger.clean_copy() + kMostFreshCopies)
+      return;
     // The lowest copy goes first, so that runs settle all that they can before anything more is built.
     if (!request.nodes.empty() && copy > request.copy) return;
     if (copy != request.copy) request = {.copy = copy};
@@ -105,24 +135,24 @@ struct Comparison::State {
   }
 
   [[nodiscard]] Request request_of(WorkloadId workload) const {
-    Request request;
+    Request request{.copy = ledger.clean_copy()};
     for (NodeId revision = 1; revision < revisions; ++revision) {
-      if (!fault_of(ledger, {0, 0}, {revision, 0}, workload) &&
-          !acquainted(ledger, {0, 0}, {revision, 0}, workload)) {
+      if (!fault_of(ledger, first_build(0), first_build(revision), workload) &&
+          !acquainted(ledger, first_build(0), first_build(revision), workload)) {
         request.nodes.insert({0, revision});
       }
     }
     if (!request.nodes.empty()) return request;
     for (CaseId id = 0; id < ledger.cases().size(); ++id) {
       if (ledger.cases()[id].workload != workload) continue;
-      const Series series = Series::of(ledger, id);
+      const Series series = series_of(id);
       for (NodeId revision = 1; revision < revisions; ++revision) add_needs(request, series, revision);
     }
     return request;
   }
 
   [[nodiscard]] Step step_for(const Request& request, WorkloadId workload) const {
-    const Phase phase = request.copy == 0 ? Phase::reproduce : Phase::confirm;
+    const Phase phase = request.copy == ledger.clean_copy() ? Phase::reproduce : Phase::confirm;
     std::vector<Build> builds;
     for (const NodeId node : request.nodes) builds.push_back({node, request.copy});
     if (auto missing = missing_builds(ledger, phase, builds)) return *missing;
@@ -169,21 +199,19 @@ Step Comparison::next() const {
 Compared Comparison::result(NodeId revision) const {
   if (revision == 0 || revision >= state_->revisions) throw std::invalid_argument("no such later revision");
   const Ledger& ledger = state_->ledger;
-  Compared compared{.broken_end = broken_end(ledger, {0, 0}, {revision, 0})};
+  Compared compared{.broken_end = broken_end(ledger, state_->first_build(0), state_->first_build(revision))};
   if (compared.broken_end) return compared;
-  compared.caveats = health_caveats(ledger, {0, 0}, {revision, 0});
-  Caveat too_noisy{.kind = Caveat::Kind::too_noisy};
-  Caveat offset{.kind = Caveat::Kind::build_offset};
+  compared.caveats = health_caveats(ledger, state_->first_build(0), state_->first_build(revision));
+  std::map<Caveat::Kind, std::vector<CaseId>> unsure;
   for (CaseId id = 0; id < ledger.cases().size(); ++id) {
     if (!state_->comparable(revision, id)) continue;
-    const Judgement judgement = state_->judge(Series::of(ledger, id), revision);
+    const Judgement judgement = state_->judge(state_->series_of(id), revision);
     compared.cases.push_back(judgement.duel.change(judgement.verdict, ledger.risk()));
     if (judgement.suspicious) compared.suspicious.push_back(id);
-    if (judgement.verdict == Verdict::unsure) (judgement.offset ? offset : too_noisy).cases.push_back(id);
+    if (judgement.verdict == Verdict::unsure) unsure[judgement.why_unsure].push_back(id);
+    if (judgement.build_spread) compared.build_spreads[id] = *judgement.build_spread;
   }
-  if (!offset.cases.empty()) offset.nodes = {revision};
-  add_caveat(compared.caveats, std::move(too_noisy));
-  add_caveat(compared.caveats, std::move(offset));
+  for (auto& [kind, cases] : unsure) compared.caveats.push_back({kind, {revision}, std::move(cases)});
   const Step step = state_->plan();
   if (!std::holds_alternative<Done>(step) && !affordable(ledger, step)) {
     compared.caveats.push_back({.kind = Caveat::Kind::budget_spent});

@@ -17,6 +17,7 @@ struct Compared {
   std::vector<CaseId> suspicious;
   std::vector<Caveat> caveats;
   std::optional<BrokenEnd> broken_end;
+  BuildSpreads build_spreads;
 };
 
 // Compares nodes 1 and up with node 0. It is driven and resumed as a Search is, and ends when every case

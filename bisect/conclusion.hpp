@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct Change {
   std::optional<double> after;       // likewise
   std::optional<double> ratio;       // after / before; empty for a timeout or a rise from zero
   std::optional<Interval> interval;  // of the ratio; empty without one, or with too few runs
+  bool of_means = false;             // the runs' medians agree, so this is of the means of their samples
 };
 
 struct Finding {
@@ -50,9 +52,10 @@ struct Caveat {
     only_before,       // `cases` are reported by the good end (or the first revision) alone
     only_after,        // `cases` are reported by the bad end (or the later revision) alone
     too_noisy,         // `cases` could not be called changed or unchanged
+    slow_runs,         // `cases` kept their usual level, but have more runs that are far slower
     unconfirmed,       // `nodes` are the likeliest to have moved `cases`, but fresh runs did not prove it
     build_offset,      // `cases` differ at `nodes`, but no more than two builds of one revision do
-    stale_build,       // clean builds of `nodes` did not perform like their incremental builds
+    stale_build,       // clean builds of `nodes` did not perform like their first builds
     before_good_end,   // `cases` changed between the boundary (the merge base) and the good end
     unusable,          // `nodes` did not build, or crashed in every run
     crashes,           // some runs of `nodes` crashed, and were retried
@@ -75,6 +78,9 @@ struct BrokenEnd {
   WorkloadId workload = 0;  // unless it does not build
 };
 
+// What fresh builds have shown of Case::build_spread.
+using BuildSpreads = std::map<CaseId, double>;
+
 enum class Outcome { found, narrowed, no_change, inconclusive };
 
 struct Conclusion {
@@ -85,6 +91,7 @@ struct Conclusion {
   std::vector<Change> ends;         // each case that both ends have, from the good end to the bad one
   std::vector<Caveat> caveats;
   std::optional<BrokenEnd> broken_end;
+  BuildSpreads build_spreads;
 };
 
 // A glance at a search under way. Nothing in it is confirmed.

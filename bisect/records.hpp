@@ -21,7 +21,7 @@ struct Policy {
   std::uint64_t seed = 0;
   std::size_t parallel_builds = 1;
   std::optional<double> budget_seconds;         // against the records' seconds; builds side by side overlap
-  bool incremental_builds = false;              // copy 0 may be stale, so blame needs clean copies
+  bool first_builds_may_be_stale = false;       // copy 0 is incremental or uses a compiler cache
   std::optional<std::size_t> resumed_at_round;  // how many rounds came before this budget
 };
 
@@ -30,6 +30,7 @@ struct Case {
   WorkloadId workload = 0;
   double threshold = 0.02;  // the smallest change that matters, as a fraction
   bool higher_is_better = false;
+  double build_spread = 0;  // how far apart earlier jobs have seen two builds of one revision, as a shift
 };
 
 // Copy 0 is a revision's ordinary build, which may be cached or incremental. Every other copy is a
@@ -81,6 +82,7 @@ struct BuildRecord {
   bool ok = true;
   double seconds = 0;
   bool cached = false;
+  bool kept = false;  // another job made it, perhaps before something on the machine changed
 };
 
 enum class RunStatus { ok, crashed, timed_out };
@@ -95,6 +97,7 @@ struct RunRecord {
   RunStatus status = RunStatus::ok;
   double seconds = 0;
   std::vector<Reading> readings;  // ignored unless the status is ok; any case may be missing
+  std::vector<CaseId> failed;     // likewise; each ranks below every reading, as in a run that timed out
 };
 
 // The runs of one Round in the order made. A round that was cut short may be recorded or dropped.

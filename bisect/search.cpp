@@ -28,20 +28,23 @@ bool near_miss(const Dossier& dossier, CaseId id) {
          ends.evidence(direction) >= -std::log(dossier.ledger().risk());
 }
 
-// A missed dependency moves a step to a later commit, or hides it from the bad end altogether.
-bool first_builds_may_lie(const Dossier& dossier, Phase phase) {
-  if (dossier.base_copy() > 0) return false;
-  const bool incremental = dossier.ledger().policy().incremental_builds;
+// The copy on which to start again, if the first builds may have lied. A stale one moves a step to a later
+// commit, and the ends' offsets may hide it.
+std::optional<std::size_t> copy_to_start_afresh(const Dossier& dossier, Phase phase) {
+  if (dossier.base_copy() > 0) return std::nullopt;
   if (phase != Phase::reproduce) {
-    return incremental &&
-           std::any_of(dossier.claims().begin(), dossier.claims().end(),
-                       [&](const Claim& claim) { return refuted_by_clean_builds(dossier, claim); });
+    for (const Claim& claim : dossier.claims()) {
+      if (claim.on_doubted_builds && refuted_by_clean_builds(dossier, claim))
+        return dossier.trusted_copy(claim.site);
+    }
+    return std::nullopt;
   }
-  bool doubtful = incremental;
+  bool doubtful = false;
   for (CaseId id = 0; id < dossier.ledger().cases().size(); ++id)
     doubtful = doubtful || near_miss(dossier, id);
-  return doubtful && dossier.followed().empty() && !reproduce(dossier, Thoroughness::enough_to_start) &&
-         !broken_end(dossier.ledger(), dossier.good(), dossier.bad());
+  doubtful = doubtful && dossier.followed().empty() && !reproduce(dossier, Thoroughness::enough_to_start) &&
+             !broken_end(dossier.ledger(), dossier.good(), dossier.bad());
+  return doubtful ? std::optional(dossier.good().copy + 1) : std::nullopt;
 }
 
 bool runs_top_of(const RoundRecord& round, const Claim& claim) {
@@ -89,7 +92,7 @@ void Search::record(const RoundRecord& round) {
   Dossier& dossier = state_->dossier;
   dossier.record(round);
   if (claim && runs_top_of(round, *claim)) dossier.open(*claim);
-  if (first_builds_may_lie(dossier, round.phase)) dossier.start_afresh();
+  if (const auto copy = copy_to_start_afresh(dossier, round.phase)) dossier.start_afresh(*copy);
 }
 
 Step Search::next() const {

@@ -25,7 +25,8 @@ class Search {
   // Call it before recording the first round that reports the case.
   CaseId add_case(const Case& added);
 
-  // Says that copy 0 of `node` is in the cache, so that asking for it costs nothing.
+  // Says that the first build that `node` will be asked for is in the cache, so that asking for it costs
+  // nothing.
   void mark_cached(NodeId node);
 
   void record(const BuildRecord& build);

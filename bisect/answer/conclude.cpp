@@ -38,16 +38,18 @@ class Concluder {
     result_.caveats = health_caveats(ledger_, dossier_.good(), dossier_.bad());
     add_findings();
     Caveat too_noisy{.kind = Caveat::Kind::too_noisy};
+    Caveat slow_runs{.kind = Caveat::Kind::slow_runs};
     for (CaseId id = 0; id < ledger_.cases().size(); ++id) {
       if (!dossier_.comparable(id)) continue;
       add_ends(id);
       if (dossier_.ends(id).followed) {
         add_remainder(id);
       } else if (result_.ends.back().verdict == Verdict::unsure) {
-        too_noisy.cases.push_back(id);
+        (dossier_.ends(id).duel.has_more_slow_runs() ? slow_runs : too_noisy).cases.push_back(id);
       }
     }
     add_caveat(result_.caveats, std::move(too_noisy));
+    add_caveat(result_.caveats, std::move(slow_runs));
     for (auto& [key, cases] : doubts_) result_.caveats.push_back({key.first, key.second, std::move(cases)});
     add_stale_builds();
     result_.outcome = outcome();
@@ -73,6 +75,10 @@ class Concluder {
     Finding finding{.suspects = claim.site.suspects, .regression = false};
     for (CaseId id = 0; id < ledger_.cases().size(); ++id) {
       Trial trial = try_claim(dossier_, claim, id);
+      if (trial.build_spread && !was_stale(claim)) {
+        double& spread = result_.build_spreads[id];
+        spread = std::max(spread, *trial.build_spread);
+      }
       if (trial.standing != Standing::proven) continue;
       if (finding.confidence == 0 && (id == claim.lead || dossier_.ends(id).followed) &&
           branches_accounted_for(dossier_, claim, id)) {
@@ -114,7 +120,9 @@ class Concluder {
     const bool doubted = !creeps && add_doubts(id, leads);
     // So small a change, whose step could not be proved, may be the offsets of the builds.
     const bool searched_out = doubted || (finished_ && !creeps && explained_.contains(id));
-    const auto may_be_offset = [&](double shift) { return searched_out && std::abs(shift) < kOffsetReach; };
+    const double reach =
+        std::max(kOffsetReach, result_.build_spreads.contains(id) ? 2 * result_.build_spreads.at(id) : 0);
+    const auto may_be_offset = [&](double shift) { return searched_out && std::abs(shift) < reach; };
     if (!explained_.contains(id)) {
       if (may_be_offset(dossier_.ends(id).duel.shift())) result_.ends.back().verdict = Verdict::unsure;
       result_.unexplained.push_back(result_.ends.back());
@@ -179,11 +187,14 @@ class Concluder {
     return added;
   }
 
+  [[nodiscard]] bool was_stale(const Claim& claim) const {
+    return dossier_.base_copy() > 0 && claim.on_doubted_builds && refuted_by_clean_builds(dossier_, claim);
+  }
+
   void add_stale_builds() {
-    if (dossier_.base_copy() == 0) return;
     Caveat stale{.kind = Caveat::Kind::stale_build};
     for (const Claim& claim : dossier_.claims()) {
-      if (refuted_by_clean_builds(dossier_, claim)) stale.nodes.push_back(claim.site.top);
+      if (was_stale(claim)) stale.nodes.push_back(claim.site.top);
     }
     add_caveat(result_.caveats, std::move(stale));
   }

@@ -61,7 +61,7 @@ Progress glance(const Dossier& dossier, const Plan& plan) {
   const std::vector<CaseId> followed = dossier.followed();
   if (!plan.lead && !followed.empty()) progress.leading_case = followed.front();
   for (const Build build : dossier.ledger().builds()) {
-    if (build.copy == dossier.base_copy())
+    if (build == dossier.build_of(build.node))
       progress.measured.push_back(measured_at(dossier, build, progress.leading_case));
   }
   if (plan.jump) {

@@ -19,6 +19,12 @@ double needed_for_same(double risk) {
 
 constexpr std::size_t kExactPairsForSame = 3;
 
+// Ranks and medians overlook a minority of slow runs. Those of five thresholds, in a fifth more of the runs,
+// move the mean by one threshold. They are counted from three, so that noise does not hide them.
+constexpr double kThresholdsOfASlowRun = 3;
+constexpr double kRiseInSlowRuns = 0.2;
+constexpr std::size_t kFewestPairsForShares = 12;  // the usual rule for taking a share's error as normal
+
 bool constant(const std::vector<double>& values) {
   return std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) == values.end();
 }
@@ -37,7 +43,7 @@ std::optional<double> unless_timeout(double value) {
 }  // namespace
 
 Duel::Duel(const Series& series, NodeId before, NodeId after, const Filter& admits)
-    : id_(series.id), measured_(series.measured), repeats_(series.repeats) {
+    : id_(series.id), measured_(series.measured), of_means_(series.of_means), repeats_(series.repeats) {
   std::vector<double> levels_before;
   std::vector<double> levels_after;
   for (const auto round : series.rounds()) {
@@ -52,10 +58,40 @@ Duel::Duel(const Series& series, NodeId before, NodeId after, const Filter& admi
     if (levels_before.empty() || levels_after.empty()) {
       before_.resize(before_.size() - levels_before.size());
       after_.resize(after_.size() - levels_after.size());
+    } else {
+      count_slow_runs(levels_before, levels_after);
     }
   }
   shift_ = test_.shift();
   exact_ = series.exact && pairs() >= 2 && constant(before_) && constant(after_);
+}
+
+void Duel::count_slow_runs(const std::vector<double>& before, const std::vector<double>& after) {
+  std::vector<double> all = before;
+  all.insert(all.end(), after.begin(), after.end());
+  std::sort(all.begin(), all.end());
+  const double usual = all[(all.size() - 1) / 2];
+  const auto is_slow = [&](double level) {
+    return level - usual > kThresholdsOfASlowRun * margin(measured_);
+  };
+  slow_before_ += static_cast<double>(std::ranges::count_if(before, is_slow));
+  slow_after_ += static_cast<double>(std::ranges::count_if(after, is_slow));
+}
+
+double Duel::rise_in_slow_runs(double errors) const {
+  if (pairs() == 0) return 0;
+  const auto runs_before = static_cast<double>(before_.size());
+  const auto runs_after = static_cast<double>(after_.size());
+  const double before = slow_before_ / runs_before;
+  const double after = slow_after_ / runs_after;
+  return after - before +
+         errors * std::sqrt(before * (1 - before) / runs_before + after * (1 - after) / runs_after);
+}
+
+bool Duel::has_more_slow_runs() const {
+  constexpr double kErrors = 3.5;  // passed by luck about once in 500 cases, for all the looks at it
+  return pairs() >= kFewestPairsForShares && rise_in_slow_runs(-kErrors) > 0 &&
+         rise_in_slow_runs(0) > kRiseInSlowRuns / 2;
 }
 
 double Duel::evidence(Direction direction, double beyond) const {
@@ -79,18 +115,20 @@ bool Duel::looks_clear(double cases) const {
 Verdict Duel::verdict(double risk, double same_risk) const {
   if (reaches_threshold(shift_, measured_)) {
     const Direction direction = direction_of(shift_);
-    return evidence(direction) >= -std::log(risk / 2) ? verdict_of(direction) : Verdict::unsure;
+    // Means are a second look at the same runs, so they get a tenth of the risk.
+    return evidence(direction) >= -std::log(risk / (of_means_ ? 20 : 2)) ? verdict_of(direction)
+                                                                         : Verdict::unsure;
   }
   if (exact_ && pairs() >= kExactPairsForSame) return Verdict::same;
   const double needed = needed_for_same(same_risk);
   const bool within =
       test_.evidence(Direction::better, margin(measured_, Direction::worse), Aim::margin) >= needed &&
       test_.evidence(Direction::worse, -margin(measured_, Direction::better), Aim::margin) >= needed;
-  return within ? Verdict::same : Verdict::unsure;
+  return within && rise_in_slow_runs(2) < kRiseInSlowRuns ? Verdict::same : Verdict::unsure;
 }
 
 Change Duel::change(Verdict verdict, double risk) const {
-  Change change{.id = id_, .verdict = verdict};
+  Change change{.id = id_, .verdict = verdict, .of_means = of_means_};
   if (pairs() == 0) return change;
   change.before = unless_timeout(median(before_));
   change.after = unless_timeout(median(after_));

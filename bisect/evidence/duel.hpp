@@ -28,9 +28,12 @@ class Duel {
   // strong hint, and no proof.
   [[nodiscard]] bool looks_clear(double cases) const;
 
+  // Whether runs that are far slower than the others of their round are clearly more common after.
+  [[nodiscard]] bool has_more_slow_runs() const;
+
   // Slower or faster: the estimate reaches the threshold, and the chance of such evidence without a change
   // is under `risk`, both directions together. Same: the change is shown to lie within the threshold, at
-  // a few times `same_risk`.
+  // a few times `same_risk`, and slow runs have not become much more common.
   [[nodiscard]] Verdict verdict(double risk, double same_risk) const;
 
   // With an interval that misses the truth with probability `risk`; for `same`, with the one that showed it.
@@ -38,6 +41,9 @@ class Duel {
 
  private:
   [[nodiscard]] std::optional<Interval> interval(double needed, RankTest::Aim aim) const;
+  void count_slow_runs(const std::vector<double>& before, const std::vector<double>& after);
+  // By how much the share of slow runs has risen, with so many standard errors added.
+  [[nodiscard]] double rise_in_slow_runs(double errors) const;
 
   CaseId id_;
   Case measured_;
@@ -45,7 +51,10 @@ class Duel {
   std::vector<double> before_;  // values, not levels
   std::vector<double> after_;
   double shift_ = 0;
+  double slow_before_ = 0;  // how many runs
+  double slow_after_ = 0;
   bool exact_ = false;
+  bool of_means_;
   std::size_t repeats_;
 };
 

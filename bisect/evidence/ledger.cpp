@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 
 #include "bisect/statistics/level.hpp"
@@ -16,6 +17,11 @@ constexpr double kUsualRunsPerBuild = 30;  // assumed while every build has come
 
 void require(bool holds, const char* rule) {
   if (!holds) throw std::invalid_argument(rule);
+}
+
+std::optional<double> mean_of(const std::vector<double>& samples) {
+  const double mean = std::reduce(samples.begin(), samples.end()) / static_cast<double>(samples.size());
+  return std::isfinite(mean) ? std::optional(mean) : std::nullopt;
 }
 
 }  // namespace
@@ -40,6 +46,7 @@ CaseId Ledger::add_case(const Case& added) {
 void Ledger::record(const BuildRecord& build) {
   require(build.build.node < nodes_, "a build names an unknown revision");
   if (build_succeeded_.insert_or_assign(build.build, build.ok).second) builds_.push_back(build.build);
+  if (build.kept) kept_.insert(build.build);
   if (build.ok && !build.cached) build_durations_.push_back(build.seconds);
   if (batch_.size() == policy_.parallel_builds) batch_.clear();
   const double overlap = batch_.empty() ? 0 : *std::max_element(batch_.begin(), batch_.end());
@@ -73,23 +80,27 @@ void Ledger::record(const RoundRecord& round) {
 void Ledger::check(const RunRecord& run) const {
   require(run.run.build.node < nodes_, "a run names an unknown revision");
   require(run.run.workload < workloads(), "a run names an unknown workload");
-  for (const Reading& reading : run.readings) {
-    require(reading.id < cases_.size() && cases_[reading.id].workload == run.run.workload,
+  const auto check_case = [&](CaseId id) {
+    require(id < cases_.size() && cases_[id].workload == run.run.workload,
             "a reading names a case that its workload does not have");
-  }
+  };
+  for (const Reading& reading : run.readings) check_case(reading.id);
+  for (const CaseId id : run.failed) check_case(id);
 }
 
 void Ledger::observe(const RunRecord& run, Observation common) {
-  const auto add = [&](CaseId id, double value) {
+  const auto add = [&](CaseId id, double value, std::optional<double> mean = {}) {
     common.value = value;
+    common.mean = mean.value_or(value);
     common.level = level_of(value, cases_[id]);
     observations_[id].push_back(common);
     ++presence_[id][common.build].reported;
   };
   if (run.status == RunStatus::ok) {
     for (const Reading& reading : run.readings) {
-      if (const auto value = summarise(reading.samples)) add(reading.id, *value);
+      if (const auto value = summarise(reading.samples)) add(reading.id, *value, mean_of(reading.samples));
     }
+    for (const CaseId id : run.failed) add(id, timeout_value(cases_[id]));
   } else if (run.status == RunStatus::timed_out) {
     for (CaseId id = 0; id < cases_.size(); ++id) {
       if (cases_[id].workload == run.run.workload) add(id, timeout_value(cases_[id]));

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,7 +17,8 @@ struct Observation {
   std::size_t round = 0;
   Phase phase = Phase::reproduce;
   Build build;
-  double value = 0;
+  double value = 0;  // the median of its samples
+  double mean = 0;
   double level = 0;
   bool first = false;  // the build's first run of this workload
   bool alone = false;  // the only run of its round
@@ -51,6 +53,10 @@ class Ledger {
   [[nodiscard]] const std::vector<Build>& builds() const { return builds_; }
   [[nodiscard]] bool built(Build build) const;
   [[nodiscard]] bool failed(Build build) const;
+  [[nodiscard]] bool kept(Build build) const { return kept_.contains(build); }
+
+  // The lowest copy that nothing stale can reach.
+  [[nodiscard]] std::size_t clean_copy() const { return policy_.first_builds_may_be_stale ? 1 : 0; }
 
   [[nodiscard]] Tally tally(Build build, WorkloadId workload) const;
   [[nodiscard]] std::size_t runs(WorkloadId workload, Phase phase) const;
@@ -95,6 +101,7 @@ class Ledger {
   std::vector<Effort> efforts_;                         // by workload
   std::vector<Build> builds_;
   std::map<Build, bool> build_succeeded_;
+  std::set<Build> kept_;
   std::vector<double> build_durations_;  // of those that were really made
   std::vector<double> batch_;            // the durations of the latest builds that overlapped
   std::size_t rounds_ = 0;

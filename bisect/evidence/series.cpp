@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
+#include "bisect/evidence/duel.hpp"
 #include "bisect/statistics/level.hpp"
 #include "bisect/statistics/numbers.hpp"
 
@@ -47,6 +49,32 @@ std::vector<double> differences_within_builds(const Series& series) {
   return differences;
 }
 
+// A few slow samples move a run's mean and leave its median alone. Only the runs of the ends are asked, so
+// that the runs which confirm a suspect have no say in how they are read.
+bool only_tails_differ(const Series& series, double cases) {
+  // A needless switch blames nobody, but means are noisier. It happens in one job of this many.
+  constexpr double kJobsToANeedlessSwitch = 200;
+  Series tails{.id = series.id, .measured = series.measured};
+  std::set<NodeId> ends;
+  for (Observation seen : series.observations) {
+    if (seen.phase != Phase::reproduce || !(seen.value > 0) || std::isinf(seen.value)) continue;
+    seen.value = seen.mean / seen.value;
+    seen.level = level_of(seen.value, series.measured);
+    tails.observations.push_back(seen);
+    ends.insert(seen.build.node);
+  }
+  if (std::ranges::all_of(tails.observations, [](const Observation& seen) { return seen.value == 1; }))
+    return false;
+  const auto of_the_ends = [](const Observation& seen) { return seen.phase == Phase::reproduce; };
+  return std::any_of(std::next(ends.begin()), ends.end(), [&](NodeId later) {
+    const Duel duel(tails, *ends.begin(), later);
+    return reaches_threshold(duel.shift(), series.measured) &&
+           (duel.looks_clear(cases) ||
+            duel.evidence(direction_of(duel.shift())) >= std::log(kJobsToANeedlessSwitch * cases)) &&
+           !reaches_threshold(Duel(series, *ends.begin(), later, of_the_ends).shift(), series.measured);
+  });
+}
+
 }  // namespace
 
 Series Series::of(const Ledger& ledger, CaseId id, std::size_t lowest_copy) {
@@ -55,6 +83,12 @@ Series Series::of(const Ledger& ledger, CaseId id, std::size_t lowest_copy) {
   std::erase_if(series.observations, [&](const Observation& seen) { return seen.build.copy < lowest_copy; });
   if (first_runs_are_slow(series)) {
     std::erase_if(series.observations, [](const Observation& seen) { return seen.first; });
+  }
+  series.of_means = only_tails_differ(series, static_cast<double>(ledger.cases().size()));
+  for (Observation& seen : series.observations) {
+    if (!series.of_means) break;
+    seen.value = seen.mean;
+    seen.level = level_of(seen.mean, series.measured);
   }
 
   const std::vector<double> differences = differences_within_builds(series);

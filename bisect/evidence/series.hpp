@@ -16,6 +16,7 @@ struct Series {
   std::vector<Observation> observations;  // in the order run
   Noise noise;
   bool exact = false;       // builds have been run again, and each gave the same value every time
+  bool of_means = false;    // only the tails of the ends' samples differ, so each value is a run's mean
   std::size_t repeats = 0;  // the runs of a build that had been run before
 
   // Leaves out copies below `lowest_copy`, and each build's first run where those are slow: they fill a

@@ -10,8 +10,8 @@
 
 namespace culprit::bisect {
 
-// Builds of one source have been seen to lie 1.5% either side of their mean, so a shift under this one is
-// never believed without fresh builds.
+// Builds of one source have been seen to lie 1.5% either side of their mean, so offsets alone
+// may make a shift under this one.
 constexpr double kOffsetReach = 0.04;
 
 // No offset that is allowed for comes near this shift.
@@ -23,9 +23,6 @@ constexpr double kDoubtPerRisk = 2;
 
 // Once offsets are this likely to explain a shift, more builds are not worth their time.
 constexpr double kHopelessDoubt = 0.9;
-
-// How many fresh builds of each revision are tried before a small shift is given up.
-constexpr std::size_t kMostFreshCopies = 6;
 
 // Some steps that might explain a case's contrasts.
 struct Hypothesis {

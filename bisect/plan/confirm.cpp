@@ -19,16 +19,21 @@ std::vector<Build> builds_of(std::span<const NodeId> floors, NodeId top, std::si
 
 Plan confirm(const Dossier& dossier, const Site& site, CaseId id, double shift) {
   const Ledger& ledger = dossier.ledger();
-  if (auto missing =
-          missing_builds(ledger, Phase::confirm, builds_of(site.floors, site.top, dossier.base_copy()))) {
+  std::vector<Build> first_builds = builds_of(site.floors, site.top, 0);
+  for (Build& build : first_builds) build = dossier.build_of(build.node);
+  if (auto missing = missing_builds(ledger, Phase::confirm, first_builds))
     return {.step = std::move(*missing)};
-  }
 
   const auto& claims = dossier.claims();
   const auto known =
       std::find_if(claims.begin(), claims.end(), [&](const Claim& c) { return c.site == site; });
   const Claim claim =
-      known != claims.end() ? *known : Claim{site, id, shift, claims.size() + 1, ledger.rounds()};
+      known != claims.end() ? *known : Claim{site,
+                                             id,
+                                             shift,
+                                             claims.size() + 1,
+                                             ledger.rounds(),
+                                             dossier.trusted_copy(site) > dossier.base_copy()};
   const Trial trial = try_claim(dossier, claim, id);
   if (!trial.is_open()) return {};
   const std::vector<Build> builds = builds_of(trial.open_floors, site.top, trial.copy);

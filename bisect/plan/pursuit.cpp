@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "bisect/evidence/fresh_pairs.hpp"
 #include "bisect/evidence/health.hpp"
 #include "bisect/evidence/schedule.hpp"
-#include "bisect/locate/offsets.hpp"
 #include "bisect/plan/confirm.hpp"
 #include "bisect/proof/trial.hpp"
 

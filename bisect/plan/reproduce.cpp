@@ -34,6 +34,7 @@ bool wants_runs(const Dossier& dossier, CaseId id, Thoroughness thoroughness, bo
   const Ends& ends = dossier.ends(id);
   const WorkloadId workload = series.measured.workload;
   if (!dossier.comparable(id) || ends.verdict != Verdict::unsure) return false;
+  if (!reaches_threshold(ends.duel.shift(), series.measured) && ends.duel.has_more_slow_runs()) return false;
   if (thoroughness == Thoroughness::enough_to_start) {
     if (ends.followed) return pairs < kPairsToLearnNoise && worth_learning_noise(dossier, id);
     const double shift = ends.duel.shift();

@@ -70,12 +70,34 @@ void Dossier::open(Claim claim) {
   forget_derived();
 }
 
-void Dossier::start_afresh() {
-  base_copy_ = 1;
+void Dossier::start_afresh(std::size_t copy) {
+  base_copy_ = copy;
   forget_derived();
 }
 
 void Dossier::forget_derived() { derived_ = std::vector<Derived>(derived_.size()); }
+
+Build Dossier::build_of(NodeId node) const {
+  const bool is_end = node == graph_.good || node == graph_.bad();
+  return {node, is_end ? std::max(base_copy_, ledger_.clean_copy()) : base_copy_};
+}
+
+// A kept build beside a new one may differ by whatever was installed on the machine in between.
+std::size_t Dossier::trusted_copy(const Site& site) const {
+  for (std::size_t copy = std::max(base_copy_, ledger_.clean_copy());; ++copy) {
+    const Build top{site.top, copy};
+    const auto of_another_age = [&](NodeId floor) {
+      return ledger_.built({floor, copy}) && ledger_.kept({floor, copy}) != ledger_.kept(top);
+    };
+    if (!ledger_.built(top) || std::ranges::none_of(site.floors, of_another_age)) return copy;
+  }
+}
+
+std::size_t Dossier::fresh_copy(const Site& site) const {
+  std::size_t chosen = build_of(site.top).copy;
+  for (const NodeId floor : site.floors) chosen = std::max(chosen, build_of(floor).copy);
+  return std::max(chosen + 1, trusted_copy(site));
+}
 
 bool Dossier::comparable(CaseId id) const {
   return reports(ledger_, graph_.good, id) && reports(ledger_, graph_.bad(), id);
@@ -105,7 +127,7 @@ std::vector<Availability> Dossier::availability_at_start() const {
 std::vector<Availability> Dossier::availability(CaseId id) const {
   std::vector<Availability> availability = availability_at_start();
   for (const Build build : ledger_.builds()) {
-    if (build.copy != base_copy_) continue;
+    if (build != build_of(build.node)) continue;
     availability[build.node] = ledger_.useless(build, id) ? Availability::broken : Availability::working;
   }
   return availability;

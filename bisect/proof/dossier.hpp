@@ -20,8 +20,9 @@ struct Claim {
   Site site;
   CaseId lead = 0;
   double shift = 0;
-  std::size_t number = 0;       // from 1; each claim may take a smaller share of the job's risk
-  std::size_t first_round = 0;  // earlier runs chose the suspect, and overstate its guilt
+  std::size_t number = 0;          // from 1; each claim may take a smaller share of the job's risk
+  std::size_t first_round = 0;     // earlier runs chose the suspect, and overstate its guilt
+  bool on_doubted_builds = false;  // the builds that chose the suspect may be stale
 };
 
 // One case between the ends.
@@ -49,19 +50,23 @@ class Dossier {
   void record(const RoundRecord& round);
   void open(Claim claim);
 
-  // Starts again on fresh, clean builds, and forgets what the first ones said.
-  void start_afresh();
+  // Starts again on this copy, and forgets what the lower ones said.
+  void start_afresh(std::size_t copy);
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const Partition& partition() const { return partition_; }
   [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
 
-  // The copy on which the search does its looking.
+  // The copy on which the search does its looking. The ends are always clean builds.
   [[nodiscard]] std::size_t base_copy() const { return base_copy_; }
-  [[nodiscard]] Build build_of(NodeId node) const { return {node, base_copy_}; }
+  [[nodiscard]] Build build_of(NodeId node) const;
   [[nodiscard]] Build good() const { return build_of(graph_.good); }
   [[nodiscard]] Build bad() const { return build_of(graph_.bad()); }
+
+  // The lowest copy of a site that nothing stale can reach, and the lowest that had no part in choosing it.
+  [[nodiscard]] std::size_t trusted_copy(const Site& site) const;
+  [[nodiscard]] std::size_t fresh_copy(const Site& site) const;
 
   // Whether both ends report the case.
   [[nodiscard]] bool comparable(CaseId id) const;

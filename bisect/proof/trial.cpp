@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "bisect/evidence/fresh_pairs.hpp"
 #include "bisect/evidence/schedule.hpp"
 #include "bisect/locate/offsets.hpp"
 #include "bisect/proof/offset_doubt.hpp"
@@ -22,7 +23,7 @@ double share_of_risk(const Claim& claim) {
 }
 
 Duel::Filter fresh_runs(const Dossier& dossier, const Claim& claim) {
-  const std::size_t lowest_copy = dossier.ledger().policy().incremental_builds ? 1 : 0;
+  const std::size_t lowest_copy = dossier.trusted_copy(claim.site);
   return [lowest_copy, first = claim.first_round](const Observation& seen) {
     return seen.phase == Phase::confirm && seen.round >= first && seen.build.copy >= lowest_copy;
   };
@@ -61,6 +62,15 @@ class Hearing {
 
   [[nodiscard]] const Duel& duel() const { return sides_.front().duel; }
   [[nodiscard]] double shift() const { return duel().shift() - sides_.front().inherited; }
+
+  [[nodiscard]] FreshPairs::Question question(const Dossier& dossier, const Claim& claim, double step) const {
+    return {.before = sides_.front().floor,
+            .after = claim.site.top,
+            .step = step,
+            .inherited = sides_.front().inherited,
+            .first_fresh = dossier.fresh_copy(claim.site),
+            .admits = fresh_runs(dossier, claim)};
+  }
 
   // A site is guilty only if it differs from every floor, so the weakest evidence counts.
   [[nodiscard]] double evidence(Direction direction) const {
@@ -113,7 +123,7 @@ double evidence_needed(const Dossier& dossier, const Claim& claim, CaseId id, Di
 
 std::size_t latest_copy(const Dossier& dossier, const Claim& claim, CaseId id) {
   const Duel::Filter fresh = fresh_runs(dossier, claim);
-  std::size_t copy = dossier.base_copy();
+  std::size_t copy = dossier.trusted_copy(claim.site);
   for (const Observation& seen : dossier.series(id).observations) {
     if (seen.build.node == claim.site.top && fresh(seen)) copy = std::max(copy, seen.build.copy);
   }
@@ -135,16 +145,32 @@ std::size_t block_after(std::size_t pairs, const Series& series, double needed) 
 }
 
 // For a case whose runs have convinced.
-Standing standing_with_offsets(const Dossier& dossier, const Claim& claim, CaseId id, const Trial& trial) {
+Standing standing_with_offsets(const Dossier& dossier, const Claim& claim, CaseId id, const Trial& trial,
+                               const std::optional<FreshPairs>& fresh) {
+  const auto need = fresh ? fresh->need() : FreshPairs::Need::nothing;
+  if (need == FreshPairs::Need::runs) return Standing::needs_runs;
+  if (need == FreshPairs::Need::builds) return Standing::needs_fresh_builds;
   const bool small = std::abs(trial.shift) < kOffsetReach;
-  if (small && trial.copy == dossier.base_copy()) return Standing::needs_fresh_builds;
   if (!small && (id != claim.lead || std::abs(trial.shift) > kBeyondAnyOffset)) return Standing::proven;
   const Jump* jump = dossier.jump_at(claim.site, id);
   if (jump == nullptr) return Standing::unproven;
   const double doubt = doubt_from_offsets(dossier.inquiry(id), dossier.series(id), *jump);
   if (doubt <= kDoubtPerRisk * dossier.ledger().risk()) return Standing::proven;
-  return doubt > kHopelessDoubt && trial.copy > dossier.base_copy() ? Standing::offset
-                                                                    : Standing::needs_fresh_builds;
+  return doubt > kHopelessDoubt && trial.copy >= dossier.fresh_copy(claim.site)
+             ? Standing::offset
+             : Standing::needs_fresh_builds;
+}
+
+// Moves on from the latest copy where the trial needs another, and ends one that has had them all.
+void choose_copy(const Dossier& dossier, const Claim& claim, CaseId id, Trial& trial) {
+  const std::size_t fresh = dossier.fresh_copy(claim.site);
+  if (trial.standing == Standing::needs_fresh_builds) ++trial.copy;
+  if (id == claim.lead && builds_may_fake(claim.shift, dossier.series(id).measured))
+    trial.copy = std::max(trial.copy, fresh);
+  trial.copy = usable_copy(dossier, claim.site, id, trial.copy);
+  if (trial.copy < fresh + kMostFreshCopies) return;
+  if (trial.standing == Standing::needs_fresh_builds) trial.standing = Standing::offset;
+  if (trial.standing == Standing::needs_runs) trial.standing = Standing::unproven;
 }
 
 }  // namespace
@@ -167,24 +193,26 @@ Trial try_claim(const Dossier& dossier, const Claim& claim, CaseId id) {
               .duel = hearing.duel()};
   if (trial.open_floors.empty()) trial.open_floors = claim.site.floors;
 
+  const bool convinced = surplus >= 0 && reaches_threshold(trial.shift, series.measured);
+  const double step = convinced ? trial.shift : claim.shift;
+  std::optional<FreshPairs> fresh;
+  if ((convinced || id == claim.lead) && builds_may_fake(step, series.measured)) {
+    fresh.emplace(ledger, series, hearing.question(dossier, claim, step));
+    trial.build_spread = fresh->spread();
+  }
+
   // An estimate near the threshold gets a few more runs to settle on one side.
   const Allowance& allowance = surplus >= 0 ? kSideAllowance : kSearchAllowance;
-  if (surplus >= 0 && reaches_threshold(trial.shift, series.measured)) {
-    trial.standing = standing_with_offsets(dossier, claim, id, trial);
+  if (fresh && fresh->need() == FreshPairs::Need::hopeless) {
+    trial.standing = Standing::offset;
+  } else if (convinced) {
+    trial.standing = standing_with_offsets(dossier, claim, id, trial, fresh);
+  } else if (fresh && fresh->latest_disagrees()) {
+    trial.standing = Standing::needs_fresh_builds;
   } else if (pairs >= allowance.pairs(ledger, series.measured.workload) || (surplus >= 0 && series.exact)) {
     trial.standing = Standing::unproven;
   }
-
-  if (trial.standing == Standing::needs_fresh_builds) ++trial.copy;
-  if (ledger.policy().incremental_builds) trial.copy = std::max<std::size_t>(trial.copy, 1);
-  if (id == claim.lead && std::abs(claim.shift) < kOffsetReach) {
-    trial.copy = std::max(trial.copy, dossier.base_copy() + 1);
-  }
-  trial.copy = usable_copy(dossier, claim.site, id, trial.copy);
-  if (trial.copy > dossier.base_copy() + kMostFreshCopies) {
-    if (trial.standing == Standing::needs_fresh_builds) trial.standing = Standing::offset;
-    if (trial.standing == Standing::needs_runs) trial.standing = Standing::unproven;
-  }
+  choose_copy(dossier, claim, id, trial);
   return trial;
 }
 

@@ -25,6 +25,7 @@ struct Trial {
   double shift = 0;
   double confidence = 0;
   std::optional<Duel> duel;  // against the floor that differs from the top in the least else
+  std::optional<double> build_spread;
 
   [[nodiscard]] bool is_open() const {
     return standing == Standing::needs_runs || standing == Standing::needs_fresh_builds;

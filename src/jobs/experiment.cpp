@@ -49,7 +49,7 @@ bisect::Policy Experiment::policy() const {
   bisect::Policy policy{.confidence = config.confidence,
                         .seed = job_.seed() ^ std::stoull(hash_of({stage_}).substr(0, 16), nullptr, 16),
                         .parallel_builds = config.jobs,
-                        .incremental_builds = config.build.incremental};
+                        .first_builds_may_be_stale = config.build.incremental};
   if (const auto left = job_.budget_left()) {
     policy.budget_seconds = std::max(left->count(), 0.0);
     for (const auto& step : job_.earlier_steps(stage_)) {

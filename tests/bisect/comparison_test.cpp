@@ -83,7 +83,7 @@ TEST(Comparison, BuildsOffsetsAreNoChange) {
 TEST(Comparison, AStaleIncrementalBuildIsNoRegression) {
   auto history = FakeHistory(1, quiet_kernel()).step_at(1, 1.2);
   history.stale = {{0, 1}, {1, 0}};
-  EXPECT_THAT(verdicts(compare(history, {.incremental_builds = true})), ElementsAre(Verdict::slower));
+  EXPECT_THAT(verdicts(compare(history, {.first_builds_may_be_stale = true})), ElementsAre(Verdict::slower));
 }
 
 TEST(Comparison, EqualCountsTakeSixRuns) {

@@ -135,7 +135,7 @@ TEST(Deceptions, ASmallStepIsConfirmedOnFreshBuilds) {
   const auto history = FakeHistory(16, quiet_kernel()).step_at(5, 1.03);
   FakeLab lab(history, 1);
   EXPECT_THAT(lab.search().findings, ElementsAre(Suspects(5)));
-  EXPECT_EQ(lab.builds, lab.cache.size() + 2);
+  EXPECT_EQ(lab.builds, lab.cache.size() + 4);
 }
 
 TEST(Deceptions, EndsThatDifferByNearlyTheThresholdAreBuiltAgain) {
@@ -167,7 +167,7 @@ TEST(Deceptions, TwoHugeStepsThatNearlyCancelDoNotMakeAThirdLookLikeAnOffset) {
 TEST(Deceptions, AStaleIncrementalBuildDoesNotMoveTheBlame) {
   auto history = FakeHistory(16, quiet_kernel()).step_at(6, 1.2);
   history.stale = {{6, 5}, {7, 5}, {8, 5}};
-  const Conclusion conclusion = search(history, {.incremental_builds = true});
+  const Conclusion conclusion = search(history, {.first_builds_may_be_stale = true});
   EXPECT_THAT(conclusion.findings, ElementsAre(Suspects(6)));
   EXPECT_THAT(conclusion.caveats, Contains(OfKind(Kind::stale_build)));
 }
@@ -175,7 +175,7 @@ TEST(Deceptions, AStaleIncrementalBuildDoesNotMoveTheBlame) {
 TEST(Deceptions, AStaleBadEndDoesNotHideTheChange) {
   auto history = FakeHistory(16, quiet_kernel()).step_at(6, 1.2);
   history.stale = {{16, 0}};
-  EXPECT_THAT(search(history, {.incremental_builds = true}).findings, ElementsAre(Suspects(6)));
+  EXPECT_THAT(search(history, {.first_builds_may_be_stale = true}).findings, ElementsAre(Suspects(6)));
 }
 
 }  // namespace

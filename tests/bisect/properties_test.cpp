@@ -44,7 +44,7 @@ Policy any_policy() {
   return {.confidence = 0.9999,
           .seed = any_below(1000),
           .parallel_builds = 1 + any_below(6),
-          .incremental_builds = any_below(4) == 0};
+          .first_builds_may_be_stale = any_below(4) == 0};
 }
 
 TEST(Property, EveryFindingHoldsACulpritAndALoneStepIsAlwaysFound) {

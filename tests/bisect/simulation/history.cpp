@@ -79,7 +79,8 @@ Grade grade(const FakeHistory& history, const Conclusion& conclusion) {
     if (!is_true(history, finding)) return Grade::blamed;
     found.insert(finding.suspects);
   }
-  if (conclusion.outcome == Outcome::no_change) return history.steps.empty() ? Grade::right : Grade::missed;
+  if (conclusion.outcome == Outcome::no_change)
+    return history.steps.empty() && history.slow_runs.size() < 2 ? Grade::right : Grade::missed;
   std::set<std::vector<NodeId>> planted;
   for (const Planted& step : history.steps) planted.insert(tightest(history, step.node));
   const bool single =

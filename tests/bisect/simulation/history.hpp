@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <random>
 #include <set>
 #include <vector>
@@ -38,8 +39,12 @@ struct FakeHistory {
   std::map<NodeId, NodeId> stale;  // a node's copy 0 performs like that other node
   double crash_rate = 0;
   double first_run_factor = 1;
-  double offset_deviation = 0;  // of each build from its source
-  double drift_at = 0;          // from this second on, the machine is `drift` times as slow
+  double offset_deviation = 0;         // of each build from its source
+  double tuned_factor = 1;             // every other build, by luck, is this much slower
+  std::map<NodeId, double> slow_runs;  // from this node on, this share of the runs is 30% slower
+  std::optional<NodeId> tail_from;     // from this node on, every fifth sample is five times as slow
+  std::optional<NodeId> fails_from;    // from this node on, the tool reports the last case as failed
+  double drift_at = 0;                 // from this second on, the machine is `drift` times as slow
   double drift = 1;
   double build_seconds = 30;
   double run_seconds = 1;

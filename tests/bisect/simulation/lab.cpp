@@ -57,10 +57,15 @@ BuildRecord FakeLab::build(Build wanted) {
     Built& built = built_[wanted];
     built.values = history_.values_at(stale ? history_.stale.at(wanted.node) : wanted.node);
     built.inherited = ancestry(history_.graph, std::array{wanted.node});
+    const double tuning = history_.tuned_factor != 1 && random_() % 2 == 0 ? history_.tuned_factor : 1;
     for (double& value : built.values)
-      value *= std::exp(history_.offset_deviation * std::normal_distribution()(random_));
+      value *= tuning * std::exp(history_.offset_deviation * std::normal_distribution()(random_));
   }
-  return {.build = wanted, .ok = ok, .seconds = cached ? 0 : history_.build_seconds, .cached = cached};
+  return {.build = wanted,
+          .ok = ok,
+          .seconds = cached ? 0 : history_.build_seconds,
+          .cached = cached,
+          .kept = cached};
 }
 
 RunRecord FakeLab::run(const Run& wanted, const std::vector<CaseId>& cases) {
@@ -75,14 +80,25 @@ RunRecord FakeLab::run(const Run& wanted, const std::vector<CaseId>& cases) {
     record.status = RunStatus::crashed;
   }
   if (record.status != RunStatus::ok) return record;
-  const double slowness = (std::exchange(built.has_run, true) ? 1 : history_.first_run_factor) *
+  const NodeId node = wanted.build.node;
+  const auto slow_runs = history_.slow_runs.upper_bound(node);
+  const bool is_slow = slow_runs != history_.slow_runs.begin() &&
+                       std::bernoulli_distribution(std::prev(slow_runs)->second)(random_);
+  const double slowness = (is_slow ? 1.3 : 1) *
+                          (std::exchange(built.has_run, true) ? 1 : history_.first_run_factor) *
                           (seconds >= history_.drift_at ? history_.drift : 1);
   for (CaseId id = 0; id < history_.cases.size(); ++id) {
     const FakeCase& fake = history_.cases[id];
     const bool asked = cases.empty() || std::binary_search(cases.begin(), cases.end(), id);
     if (fake.measured.workload != wanted.workload || !asked || !built.inherited[fake.appears]) continue;
     const double luck = fake.noise[(tick_ + id / kCasesPerProcess * kProcessStride) % fake.noise.size()];
-    record.readings.push_back({id, {built.values[id] * luck * slowness}});
+    if (history_.fails_from && node >= history_.fails_from && id + 1 == history_.cases.size()) {
+      record.failed.push_back(id);
+      continue;
+    }
+    std::vector<double> samples(history_.tail_from ? 5 : 1, built.values[id] * luck * slowness);
+    if (history_.tail_from && node >= history_.tail_from) samples.back() *= 5;
+    record.readings.push_back({id, std::move(samples)});
   }
   return record;
 }

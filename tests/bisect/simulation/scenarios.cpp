@@ -85,6 +85,18 @@ FakeHistory with_offsets(FakeHistory history) {
   return history;
 }
 
+FakeHistory tuned(FakeHistory history, double build_seconds) {
+  history.tuned_factor = 1.05;
+  history.build_seconds = build_seconds;
+  return history;
+}
+
+FakeHistory with_slow_runs(Random& random) {
+  FakeHistory history(kCommits, quiet("attention"));
+  history.slow_runs = {{0, 0.1}, {any_commit(random), 0.4}};
+  return history;
+}
+
 }  // namespace
 
 FakeHistory Scenario::make(std::uint64_t seed) const {
@@ -112,6 +124,10 @@ std::span<const Scenario> scenarios() {
       {"offsets", [](Random& r) { return with_offsets(one_step(quiet("attention"), 1.03, r)); }},
       {"offsets-only",
        [](Random&) { return with_offsets(FakeHistory(kCommits, quiet("attention"), 0.005)); }},
+      {"tuned-cheap", [](Random&) { return tuned(FakeHistory(kCommits, quiet("attention")), 5); }},
+      {"tuned-dear", [](Random&) { return tuned(FakeHistory(kCommits, quiet("attention")), 30); }},
+      {"tuned-step", [](Random& r) { return tuned(one_step(quiet("attention"), 1.3, r), 30); }},
+      {"slow-runs", with_slow_runs},
   };
   return all;
 }
