@@ -168,6 +168,16 @@ CREATE TABLE notes (
   text TEXT NOT NULL,
   PRIMARY KEY (run_id, place)
 ) STRICT, WITHOUT ROWID;
+
+-- How far apart a job saw two builds of one revision, as the logarithm of their ratio.
+CREATE TABLE build_spreads (
+  job_id INTEGER NOT NULL REFERENCES jobs,
+  workload TEXT NOT NULL,
+  case_name TEXT NOT NULL,
+  metric TEXT NOT NULL,
+  spread REAL NOT NULL,
+  PRIMARY KEY (job_id, workload, case_name, metric)
+) STRICT;
 )sql";
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "base/files.hpp"
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "config/config.hpp"
 #include "formats/output.hpp"
@@ -18,22 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Edits, ignoring letter case.
-std::size_t distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : from) {
-    auto diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const auto replaced = diagonal + (std::tolower(letter) == to[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 std::string suggestion(const std::string& unknown, std::initializer_list<Node::Key> keys) {
-  const auto gap = [&](const Node::Key& key) { return distance(unknown, key.name); };
+  const auto gap = [&](const Node::Key& key) { return edit_distance(unknown, key.name); };
   const auto& nearest = *std::ranges::min_element(keys, {}, gap);
   if (gap(nearest) <= std::max<std::size_t>(1, unknown.size() / 3)) {
     return fmt::format("did you mean \"{}\"?", nearest.name);

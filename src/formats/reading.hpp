@@ -26,7 +26,7 @@ struct Note {
     remark,   // `text` is a whole sentence, which names the case: that it was skipped, for one
     failed,   // likewise, where the tool says that the case failed
     unread,   // `text` is a line of the output that gave no reading
-    rounded,  // `text` is the number Reading::step of the reading that decides the case
+    rounded,  // `text` is the number Reading::step of a time or rate, where that is over 0.1% of it
   };
 
   std::string case_name;  // empty if it is about the whole output

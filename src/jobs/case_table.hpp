@@ -4,14 +4,18 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/error.hpp"
 #include "bisect/conclusion.hpp"
-#include "config/config.hpp"
+#include "config/case_policy.hpp"
+#include "db/build_spreads.hpp"
 #include "db/records.hpp"
 #include "jobs/case_name.hpp"
+#include "jobs/output_watch.hpp"
+#include "jobs/renames.hpp"
 #include "report/results.hpp"
 
 namespace culprit::jobs {
@@ -19,6 +23,8 @@ namespace culprit::jobs {
 // The search knows cases by number. This gives the numbers out, to the readings that the settings let count.
 class CaseTable {
  public:
+  using Doubts = OutputWatch::Doubts;
+
   // A case that changes its unit is another case, which one end lacks.
   struct Key {
     std::size_t workload = 0;
@@ -29,8 +35,24 @@ class CaseTable {
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
-  explicit CaseTable(const config::Config& config, Focus focus = {})
-      : config_(config), focus_(std::move(focus)) {}
+  // What earlier jobs, and the user, have told of the cases.
+  struct Memory {
+    std::map<std::string, std::string> renames;
+    std::vector<db::BuildSpread> build_spreads;
+  };
+
+  explicit CaseTable(const config::Config& config, Focus focus = {}, Memory memory = {})
+      : config_(config),
+        focus_(std::move(focus)),
+        renames_(config.workloads.size(), Renames(std::move(memory.renames))),
+        build_spreads_(std::move(memory.build_spreads)) {}
+
+  // See Renames::apply.
+  void follow_renames(std::size_t workload, db::Run& run) { renames_.at(workload).apply(run); }
+
+  // The cases that fail in a run. They count only if they fail at an end too: a stretch of commits at which a
+  // case was broken for a while is stepped around.
+  [[nodiscard]] std::vector<bisect::CaseId> failures(std::size_t workload, const db::Run& run);
 
   // The reading's number, if it counts. `on_new` hears of a case when it gets its number.
   [[nodiscard]] std::optional<bisect::CaseId> number(std::size_t workload, const db::Reading& reading,
@@ -52,12 +74,21 @@ class CaseTable {
   // The worst first.
   [[nodiscard]] std::vector<report::CaseChange> describe(const std::vector<bisect::Change>& changes) const;
 
+  // What must be said of the cases that were compared: renames, means and directions.
+  [[nodiscard]] Doubts doubts(const std::vector<report::CaseChange>& changes) const;
+
  private:
+  [[nodiscard]] bool counts(const Key& key, const config::CasePolicy& policy) const;
+  void add_renames(Doubts& doubts) const;
+
   const config::Config& config_;
   Focus focus_;
+  std::vector<Renames> renames_;  // by workload
+  std::vector<db::BuildSpread> build_spreads_;
+  std::set<bisect::CaseId> failing_;
   std::map<Key, std::optional<bisect::CaseId>> seen_;
   std::vector<Key> keys_;
-  std::vector<bool> higher_is_better_;
+  std::vector<config::CasePolicy> policies_;
 };
 
 }  // namespace culprit::jobs

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
@@ -21,6 +22,10 @@ std::string_view wording(CaveatKind kind) {
     case CaveatKind::too_noisy:
       return "The runs of {0} are too noisy to tell a change from none. A larger --threshold or a quieter "
              "machine would help.";
+    case CaveatKind::slow_runs:
+      return "Most runs of {0} are as fast as they were, but far slower ones are more common at {4}. To "
+             "search "
+             "for that, have each run print several samples, so that their mean shows it.";
     case CaveatKind::unconfirmed:
       return "The search for what moved {0} led to {1}, but fresh runs have not proved it, so no commit is "
              "blamed.";
@@ -28,7 +33,9 @@ std::string_view wording(CaveatKind kind) {
       return "The difference in {0} at {1} is no larger than that between two builds of one revision, so no "
              "commit is blamed.";
     case CaveatKind::stale_build:
-      return "Clean builds of {1} did not perform like the incremental ones: the build misses a dependency.";
+      return "Clean builds of {1} did not perform like the first ones, so the search went on without any "
+             "cache. The compiler cache or an incremental build misses a dependency, or a kept build is "
+             "older than a change to this machine: `culprit gc --all` removes those.";
     case CaveatKind::before_good_end:
       return "The branch of {3} has itself moved {0} since it parted from {4}.";
     case CaveatKind::unusable:
@@ -50,10 +57,9 @@ std::string listed(const std::vector<std::size_t>& ids,
   return report::listing(std::move(labels));
 }
 
-}  // namespace
-
-std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats, const Experiment& experiment,
-                                  bisect::NodeId before, bisect::NodeId after) {
+std::vector<std::string> sentences_of(const std::vector<bisect::Caveat>& caveats,
+                                      const Experiment& experiment, bisect::NodeId before,
+                                      bisect::NodeId after) {
   const auto case_label = [&](bisect::CaseId id) { return experiment.cases().label(id); };
   const auto node_label = [&](bisect::NodeId node) {
     return report::revision_label(experiment.revision(node));
@@ -74,6 +80,20 @@ std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats, co
                                     node_label(after)));
   }
   return sentences;
+}
+
+}  // namespace
+
+Judged judge(const Experiment& experiment, const std::vector<bisect::Change>& changes,
+             const std::vector<bisect::Caveat>& caveats, bisect::NodeId before, bisect::NodeId after) {
+  Judged judged{experiment.cases().describe(changes), sentences_of(caveats, experiment, before, after)};
+  for (const auto& doubts :
+       {experiment.output().weigh(experiment.revision(before), experiment.revision(after), judged.cases),
+        experiment.cases().doubts(judged.cases)}) {
+    append(judged.caveats, doubts.caveats);
+    judged.may_hide_a_change |= doubts.may_hide_a_change;
+  }
+  return judged;
 }
 
 bool note_budget(std::vector<bisect::Caveat>& caveats, bool done) {

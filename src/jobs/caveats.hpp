@@ -8,10 +8,17 @@
 
 namespace culprit::jobs {
 
-// The caveats of a search or a comparison between the nodes `before` and `after`, as sentences.
-[[nodiscard]] std::vector<std::string> describe(const std::vector<bisect::Caveat>& caveats,
-                                                const Experiment& experiment, bisect::NodeId before,
-                                                bisect::NodeId after);
+struct Judged {
+  std::vector<report::CaseChange> cases;  // the worst first
+  std::vector<std::string> caveats;       // the planner's come first, in its order
+  bool may_hide_a_change = false;
+};
+
+// What a search or a comparison found between the nodes `before` and `after`, with all that casts doubt on
+// it.
+[[nodiscard]] Judged judge(const Experiment& experiment, const std::vector<bisect::Change>& changes,
+                           const std::vector<bisect::Caveat>& caveats, bisect::NodeId before,
+                           bisect::NodeId after);
 
 // Whether a stage really finished. The clock may have ended it before its planner was `done`: then the
 // caveats get the one that the planner would have given.

@@ -4,16 +4,16 @@
 
 #include <fmt/core.h>
 
-#include "base/lists.hpp"
 #include "bisect/comparison.hpp"
 #include "jobs/caveats.hpp"
 #include "jobs/experiment.hpp"
+#include "jobs/range.hpp"
 #include "report/words.hpp"
 
 namespace culprit::jobs {
 namespace {
 
-report::Verdict verdict_of(const bisect::Compared& compared, bool finished) {
+report::Verdict verdict_of(const bisect::Compared& compared, const Judged& judged, bool finished) {
   const auto any = [&](bisect::Verdict verdict) {
     return std::ranges::count(compared.cases, verdict, &bisect::Change::verdict) > 0;
   };
@@ -24,16 +24,28 @@ report::Verdict verdict_of(const bisect::Compared& compared, bool finished) {
     return caveat.kind == bisect::Caveat::Kind::workloads_broken &&
            caveat.nodes != std::vector<bisect::NodeId>{0};
   });
-  if (!compared.suspicious.empty() || cut_short || compared.cases.empty() || broke)
+  if (!compared.suspicious.empty() || cut_short || compared.cases.empty() || broke ||
+      judged.may_hide_a_change)
     return report::Verdict::unsure;
   return any(bisect::Verdict::faster) ? report::Verdict::faster : report::Verdict::same;
+}
+
+report::CompareResult result_of(const Experiment& experiment, const bisect::Compared& compared,
+                                bisect::NodeId node, bool finished) {
+  experiment.learn(compared.build_spreads);
+  const auto judged = judge(experiment, compared.cases, compared.caveats, 0, node);
+  return {.verdict = verdict_of(compared, judged, finished),
+          .cases = judged.cases,
+          .caveats = judged.caveats,
+          .before = experiment.revision(0),
+          .after = experiment.revision(node)};
 }
 
 }  // namespace
 
 Comparisons compare_revisions(Job& job, const std::string& stage,
                               const std::vector<report::Revision>& revisions) {
-  job.workspace().lab.builder().spare(to_lab(revisions));
+  check_build_paths(job.workspace(), revisions);
   Experiment experiment(job, stage, revisions);
   bisect::Comparison comparison(revisions.size(), experiment.policy(),
                                 job.workspace().config.workloads.size());
@@ -45,16 +57,7 @@ Comparisons compare_revisions(Job& job, const std::string& stage,
     experiment.check(compared.broken_end);
     const bool finished = note_budget(compared.caveats, done);
     all.finished = all.finished && finished;
-    all.results.push_back({.verdict = verdict_of(compared, finished),
-                           .cases = experiment.cases().describe(compared.cases),
-                           .caveats = describe(compared.caveats, experiment, 0, node),
-                           .before = revisions.front(),
-                           .after = revisions[node]});
-    auto& result = all.results.back();
-    const auto doubts = experiment.output().weigh(result.before, result.after, result.cases);
-    append(result.caveats, doubts.caveats);
-    if (doubts.may_hide_a_change && result.verdict != report::Verdict::slower)
-      result.verdict = report::Verdict::unsure;
+    all.results.push_back(result_of(experiment, compared, node, finished));
   }
   return all;
 }
@@ -107,10 +110,7 @@ std::optional<report::CompareResult> try_comparison(Job& job, const std::string&
   const bool done = experiment.drive(comparison);
   const auto compared = comparison.result();
   if (compared.broken_end) return {};
-  return report::CompareResult{.verdict = verdict_of(compared, done),
-                               .cases = experiment.cases().describe(compared.cases),
-                               .before = before,
-                               .after = after};
+  return result_of(experiment, compared, 1, done);
 }
 
 }  // namespace culprit::jobs

@@ -7,6 +7,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
+#include "db/upkeep.hpp"
 #include "jobs/stored_run.hpp"
 #include "report/words.hpp"
 
@@ -41,7 +42,9 @@ Experiment::Experiment(Job& job, std::string stage, std::vector<report::Revision
     : job_(job),
       stage_(std::move(stage)),
       revisions_(std::move(revisions)),
-      cases_(job.workspace().config, job.focus()),
+      cases_(job.workspace().config, job.focus(),
+             {db::list_renames(job.workspace().database),
+              db::build_spreads_before(job.workspace().database, job.id())}),
       output_(job.workspace().config) {}
 
 bisect::Policy Experiment::policy() const {
@@ -49,7 +52,7 @@ bisect::Policy Experiment::policy() const {
   bisect::Policy policy{.confidence = config.confidence,
                         .seed = job_.seed() ^ std::stoull(hash_of({stage_}).substr(0, 16), nullptr, 16),
                         .parallel_builds = config.jobs,
-                        .first_builds_may_be_stale = config.build.incremental};
+                        .first_builds_may_be_stale = lab::clean_copy(config) > 0};
   if (const auto left = job_.budget_left()) {
     policy.budget_seconds = std::max(left->count(), 0.0);
     for (const auto& step : job_.earlier_steps(stage_)) {
@@ -122,19 +125,32 @@ void Experiment::tell(const Seat& seat, const db::Build& build) {
   const auto made = build_for({build.commit, build.toolchain}, build.copy);
   if (build.ok) longest_build_ = std::max(longest_build_, Seconds(build.seconds));
   // The journal also holds builds that were made again because the cache had lost them.
-  if (told_builds_.insert(made).second) seat.record_build({made, build.ok, build.seconds, build.cached});
+  if (!told_builds_.insert(made).second) return;
+  seat.record_build({made, build.ok, build.seconds, build.cached, !job_.has_made(request_for(made))});
 }
 
-void Experiment::tell(const Seat& seat, const db::Round& round) {
+void Experiment::tell(const Seat& seat, db::Round round) {
   bisect::RoundRecord record{phase_named(round.runs.at(0).phase)};
+  std::multimap<bisect::NodeId, std::size_t, std::greater<>> latest_first;
   for (const auto& run : round.runs) {
-    const auto workload = workload_named(job_.workspace().config, run.workload);
     const auto build = build_for({run.commit, run.environment.toolchain}, run.copy);
-    auto& told = record.runs.emplace_back(bisect::RunRecord{{build, workload}, status_of(run), run.seconds});
-    for (const auto& reading : run.readings) {
-      if (const auto id = cases_.number(workload, reading, seat.add_case))
-        told.readings.push_back({*id, reading.samples});
+    latest_first.emplace(build.node, record.runs.size());
+    record.runs.push_back(
+        {{build, workload_named(job_.workspace().config, run.workload)}, status_of(run), run.seconds});
+  }
+  for (const auto& [node, i] : latest_first)
+    cases_.follow_renames(record.runs[i].run.workload, round.runs[i]);
+  for (std::size_t i = 0; i < round.runs.size(); ++i) {
+    for (const auto& reading : round.runs[i].readings) {
+      if (const auto id = cases_.number(record.runs[i].run.workload, reading, seat.add_case))
+        record.runs[i].readings.push_back({*id, reading.samples});
     }
+  }
+  // A case has a number only once it has worked, which may be later in the round.
+  for (std::size_t i = 0; i < round.runs.size(); ++i) {
+    auto& told = record.runs[i];
+    told.failed = cases_.failures(told.run.workload, round.runs[i]);
+    if (!told.failed.empty()) told.status = bisect::RunStatus::ok;
   }
   output_.see(round);
   seat.record_round(record);
@@ -161,6 +177,15 @@ bisect::Build Experiment::build_for(const lab::Revision& revision, int copy) {
   const auto& twins = nodes_of(revision);
   if (twins.empty()) throw Error(fmt::format("the journal of job {} is of another range", job_.id()));
   return {twins[copy % twins.size()], copy / twins.size()};
+}
+
+void Experiment::learn(const bisect::BuildSpreads& spreads) const {
+  auto& workspace = job_.workspace();
+  for (const auto& [id, spread] : spreads) {
+    const auto& key = cases_[id];
+    db::add_build_spread(workspace.database, job_.id(),
+                         {workspace.config.workloads[key.workload].name, key.name, key.metric, spread});
+  }
 }
 
 void Experiment::check(const std::optional<bisect::BrokenEnd>& broken_end) const {

@@ -42,6 +42,9 @@ class Experiment {
   // Fails the job if an end is broken, or if --case or --metric matched nothing.
   void check(const std::optional<bisect::BrokenEnd>& broken_end) const;
 
+  // Stores what fresh builds have shown, for later jobs.
+  void learn(const bisect::BuildSpreads& spreads) const;
+
   [[nodiscard]] Job& job() const { return job_; }
   [[nodiscard]] const CaseTable& cases() const { return cases_; }
   [[nodiscard]] const OutputWatch& output() const { return output_; }
@@ -59,7 +62,7 @@ class Experiment {
   void take(const Seat& seat, const bisect::Builds& step);
   void take(const Seat& seat, const bisect::Round& step);
   void tell(const Seat& seat, const db::Build& build);
-  void tell(const Seat& seat, const db::Round& round);
+  void tell(const Seat& seat, db::Round round);
   [[nodiscard]] const std::vector<bisect::NodeId>& nodes_of(const lab::Revision& source);
   [[nodiscard]] lab::BuildRequest request_for(const bisect::Build& build);
   [[nodiscard]] bisect::Build build_for(const lab::Revision& revision, int copy);

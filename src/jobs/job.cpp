@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "jobs/failures.hpp"
 #include "jobs/stored_run.hpp"
@@ -59,6 +60,20 @@ bool are_refused_alike(const std::vector<lab::Run>& runs) {
   return std::ranges::all_of(runs, [&](const lab::Run& run) {
     return run.status == lab::RunStatus::crashed && !run.hint.empty() && run.failure == runs.front().failure;
   });
+}
+
+std::optional<std::string> idle_cache_caveat(const std::vector<lab::CompilerCache::Use>& uses) {
+  // The ends take nothing from the cache, and the first build between them may have nothing in common.
+  constexpr std::size_t builds_without_a_hit = 5;
+  if (uses.empty() || std::ranges::any_of(uses, [](const auto& use) { return use.hits > 0; })) return {};
+  if (std::ranges::none_of(uses, [](const auto& use) { return use.compiles > 0; })) {
+    return "The compiler cache was never hit, as nothing was compiled through it. Call the compiler by its "
+           "name and not its path, and with -c.";
+  }
+  if (uses.size() < builds_without_a_hit) return {};
+  return "The compiler cache was never hit. If the commits leave some files alone, look for a flag or a "
+         "header "
+         "that differs in every build, such as a version or a date.";
 }
 
 }  // namespace
@@ -137,8 +152,8 @@ void Job::build(const std::string& stage, const std::vector<lab::BuildRequest>& 
                 const std::function<void(const db::Build&)>& on_built, const lab::Wanted& wanted) {
   std::vector<std::string> labels;
   for (const auto& [revision, copy] : requests) {
-    if (copy == 0 && workspace_.lab.builder().are_cached({revision}).front()) continue;
-    labels.push_back(label_of(revision) + (copy > 0 ? " afresh" : ""));
+    if (workspace_.lab.builder().are_cached({revision}, copy).front()) continue;
+    labels.push_back(label_of(revision) + (copy > lab::clean_copy(workspace_.config) ? " afresh" : ""));
   }
   if (!labels.empty()) workspace_.events(report::Activity{"building " + join(labels, ", "), true});
   const auto keep = [&](const lab::Build& build) { on_built(store(stage, build)); };
@@ -161,6 +176,15 @@ db::Build Job::store(const std::string& stage, const lab::Build& build) {
   db::Build record{stage,      revision.commit, revision.toolchain,    static_cast<int>(build.request.copy),
                    build.ok(), build.cached,    build.elapsed.count(), build.log};
   workspace_.remember(revision.commit);
+  for (int tries = 0; tries < build.failed_tries; ++tries) {
+    db::Build failed = record;
+    failed.stage = "first try";
+    failed.ok = false;
+    failed.seconds = 0;
+    db::add_build(workspace_.database, id(), failed);
+    count(failed);
+  }
+  if (build.ok() && build.compiler_cache.attached) compiler_cache_uses_.push_back(build.compiler_cache);
   db::add_build(workspace_.database, id(), record);
   count(record);
   newest_builds_.push_back(build);
@@ -223,6 +247,7 @@ lab::Run Job::run_aside(const std::string& stage, const lab::RunRequest& request
 void Job::count(const db::Step& step) {
   std::visit([this](const auto& one) { witnesses_.see(one); }, step);
   if (const auto* build = std::get_if<db::Build>(&step)) {
+    if (!build->cached) made_.insert({{build->commit, build->toolchain}, std::size_t(build->copy)});
     cost_.builds += build->cached ? 0 : 1;
     cost_.build_seconds += build->seconds;
     return;
@@ -271,7 +296,8 @@ std::vector<std::string> Job::caveats() const {
     sentences.resize(most_notes);
     sentences.push_back(fmt::format("The output gave {} like these.", count_of(more, "more note")));
   }
-  std::ranges::move(watch_.caveats(), std::back_inserter(sentences));
+  append(sentences, watch_.caveats());
+  if (auto idle = idle_cache_caveat(compiler_cache_uses_)) sentences.push_back(std::move(*idle));
   return sentences;
 }
 

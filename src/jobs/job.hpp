@@ -60,6 +60,9 @@ class Job {
   // A build that worked before. If the cache has lost it, it is made again.
   [[nodiscard]] lab::Build rebuilt(const std::string& stage, const lab::BuildRequest& request);
 
+  // Whether this job has made the build, and not merely found it kept.
+  [[nodiscard]] bool has_made(const lab::BuildRequest& request) const { return made_.contains(request); }
+
   // If the last builds have failed, builds a revision again that has built. Throws if that fails too.
   void vouch_for_builds();
 
@@ -137,6 +140,8 @@ class Job {
   std::map<std::pair<lab::Revision, std::size_t>, lab::Run> failed_runs_;  // by revision and workload
   std::vector<lab::Build> newest_builds_;  // held until they have run, however small the cache
   std::vector<lab::Build> wanted_again_;   // held to the end, so that none is made a third time
+  std::set<lab::BuildRequest> made_;
+  std::vector<lab::CompilerCache::Use> compiler_cache_uses_;
   Focus focus_;
   bool ended_ = false;
 };

@@ -99,13 +99,14 @@ LookedBack look_back(Job& job, const Revisions& candidates, const report::Revisi
     if (is_faster) return {.faster = candidate};
 
     result.good = candidate;
-    result.ends = experiment.cases().describe(compared.cases);
-    result.caveats = describe(compared.caveats, experiment, 0, 1);
+    auto judged = judge(experiment, compared.cases, compared.caveats, 0, 1);
+    result.ends = std::move(judged.cases);
+    result.caveats = std::move(judged.caveats);
     if (!looked.finished) return looked;
     job.workspace().events(report::Note{label + " is no faster"});
     tried.push_back(label);
-    all_alike =
-        all_alike && !has(compared, bisect::Verdict::unsure) && !has(compared, bisect::Verdict::faster);
+    all_alike = all_alike && !judged.may_hide_a_change && !has(compared, bisect::Verdict::unsure) &&
+                !has(compared, bisect::Verdict::faster);
   }
   result.outcome = all_alike ? report::Outcome::no_change : report::Outcome::inconclusive;
   result.caveats.push_back(fmt::format("No earlier revision is faster than {}. Tried: {}.",

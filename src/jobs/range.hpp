@@ -28,6 +28,9 @@ struct Range {
 // Throws if the ends are one commit, share no history, or are the wrong way round.
 void check_ends(const Workspace& workspace, const report::Revision& good, const report::Revision& bad);
 
+// Throws if build.paths looks mistyped, which would make revisions that differ one build.
+void check_build_paths(const Workspace& workspace, const std::vector<report::Revision>& ends);
+
 // Every commit of good..bad, in any repository.
 [[nodiscard]] Range whole_range(const git::Repository& repository, const report::Revision& good,
                                 const report::Revision& bad, const Scope& scope);

@@ -8,9 +8,10 @@ namespace culprit::jobs {
 namespace {
 
 // The builds that confirmed a culprit are the newest, so the cache has them unless it is very small.
-std::optional<std::string> patches_on(lab::Lab& lab, const lab::Revision& revision) {
-  if (!lab.builder().are_cached({revision}).front()) return {};
-  const auto names = read_file(lab.build({revision}).patch_list());
+std::optional<std::string> patches_on(Workspace& workspace, const lab::Revision& revision) {
+  const auto copy = lab::clean_copy(workspace.config);
+  if (!workspace.lab.builder().are_cached({revision}, copy).front()) return {};
+  const auto names = read_file(workspace.lab.build({revision, copy}).patch_list());
   return names.empty() ? "no patch" : names;
 }
 
@@ -28,8 +29,8 @@ void note_remedies(Workspace& workspace, const std::string& toolchain, report::B
           "build.older gives {} another build command than its parent, so the cause may lie in the commands.",
           short_hash(culprit)));
     }
-    const auto after = patches_on(workspace.lab, {culprit, toolchain});
-    const auto before = patches_on(workspace.lab, {parent, toolchain});
+    const auto after = patches_on(workspace, {culprit, toolchain});
+    const auto before = patches_on(workspace, {parent, toolchain});
     if (before && after && before != after) {
       result.caveats.push_back(
           fmt::format("{} was built with {} and its parent with {}, so the cause may lie in a patch.",

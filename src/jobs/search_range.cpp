@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/lists.hpp"
 #include "bisect/search.hpp"
 #include "jobs/caveats.hpp"
 #include "jobs/commentary.hpp"
@@ -60,16 +59,13 @@ report::Finding describe(const Experiment& experiment, const Range& range, const
 report::BisectResult describe(const Experiment& experiment, const Range& range,
                               const bisect::Conclusion& conclusion) {
   const auto& cases = experiment.cases();
-  report::BisectResult result{
-      .outcome = to_report(conclusion.outcome),
-      .unexplained = cases.describe(conclusion.unexplained),
-      .caveats = describe(conclusion.caveats, experiment, range.graph.good, range.graph.bad()),
-      .commits = range.commits,
-      .ends = cases.describe(conclusion.ends)};
-  const auto doubts =
-      experiment.output().weigh(range.revisions[range.graph.good], range.revisions.back(), result.ends);
-  append(result.caveats, doubts.caveats);
-  if (doubts.may_hide_a_change && result.outcome == report::Outcome::no_change)
+  auto ends = judge(experiment, conclusion.ends, conclusion.caveats, range.graph.good, range.graph.bad());
+  report::BisectResult result{.outcome = to_report(conclusion.outcome),
+                              .unexplained = cases.describe(conclusion.unexplained),
+                              .caveats = std::move(ends.caveats),
+                              .commits = range.commits,
+                              .ends = std::move(ends.cases)};
+  if (ends.may_hide_a_change && result.outcome == report::Outcome::no_change)
     result.outcome = report::Outcome::inconclusive;
   for (const auto& finding : conclusion.findings)
     result.findings.push_back(describe(experiment, range, finding));
@@ -92,9 +88,13 @@ void mark_cached(bisect::Search& search, Workspace& workspace, const Range& rang
     nodes.push_back(node);
     revisions.push_back(to_lab(range.revisions[node]));
   }
-  const auto cached = workspace.lab.builder().are_cached(revisions);
+  const auto ordinary = workspace.lab.builder().are_cached(revisions);
+  const auto copy_of_ends = lab::clean_copy(workspace.config);
+  const auto clean =
+      copy_of_ends == 0 ? ordinary : workspace.lab.builder().are_cached(revisions, copy_of_ends);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (cached[i]) search.mark_cached(nodes[i]);
+    const bool is_end = nodes[i] == range.graph.good || nodes[i] == range.graph.bad();
+    if ((is_end ? clean : ordinary)[i]) search.mark_cached(nodes[i]);
   }
 }
 
@@ -132,6 +132,7 @@ Searched search_range(Job& job, const std::string& stage, const Range& range, Br
 
   auto conclusion = search.conclusion();
   if (broken_ends == BrokenEnds::fail_job) experiment.check(conclusion.broken_end);
+  experiment.learn(conclusion.build_spreads);
   const bool finished = note_budget(conclusion.caveats, done);
   auto result = describe(experiment, range, conclusion);
   for (const auto& measured : search.progress().measured) {

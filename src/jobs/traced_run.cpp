@@ -22,7 +22,7 @@ TracedRun::Folder::~Folder() {
 
 TracedRun::TracedRun(Job& job, const std::filesystem::path& tracer, const report::Revision& revision,
                      std::size_t workload, const std::vector<std::string>& cases)
-    : build_(job.rebuilt(stage, {to_lab(revision)})),
+    : build_(job.rebuilt(stage, {to_lab(revision), lab::clean_copy(job.workspace().config)})),
       folder_{job.workspace().state / "traces" /
               fmt::format("{}-{:.8}", job.id(), hash_of({revision.commit, revision.toolchain}))} {
   const auto label = report::revision_label(revision);

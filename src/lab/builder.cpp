@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -29,6 +30,15 @@ bool looks_killed(const process::Result& result, const fs::path& log) {
   if (result.ending == process::Ending::signalled || result.code == 128 + SIGKILL) return true;
   return result.ending == process::Ending::exited && !result.ok() &&
          last_lines(log, 200).find("Killed") != std::string::npos;
+}
+
+// The end of its log, without what differs from build to build. Empty if it said nothing.
+std::string complaint_of(const Build& build) {
+  static const RE2 numbers(R"(\d+)");
+  auto complaint = last_lines(build.log, 20);
+  RE2::GlobalReplace(&complaint, RE2::QuoteMeta(build.entry.folder.string()), "");
+  RE2::GlobalReplace(&complaint, numbers, "");
+  return std::string(trim(complaint));
 }
 
 }  // namespace
@@ -125,27 +135,31 @@ void Builder::prepare(Build& build, process::Command& command, git::Untracked le
                             : fmt::format("culprit: left out, as it does not fit this commit: {}\n",
                                           join(left_out, ", ")));
   command.environment = environment_of(build);
-  // Later copies are there to show how builds of one revision differ, which cached objects would hide.
-  if (compiler_cache_ && copy <= (config_.build.incremental ? 1U : 0U)) {
+  // The first clean copy fills the cache for the ordinary builds, and takes nothing from it.
+  if (compiler_cache_ && copy <= 1) {
     const auto is_cmakes = [](const std::string& file) { return file.ends_with("CMakeLists.txt"); };
-    compiler_cache_->attach(command.environment, build.entry.folder, recipe_of(revision.toolchain),
-                            std::ranges::any_of(repository_.files(revision.commit), is_cmakes));
+    compiler_cache_->attach(command.environment, {.folder = build.entry.folder,
+                                                  .recipe = recipe_of(revision.toolchain),
+                                                  .has_cmake_files = std::ranges::any_of(
+                                                      repository_.files(revision.commit), is_cmakes),
+                                                  .takes_objects = copy == 0 && build.failed_tries == 0});
   }
   build.elapsed += clock.elapsed();
 }
 
-// A commit is held not to build only if it failed in a clean checkout, by its own doing.
+// A commit is held not to build only if it failed by its own doing.
 void Builder::make(Build& build, Cache::Start start, const std::stop_token& cancel) {
   auto command = command_for(build);
   bool prepared = start == Cache::Start::unfinished_work && executor_.is_under_way(command);
   bool clean = start != Cache::Start::donors_files && !(prepared && config_.build.incremental);
-  for (int losses = 0, kills = 0;; clean = true) {
+  for (int losses = 0;; clean = true) {
     if (!std::exchange(prepared, false))
       prepare(build, command, clean ? git::Untracked::remove : git::Untracked::keep);
     if (command.arguments.back().empty()) return;
     const auto result = executor_.build(command, cancel);
     build.elapsed += result.elapsed;
     build.failure = result.ok() ? "" : result.describe();
+    if (compiler_cache_) build.compiler_cache = CompilerCache::use_by(build.entry.folder);
     if (result.ok() || cancel.stop_requested()) return;
     if (!fs::exists(build.patch_list()))
       throw Error(build.entry.folder.string() + " was deleted during a build", "run the same command again");
@@ -154,12 +168,25 @@ void Builder::make(Build& build, Cache::Start start, const std::stop_token& canc
       throw_if_lost_too_often(build, ++losses);
       continue;
     }
-    if (clean && (!looks_killed(result, build.log) || ++kills > 1)) return;
+    if (!deserves_another_try(build, result, clean)) return;
+    ++build.failed_tries;
   }
 }
 
-std::vector<bool> Builder::are_cached(const std::vector<Revision>& revisions) {
-  return cache_.contains(keys_of(revisions, 0));
+// A download may be lost, and a stale object may fail to link. Commits that are broken mostly share one
+// fault, so a complaint that has outlasted a second try is believed at once from then on.
+bool Builder::deserves_another_try(const Build& build, const process::Result& result, bool was_clean) {
+  if (!was_clean) return true;
+  if (result.ending == process::Ending::timed_out) return false;
+  const auto complaint = looks_killed(result, build.log) ? "" : complaint_of(build);
+  const std::lock_guard lock(mutex_);
+  if (build.failed_tries == 0) return !lasting_complaints_.contains(complaint);
+  if (!complaint.empty()) lasting_complaints_.insert(complaint);
+  return false;
+}
+
+std::vector<bool> Builder::are_cached(const std::vector<Revision>& revisions, std::size_t copy) {
+  return cache_.contains(keys_of(revisions, copy));
 }
 
 process::Environment Builder::environment_of(const Build& build) const {

@@ -37,12 +37,20 @@ struct BuildRequest {
   friend auto operator<=>(const BuildRequest&, const BuildRequest&) = default;
 };
 
+// The lowest copy that nothing stale can reach: an ordinary build may be incremental, or use a compiler
+// cache.
+[[nodiscard]] inline std::size_t clean_copy(const config::Config& config) {
+  return config.build.incremental || config.build.compiler_cache ? 1 : 0;
+}
+
 // Its files stay for as long as any copy of this lives.
 struct Build {
   BuildRequest request;
   bool cached = false;
   Seconds elapsed{};
-  std::string failure;  // empty if it built: "exited with code 2"
+  std::string failure;   // empty if it built: "exited with code 2"
+  int failed_tries = 0;  // before the last one
+  CompilerCache::Use compiler_cache;
   std::string compilers;
   std::filesystem::path log;
   Cache::Entry entry;
@@ -67,8 +75,8 @@ class Builder {
   // nor one of these.
   void spare(const std::vector<Revision>& revisions);
 
-  // For each revision, whether its ordinary build is in the cache.
-  [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions);
+  // For each revision, whether this copy of it is in the cache.
+  [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy = 0);
 
   // All the variables of a command in this build's checkout.
   [[nodiscard]] process::Environment environment_of(const Build& build) const;
@@ -91,6 +99,7 @@ class Builder {
   [[nodiscard]] process::Command command_for(const Build& build) const;
   void prepare(Build& build, process::Command& command, git::Untracked leftovers);
   void make(Build& build, Cache::Start start, const std::stop_token& cancel);
+  [[nodiscard]] bool deserves_another_try(const Build& build, const process::Result& result, bool was_clean);
 
   const config::Config& config_;
   git::Repository repository_;
@@ -103,6 +112,7 @@ class Builder {
   std::mutex mutex_;
   std::set<std::string> spared_;                  // keys
   std::map<std::string, std::string> compilers_;  // by toolchain
+  std::set<std::string> lasting_complaints_;      // of builds that failed twice
 };
 
 }  // namespace culprit::lab

@@ -13,6 +13,8 @@ std::span<const EmbeddedFile> compiler_launcher();
 
 namespace {
 
+constexpr auto statistics_log = "ccache.log";
+
 fs::path find_ccache() {
   const auto program = process::find_program("ccache");
   if (!program) throw Error("build.compiler_cache needs ccache", "install it, or set compiler_cache: false");
@@ -39,8 +41,19 @@ CompilerCache::CompilerCache(fs::path folder, bool side_by_side)
   }
 }
 
-void CompilerCache::attach(process::Environment& environment, const fs::path& build_folder,
-                           const std::string& recipe, bool has_cmake_files) const {
+CompilerCache::Use CompilerCache::use_by(const fs::path& build_folder) {
+  if (!fs::exists(build_folder / statistics_log)) return {};
+  Use use{.attached = true};
+  const auto log = read_file(build_folder / statistics_log);
+  for (const auto line : split_lines(log)) {
+    if (line == "direct_cache_hit" || line == "preprocessed_cache_hit") ++use.hits;
+    if (line == "cache_miss" || line == "recache") ++use.compiles;
+  }
+  return use;
+}
+
+void CompilerCache::attach(process::Environment& environment, const Client& client) const {
+  const auto& [build_folder, recipe, has_cmake_files, takes_objects] = client;
   const auto path = environment["PATH"];
   const auto links = build_folder / "compilers";
   remove_folder(links);
@@ -59,7 +72,10 @@ void CompilerCache::attach(process::Environment& environment, const fs::path& bu
   environment["PATH"] = links.string() + ":" + path;
   environment["CULPRIT_COMPILER_PATH"] = path;
   environment["CULPRIT_CCACHE"] = ccache_;
-  environment["CULPRIT_TURNS"] = turns_;
+  environment["CULPRIT_TURNS"] = takes_objects ? turns_ : "";
+  if (!takes_objects) environment["CCACHE_RECACHE"] = "1";
+  environment["CCACHE_STATSLOG"] = build_folder / statistics_log;
+  write_file(build_folder / statistics_log, "");
   environment["CCACHE_DIR"] = folder_ / "objects";
   environment["CCACHE_BASEDIR"] = build_folder;
   environment["CCACHE_NOHASHDIR"] = "1";

@@ -14,10 +14,26 @@ class CompilerCache {
   // that they have in common, so that only one compiles it.
   CompilerCache(std::filesystem::path folder, bool side_by_side);
 
-  // Sends the compilers of a build in `build_folder` through the cache. Only builds of one `recipe` share
-  // objects, for ccache does not see all that sways nvcc, such as NVCC_APPEND_FLAGS.
-  void attach(process::Environment& environment, const std::filesystem::path& build_folder,
-              const std::string& recipe, bool has_cmake_files) const;
+  struct Client {
+    std::filesystem::path folder;  // of a build
+    // Only builds of one recipe share objects, for ccache does not see all that sways nvcc, such as
+    // NVCC_APPEND_FLAGS.
+    std::string recipe;
+    bool has_cmake_files = false;
+    bool takes_objects = true;  // if not, it compiles everything, and only stores the objects
+  };
+
+  // What the compilers of a build asked of the cache.
+  struct Use {
+    bool attached = false;
+    long compiles = 0;
+    long hits = 0;
+  };
+
+  // Sends the compilers of a build through the cache.
+  void attach(process::Environment& environment, const Client& client) const;
+
+  [[nodiscard]] static Use use_by(const std::filesystem::path& build_folder);
 
  private:
   std::filesystem::path folder_;

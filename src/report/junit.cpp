@@ -21,12 +21,11 @@ void add_case(pugi::xml_node suite, const CaseChange& change) {
   auto test = suite.append_child("testcase");
   set(test, "classname", change.workload);
   set(test, "name", case_label(change.name, change.metric));
-  auto figures =
-      printable(level_text(change.before, change.unit) + " -> " + level_text(change.after, change.unit));
+  auto figures = printable(level_text(change, change.before) + " -> " + level_text(change, change.after));
   if (change.ratio) figures += trim(fmt::format(", {} {}", change_text(change), interval_text(change)));
   if (change.verdict == Verdict::slower) {
     auto failure = test.append_child("failure");
-    set(failure, "type", "slower");
+    set(failure, "type", change.fails ? "failed" : "slower");
     set(failure, "message", "It made " + effect_text(change));
     failure.text() = figures.c_str();
   } else if (change.verdict == Verdict::unsure) {

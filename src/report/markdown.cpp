@@ -36,10 +36,10 @@ std::string table_of(const std::vector<CaseChange>& cases, const std::vector<Cas
   for (const auto& change : cases) {
     if (rows.size() > most_markdown_rows) break;
     const std::string stress = change.verdict == Verdict::slower ? "**" : "";
-    rows.push_back({name_cell(case_label(change, among)), escape(level_text(change.before, change.unit)),
-                    escape(level_text(change.after, change.unit)),
+    rows.push_back({name_cell(case_label(change, among)), escape(level_text(change, change.before)),
+                    escape(level_text(change, change.after)),
                     change.ratio ? stress + change_text(change) + stress : "", interval_text(change),
-                    stress + std::string(name_of(change.verdict)) + stress});
+                    stress + verdict_text(change) + stress});
   }
   return table(rows, "lrrrll") + rest(rows.size() - 1, cases.size(), "more case");
 }

@@ -71,9 +71,9 @@ void Progress::take(Page& page, const Reproduced& ends) {
   for (const auto& change : ends.cases) {
     if (rows.size() == most_rows) break;
     rows.push_back({{case_label(change, ends.cases)},
-                    {level_text(change.before, change.unit)},
+                    {level_text(change, change.before)},
                     {"->"},
-                    {level_text(change.after, change.unit)},
+                    {level_text(change, change.after)},
                     {change_text(change), tone_of(change.verdict)},
                     {change.verdict == Verdict::unsure ? "not sure yet" : "", Tone::faint}});
   }

@@ -50,7 +50,7 @@ std::optional<double> geometric_mean(const std::vector<CaseChange>& cases,
 }
 
 Cell cell_of(const CaseChange& change) {
-  if (!change.after) return {"timeout", tone_of(change.verdict)};
+  if (!change.after) return {level_text(change, change.after), tone_of(change.verdict)};
   const char* mark = change.verdict == Verdict::same ? "~" : change.verdict == Verdict::unsure ? "?" : " ";
   return {change_text(change) + mark, tone_of(change.verdict)};
 }
@@ -109,7 +109,7 @@ std::vector<Row> rows_of(const RevisionTable& table) {
   std::map<CaseKey, std::size_t> places;
   for (const auto& change : table.cases) {
     places[key_of(change)] = rows.size();
-    rows.push_back({{case_label(change, table.cases)}, {level_text(change.before, change.unit)}});
+    rows.push_back({{case_label(change, table.cases)}, {level_text(change, change.before)}});
   }
   rows.push_back({{"geometric mean", Tone::strong}, {""}});
   for (const auto& column : table.columns) {

@@ -76,13 +76,12 @@ void draw_cases(Page& page, const std::vector<CaseChange>& cases, const std::str
   std::vector<Row> rows{{{""}, heading(before), heading(after)}};
   for (const auto& change : cases) {
     if (rows.size() > most_rows) break;
-    const auto unit = change.unit == change.metric ? "" : change.unit;  // the label has the metric
     rows.push_back({{case_label(change, cases)},
-                    {level_text(change.before, unit)},
-                    {level_text(change.after, unit)},
+                    {level_text(change, change.before)},
+                    {level_text(change, change.after)},
                     {change_text(change), tone_of(change.verdict)},
                     {interval_text(change), Tone::faint},
-                    {std::string(name_of(change.verdict)), tone_of(change.verdict)}});
+                    {verdict_text(change), tone_of(change.verdict)}});
   }
   page.gap();
   page.table(rows, "lrrrll");

@@ -103,8 +103,21 @@ std::string case_label(const CaseChange& change, std::span<const CaseChange> amo
   return (shared ? change.workload + ": " : "") + case_label(change.name, change.metric);
 }
 
-std::string level_text(const std::optional<double>& value, const std::string& unit) {
-  return value ? format_value(*value, unit) : "timeout";
+std::string level_text(const CaseChange& change, const std::optional<double>& value) {
+  if (!value) return change.fails ? "failed" : "timeout";
+  return format_value(*value, change.unit == change.metric ? "" : change.unit);  // The label has the metric.
+}
+
+bool lacks_direction(const CaseChange& change) {
+  return !change.direction_known && change.before && change.after &&
+         (change.verdict == Verdict::slower || change.verdict == Verdict::faster);
+}
+
+std::string verdict_text(const CaseChange& change) {
+  if (change.fails && change.verdict == Verdict::slower) return "fails";
+  if (change.fails && change.verdict == Verdict::faster) return "mended";
+  if (lacks_direction(change)) return change.after > change.before ? "rose" : "fell";
+  return std::string(name_of(change.verdict));
 }
 
 std::string change_text(const CaseChange& change) {
@@ -121,15 +134,16 @@ std::string interval_text(const CaseChange& change) {
 
 std::string effect_text(const CaseChange& change) {
   const auto label = case_label(change.name, change.metric);
-  if (!change.after) return label + " time out";
-  if (!change.before) return label + " stop timing out";
+  if (!change.after) return label + (change.fails ? " fail" : " time out");
+  if (!change.before) return label + (change.fails ? " work again" : " stop timing out");
   if (!change.ratio || *change.ratio <= 0) {
     return fmt::format("{} go from {} to {}", label, format_value(*change.before, change.unit),
                        format_value(*change.after, change.unit));
   }
   const bool rose = *change.ratio > 1;
-  return label + " " +
-         sized(change, change.unit == "s" ? (rose ? "slower" : "faster") : (rose ? "higher" : "lower"));
+  const auto* word = rose ? "higher" : "lower";
+  if (change.unit == "s" && !change.higher_is_better) word = rose ? "slower" : "faster";
+  return label + " " + sized(change, word) + (change.of_means ? " on average" : "");
 }
 
 std::string revision_label(const Revision& revision) {
@@ -185,6 +199,11 @@ std::string headline(const CompareResult& result) {
   const auto before = revision_label(result.before), after = revision_label(result.after);
   const long moved =
       count_verdict(result.cases, Verdict::slower) + count_verdict(result.cases, Verdict::faster);
+  if (moved > 0 && (result.cases.front().fails || lacks_direction(result.cases.front()))) {
+    const auto& worst = result.cases.front();
+    return fmt::format("{}: against {}, {} made {}", worst.fails && !worst.after ? "Broken" : "Changed",
+                       before, after, with_others(result.cases, moved));
+  }
   switch (result.verdict) {
     case Verdict::slower:
       return fmt::format("Slower: against {}, {} made {}", before, after, with_others(result.cases, moved));

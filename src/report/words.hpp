@@ -34,9 +34,13 @@ struct Scale {
 [[nodiscard]] std::string case_label(const CaseChange& change, std::span<const CaseChange> among);
 
 // The change's cells in a table: its values, its size, and its interval as "(+17.9 to +19.0)".
-[[nodiscard]] std::string level_text(const std::optional<double>& value, const std::string& unit);
+[[nodiscard]] std::string level_text(const CaseChange& change, const std::optional<double>& value);
+[[nodiscard]] std::string verdict_text(const CaseChange& change);
 [[nodiscard]] std::string change_text(const CaseChange& change);
 [[nodiscard]] std::string interval_text(const CaseChange& change);
+
+// Whether it moved, and nobody knows if that is for the better.
+[[nodiscard]] bool lacks_direction(const CaseChange& change);
 
 // To follow "made": "attention 18.4% slower (17.9 to 19.0)", "decode time out".
 [[nodiscard]] std::string effect_text(const CaseChange& change);

@@ -220,6 +220,7 @@ std::string job_page(const Source& source, const std::string& number) {
     auto view = parts.finding(finding, content.measured);
     view["heading"] = content.findings.size() > 1 || job.kind != "bisect" ? report::headline(finding) : "";
     view["verdict"] = finding.direction == report::Direction::regression ? "slower" : "faster";
+    view["verdict_text"] = report::verdict_text(finding.cases.front());
     return view;
   };
   auto view = job_summary(source, job);

@@ -189,12 +189,13 @@ View ResultView::change_rows(std::span<const CaseChange> cases, const std::vecto
   return each(cases, [&](const CaseChange& change) {
     return View{{"label", report::case_label(change, among)},
                 {"address", address_of(change)},
-                {"before", report::level_text(change.before, change.unit)},
-                {"after", report::level_text(change.after, change.unit)},
+                {"before", report::level_text(change, change.before)},
+                {"after", report::level_text(change, change.after)},
                 {"change", change.ratio ? report::change_text(change) : ""},
                 {"interval", report::interval_text(change)},
                 {"bar", axis.bar(change)},
-                {"verdict", report::name_of(change.verdict)}};
+                {"verdict", report::name_of(change.verdict)},
+                {"verdict_text", report::verdict_text(change)}};
   });
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "bisect/comparison.hpp"
 #include "jobs/caveats.hpp"
 #include "jobs/experiment.hpp"
+#include "jobs/range.hpp"
 
 namespace culprit::jobs {
 namespace {
@@ -22,6 +22,7 @@ bool timed_out(const db::Run* run) { return run->status == db::RunStatus::timed_
 
 Measured compare_commits(Job& job, const std::string& stage, const std::string& before,
                          const std::string& after, const Focus& focus) {
+  check_build_paths(job.workspace(), {{.commit = before}, {.commit = after}});
   auto experiment = job.with_focus(focus, [&] {
     return Experiment(job, stage, {{.commit = before}, {.commit = after}});
   });
@@ -30,11 +31,10 @@ Measured compare_commits(Job& job, const std::string& stage, const std::string& 
   auto compared = comparison.result();
 
   const bool finished = note_budget(compared.caveats, done);
-  Measured measured{.cases = experiment.cases().describe(compared.cases),
-                    .caveats = describe(compared.caveats, experiment, 0, 1),
-                    .finished = finished};
-  append(measured.caveats,
-         experiment.output().weigh(experiment.revision(0), experiment.revision(1), measured.cases).caveats);
+  experiment.learn(compared.build_spreads);
+  auto judged = judge(experiment, compared.cases, compared.caveats, 0, 1);
+  Measured measured{
+      .cases = std::move(judged.cases), .caveats = std::move(judged.caveats), .finished = finished};
   for (const auto& change : compared.cases) {
     if (std::ranges::count(compared.suspicious, change.id) > 0)
       measured.suspicious.push_back(experiment.cases().describe(change));
@@ -52,7 +52,7 @@ Measured compare_commits(Job& job, const std::string& stage, const std::string& 
 
 Measured survey_commit(Job& job, const std::string& stage, const std::string& commit) {
   const report::Revision revision{.commit = commit};
-  const lab::BuildRequest request{to_lab(revision)};
+  const lab::BuildRequest request{to_lab(revision), lab::clean_copy(job.workspace().config)};
   long rounds = 0;
   bool works = false;
   const auto take = [&](const db::Round& round) {
