@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "config/secrets.hpp"
 #include "config/variables.hpp"
+#include "lab/jit_caches.hpp"
 
 namespace culprit::lab {
 
@@ -16,6 +17,7 @@ process::Environment inherited_environment(const config::Config& config) {
     environment.erase(name);
   std::erase_if(environment,
                 [&](const auto& variable) { return config::is_secret(config.notify, variable.first); });
+  forget_jit_caches(environment);
   return environment;
 }
 

@@ -9,7 +9,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "lab/case_names.hpp"
 #include "lab/environment.hpp"
 
 namespace culprit::lab {
@@ -18,11 +17,17 @@ namespace fs = std::filesystem;
 
 namespace {
 
+Build build_and_mark(Builder& builder, const BuildRequest& request, const std::stop_token& cancel) {
+  auto build = builder.build(request, cancel);
+  mark_as_built(build);
+  return build;
+}
+
 // A build on a thread of its own, which is stopped if it has not ended when this goes.
 struct BuildUnderWay {
   BuildUnderWay(Builder& builder, const BuildRequest& asked)
       : request(asked),
-        build(std::async(std::launch::async, &Builder::build, &builder, asked, stop.get_token())) {}
+        build(std::async(std::launch::async, build_and_mark, std::ref(builder), asked, stop.get_token())) {}
   ~BuildUnderWay() { stop.request_stop(); }
 
   BuildRequest request;
@@ -43,7 +48,13 @@ std::size_t mentions(const Run& run, const std::vector<std::string>& cases) {
 
 Lab::Lab(const config::Config& config, const git::Repository& repository, const fs::path& state,
          std::unique_ptr<Executor> executor)
-    : config_(config), executor_(std::move(executor)), builder_(config, repository, state, *executor_) {}
+    : config_(config),
+      executor_(std::move(executor)),
+      builder_(config, repository, state, *executor_),
+      load_watch_(config, builder_.suite()),
+      case_names_(repository, builder_.suite()) {}
+
+Build Lab::build(const BuildRequest& request) { return build_and_mark(builder_, request, {}); }
 
 void Lab::build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built,
                 const Wanted& wanted) {
@@ -64,7 +75,9 @@ void Lab::build(const std::vector<BuildRequest>& requests, const std::function<v
 Round Lab::measure(const std::vector<RunRequest>& requests) {
   auto asked = requests;
   for (auto& request : asked) {
-    if (config_.workloads.at(request.workload).filter.empty()) request.cases.clear();
+    if (config_.workloads.at(request.workload).filter.empty() ||
+        std::ranges::any_of(request.cases, has_placeholder))
+      request.cases.clear();
   }
   // Some tools filter by a part of a case's name. Until a workload has shown its format, its filter is a
   // guess.
@@ -79,6 +92,7 @@ Round Lab::measure(const std::vector<RunRequest>& requests) {
   if (missed.empty()) return round;
   for (auto& request : asked) request.cases.clear();
   Round whole = measure_once(asked);
+  whole.conditions.caveats.merge(round.conditions.caveats);
   whole.conditions.discarded_runs += round.conditions.discarded_runs + std::ssize(round.runs);
   for (const auto i : missed) {
     if (is_guess(asked[i]) || !round.runs[i].exited_well || mentions(whole.runs[i], requests[i].cases) == 0)
@@ -93,42 +107,26 @@ Round Lab::measure(const std::vector<RunRequest>& requests) {
 
 Round Lab::measure_once(const std::vector<RunRequest>& requests) {
   std::vector<RunTask> tasks;
-  for (const auto& request : requests) tasks.push_back(task_for(request));
-  // All of a round's runs are watched or none, so that the watching favours no revision.
-  const auto is_due = [&](const RunRequest& request) {
-    return load_watch_.is_due(request.build, request.workload);
-  };
-  const bool watched = std::ranges::any_of(requests, is_due);
-  for (std::size_t i = 0; watched && i < tasks.size(); ++i) {
-    load_watch_.prepare(requests[i].build, requests[i].workload, tasks[i].command.environment);
+  std::vector<LoadWatch::Subject> subjects;
+  for (const auto& request : requests) {
+    tasks.push_back(task_for(request));
+    subjects.push_back({request.build, config_.workloads.at(request.workload)});
   }
+  load_watch_.prepare(subjects, tasks);
   const auto outputs = executor_->measure(tasks);
   Round round{.machine = outputs.machine, .conditions = outputs.conditions};
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    auto& run =
-        round.runs.emplace_back(read_run(config_.workloads.at(requests[i].workload), outputs.runs.at(i)));
-    const auto& build = requests[i].build;
-    replace_in_names(run, build.prefix(), "$CULPRIT_PREFIX");
-    replace_in_names(run, build.checkout(), ".");
-    replace_folder_in_names(run, builder_.suite().copy.folder, build.checkout(), "$CULPRIT_SUITE");
-    replace_folder_in_names(run, builder_.suite().pinned.folder, build.checkout(), "$CULPRIT_PINNED");
-    replace_in_names(run, build.request.revision.commit, "$CULPRIT_COMMIT");
-    note_strays(requests[i], run);
+    const auto& [build, workload] = subjects[i];
+    auto& run = round.runs.emplace_back(read_run(workload, outputs.runs.at(i)));
+    case_names_.steady(run, build, workload.run);
     if (!run.format.empty()) formats_[requests[i].workload] = run.format;
     if (run.status == RunStatus::ok && !run.readings.empty()) continue;
     run.log = keep_log(requests[i], tasks[i], outputs.runs[i]);
     throw_if_disk_full(run.log);
   }
+  for (std::size_t i = 0; i < requests.size(); ++i) case_names_.steady_tags(round.runs[i], requests[i].build);
+  round.conditions.caveats.merge(load_watch_.judge(subjects, tasks, round.runs));
   return round;
-}
-
-void Lab::note_strays(const RunRequest& request, Run& run) {
-  for (const auto& [name, file] : load_watch_.collect(request.build, request.workload, builder_.suite())) {
-    run.notes.push_back(
-        {.text = fmt::format("The workload \"{}\" loaded {} from {}, not from the revision's own "
-                             "build, so it timed that other copy.",
-                             config_.workloads.at(request.workload).name, name, file.string())});
-  }
 }
 
 std::string Lab::workload_hash(std::size_t workload) const {

@@ -11,6 +11,7 @@
 #include "config/config.hpp"
 #include "git/repository.hpp"
 #include "lab/builder.hpp"
+#include "lab/case_names.hpp"
 #include "lab/executor.hpp"
 #include "lab/load_watch.hpp"
 #include "lab/workload.hpp"
@@ -38,14 +39,15 @@ class Lab {
   Lab(const config::Config& config, const git::Repository& repository, const std::filesystem::path& state,
       std::unique_ptr<Executor> executor);
 
-  [[nodiscard]] Build build(const BuildRequest& request) { return builder_.build(request, {}); }
+  [[nodiscard]] Build build(const BuildRequest& request);
 
   // Builds side by side, and hands each over as it ends, on the caller's thread. Now and then it asks
   // whether a build is `wanted`: one that is not is stopped, and never handed over.
   void build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built,
              const Wanted& wanted = {});
 
-  // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases.
+  // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases,
+  // or if a run uses a shared copy of the project in place of its build.
   [[nodiscard]] Round measure(const std::vector<RunRequest>& requests);
 
   // Where the output of a workload's last failed run at a revision is kept.
@@ -57,7 +59,6 @@ class Lab {
 
  private:
   [[nodiscard]] Round measure_once(const std::vector<RunRequest>& requests);
-  void note_strays(const RunRequest& request, Run& run);
   [[nodiscard]] RunTask task_for(const RunRequest& request) const;
   [[nodiscard]] std::filesystem::path keep_log(const RunRequest& request, const RunTask& task,
                                                const RunOutput& output) const;
@@ -66,6 +67,7 @@ class Lab {
   std::unique_ptr<Executor> executor_;
   Builder builder_;
   LoadWatch load_watch_;
+  CaseNames case_names_;
   std::map<std::size_t, std::string> formats_;  // in which each workload last reported
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "lab/jit_caches.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -70,6 +71,7 @@ std::string within_environment(Language language, const std::string& command) {
 }
 
 void activate(Language language, const std::filesystem::path& prefix, process::Environment& environment) {
+  use_own_jit_caches(prefix, environment);
   if (language == Language::python) {
     environment["VIRTUAL_ENV"] = prefix;
     environment["PATH"] = (prefix / "bin").string() + ":" + environment["PATH"];

@@ -12,7 +12,7 @@ namespace culprit::lab {
 // The build command, after the steps that make the environment and before those that precompile it.
 [[nodiscard]] std::string within_environment(config::Language language, const std::string& command);
 
-// Makes commands use the environment in `prefix`.
+// Makes commands use the environment in `prefix`, and the JIT caches beside it.
 void activate(config::Language language, const std::filesystem::path& prefix,
               process::Environment& environment);
 

@@ -1,29 +1,61 @@
 #include "lab/load_watch.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include <fmt/core.h>
+#include <re2/re2.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "git/location.hpp"
+#include "lab/jit_caches.hpp"
+#include "lab/named_folders.hpp"
+#include "lab/open_watch.hpp"
 
 namespace culprit::lab {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view loaded_mark = "calling init: ";
+// A run that fails may not have got as far as its code, so the next is watched too.
+constexpr int most_watched_runs = 3;
 
-// Lists Python's packages at exit, in the loader's words, and hands over to the sitecustomize that it hides.
-constexpr auto python_hook = R"py(import atexit, os, sys
-def report(folder=os.path.dirname(__file__)):
-    files = [getattr(m, "__dict__", {}).get("__file__") for n, m in list(sys.modules.items()) if "." not in n]
-    if os.path.isdir(folder):
-        with open(os.path.join(folder, "loaded.python"), "a", errors="surrogateescape") as out:
-            out.writelines("calling init: %s\n" % file for file in files if file)
-atexit.register(report)
-sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
+// Lists each top-level module as it is found, since a server is killed before it could at its exit. Then it
+// hands over to the sitecustomize that it hides.
+constexpr auto python_hook = R"py(import os, sys
+class Watch:
+    folder, standard = os.path.dirname(__file__), os.path.dirname(os.__file__)
+    busy = set()
+    @classmethod
+    def find_spec(cls, name, path=None, target=None):
+        if path is not None or name in cls.busy:
+            return None
+        cls.busy.add(name)
+        try:
+            for finder in list(sys.meta_path):
+                spec = hasattr(finder, "find_spec") and finder.find_spec(name, path, target)
+                if spec:
+                    cls.note(spec)
+                    return spec
+        finally:
+            cls.busy.discard(name)
+    @classmethod
+    def note(cls, spec):
+        file = spec.origin
+        if not spec.has_location or file.startswith(cls.standard + "/") and "-packages/" not in file:
+            return
+        mark = "beside script" if [os.path.dirname(file)] == sys.path[:1] else "calling init"
+        try:
+            with open(os.path.join(cls.folder, "loaded.python"), "ab") as out:
+                out.write(os.fsencode("%s: %s\n" % (mark, file)))
+        except OSError:
+            pass
+sys.meta_path.insert(0, Watch)
+sys.path[:] = [folder for folder in sys.path if folder != Watch.folder]
 hook = sys.modules.pop("sitecustomize")
 try:
     import sitecustomize
@@ -31,97 +63,206 @@ except ImportError:
     sys.modules["sitecustomize"] = hook
 )py";
 
-fs::path records_of(const Build& build, std::size_t workload) {
-  return build.entry.folder / fmt::format("loads-{:08x}-{}", ::getpid(), workload);
+fs::path built_mark(const fs::path& build_folder) { return build_folder / "built"; }
+
+fs::path records_of(const Build& build, std::size_t place) {
+  return build.entry.folder / fmt::format("loads-{:08x}-{:04x}", ::getpid(), place);
 }
 
-// The name that all copies and versions of a library share, or "" for any other file.
-std::string library_name(const fs::path& file) {
-  const auto name = file.filename().string(), folder = file.parent_path().filename().string();
-  const auto stem = name.substr(0, name.find('.'));
-  if (name == "__init__.py") return folder;
-  if (name.ends_with(".py")) return stem;
-  if (!name.ends_with(".so") && name.find(".so.") == std::string::npos) return {};
-  if (glob_matches("*/compiled/v1.*", file)) return folder + ".jl";
-  if (name.starts_with("lib")) return stem;
-  // Many packages call their extension module _C.
-  return stem.starts_with('_') ? folder + "." + stem : stem;
+fs::path clone_of(const config::Config& config) {
+  if (!config.has_source || git::is_url(config.repo) || !git::is_repository(config.repo)) return {};
+  const auto work_tree = git::identify(config.repo).work_tree;
+  std::error_code missing;
+  return work_tree ? fs::canonical(*work_tree, missing) : fs::path();
 }
 
-// Whether Python could import it by a top-level name, given where projects keep and install their packages.
-bool is_importable(const fs::path& file, const Build& build) {
-  const bool is_package = file.filename() == "__init__.py";
-  const auto home = is_package ? file.parent_path().parent_path() : file.parent_path();
-  if (home.filename() == "site-packages" || home.filename() == "dist-packages") return true;
-  return is_package && (home == build.checkout() || home == build.checkout() / "src" ||
-                        home == build.checkout() / "python");
+// Unlike the date of its content, `cp -p` and `tar` cannot set this back.
+std::pair<long, long> last_change(const fs::path& file) {
+  struct stat status {};
+  if (::stat(file.c_str(), &status) != 0) return {};
+  return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
-std::vector<fs::path> loaded_files(const fs::path& records) {
-  std::vector<fs::path> files;
-  for (const auto& record : fs::directory_iterator(records)) {
-    if (record.path().stem() != "loaded") continue;
-    const auto text = read_file(record);
-    for (const auto line : split_lines(text)) {
-      const auto mark = line.find(loaded_mark);
-      if (mark != std::string_view::npos) files.emplace_back(line.substr(mark + loaded_mark.size()));
-    }
+// Whether it lies in a kept build, or was last changed while one was being made.
+bool is_written_by_a_build(const fs::path& file, const Build& build) {
+  const auto kept = real_path(build.entry.folder).parent_path().parent_path();
+  if (lies_in(file, kept)) return true;
+  const auto changed = last_change(file);
+  std::error_code missing;
+  return std::ranges::any_of(fs::directory_iterator(kept, missing), [&](const fs::directory_entry& place) {
+    const Build other{.entry = {place.path() / build.entry.folder.filename()}};
+    return changed <= last_change(built_mark(other.entry.folder)) &&
+           changed >= last_change(other.patch_list());
+  });
+}
+
+fs::path source_of(const fs::path& file) {
+  if (file.parent_path().filename() != "__pycache__") return file;
+  const auto name = file.filename().string();
+  return file.parent_path().parent_path() / (name.substr(0, name.find('.')) + ".py");
+}
+
+void read_loads(const fs::path& record, const fs::path& checkout, Usage& usage) {
+  // The loader names a program as its parent did, which tells the file only if that is a whole path.
+  static const RE2 load(R"((calling init: |beside script: )(.+)|transferring control: (/.+))", RE2::Latin1);
+  const auto text = read_file(record);
+  re2::StringPiece rest(text);
+  for (std::string mark, loaded, program; RE2::FindAndConsume(&rest, load, &mark, &loaded, &program);) {
+    const auto file = real_path(checkout / (loaded + program));
+    usage.files.insert(file);
+    if (mark.starts_with("beside")) usage.beside_script.insert(file);
   }
-  return files;
 }
 
-bool lies_in(const fs::path& file, const fs::path& folder) {
-  return !folder.empty() && file.native().starts_with(fs::weakly_canonical(folder).native() + '/');
+// A path with the commit in it is the revision's own, wherever it lies.
+bool is_allowed(const std::string& path, const Build& build, const process::Environment& environment) {
+  for (const auto& commit : {build.request.revision.commit, built_from(build)}) {
+    if (path.find(short_hash(commit)) != std::string::npos) return true;
+  }
+  std::istringstream globs(environment.contains("CULPRIT_SHARED") ? environment.at("CULPRIT_SHARED") : "");
+  for (std::string glob; std::getline(globs, glob, ':');) {
+    if (glob_matches(glob, path) || (!glob.empty() && glob_matches(glob + "/*", path))) return true;
+  }
+  return false;
+}
+
+// Toolchains may differ by nothing but what is installed outside the build.
+bool compares_sources(const Revision& revision, const std::vector<LoadWatch::Subject>& round) {
+  bool has_toolchains = false;
+  for (const auto& subject : round) {
+    const auto& other = subject.build.request.revision;
+    if (other.toolchain == revision.toolchain && other.commit != revision.commit) return true;
+    has_toolchains = has_toolchains || !other.toolchain.empty();
+  }
+  return !has_toolchains;
+}
+
+Error refusal(const std::string& workload, const fs::path& file, bool is_library, bool is_in_clone) {
+  const auto* cure = "install into $CULPRIT_PREFIX, and run it from there or by its path in the checkout";
+  if (is_library) {
+    cure =
+        "point LD_LIBRARY_PATH or PYTHONPATH into the checkout or $CULPRIT_PREFIX, or use build.environment";
+  } else if (is_in_clone) {
+    cure = "name it by its path from the checkout's root, where commands start";
+  }
+  return Error(
+      fmt::format("the workload \"{}\" used {}, {}, so every revision would time the same code", workload,
+                  file.string(), is_in_clone ? "from your own clone" : "a shared copy of the project"),
+      fmt::format("{}; if it is not what you measure, set CULPRIT_SHARED={}", cure,
+                  shell_quote(file.native())));
 }
 
 }  // namespace
 
-const std::set<std::string>& LoadWatch::libraries_of(const Build& build) {
-  const auto [found, is_new] = libraries_.try_emplace(build.entry.folder);
-  if (!is_new) return found->second;
-  constexpr auto options = fs::directory_options::skip_permission_denied;
-  for (fs::recursive_directory_iterator walk(build.entry.folder, options), end; walk != end; ++walk) {
-    const auto& file = walk->path();
-    if (file.filename() == ".git") walk.disable_recursion_pending();
-    if (file.extension() == ".py" && !is_importable(file, build)) continue;
-    if (auto name = library_name(file); !name.empty()) found->second.insert(std::move(name));
-  }
-  return found->second;
+void mark_as_built(const Build& build) {
+  if (build.ok() && !build.cached) write_file(built_mark(build.entry.folder), build.request.revision.commit);
 }
 
-bool LoadWatch::is_due(const Build& build, std::size_t workload) {
-  return !watched_.contains({build.entry.folder, workload}) && !libraries_of(build).empty();
+std::string built_from(const Build& build) {
+  const auto mark = built_mark(build.entry.folder);
+  return is_file(mark) ? read_file(mark) : build.request.revision.commit;
 }
 
-void LoadWatch::prepare(const Build& build, std::size_t workload, process::Environment& environment) {
-  watched_.insert({build.entry.folder, workload});
-  const auto records = records_of(build, workload);
-  write_file(records / "sitecustomize.py", python_hook);
-  auto& python_path = environment["PYTHONPATH"];
-  python_path = records.string() + (python_path.empty() ? "" : ":" + python_path);
-  if (environment.emplace("LD_DEBUG", "files").second) environment["LD_DEBUG_OUTPUT"] = records / "loaded";
+LoadWatch::LoadWatch(const config::Config& config, const Suite& suite)
+    : config_(config), suite_(suite), clone_(clone_of(config)) {}
+
+// With build.incremental, one folder holds one commit after another.
+LoadWatch::Key LoadWatch::key_of(const Subject& subject) {
+  return {subject.build.entry.folder, subject.build.request.revision.commit, subject.workload.name};
 }
 
-LoadWatch::Strays LoadWatch::collect(const Build& build, std::size_t workload, const Suite& suite) {
-  const auto records = records_of(build, workload);
-  if (!fs::exists(records)) return {};
-  Strays strays;
-  std::set<std::string> own;
-  for (const auto& loaded : loaded_files(records)) {
-    const auto name = library_name(loaded);
-    if (!libraries_of(build).contains(name)) continue;
-    std::error_code ignored;
-    const auto file = fs::weakly_canonical(build.checkout() / loaded, ignored);
-    if (lies_in(file, build.entry.folder) || lies_in(file, suite.copy.folder) ||
-        lies_in(file, suite.pinned.folder)) {
-      own.insert(name);
-    } else {
-      strays.emplace(name, file.filename() == "__init__.py" ? file.parent_path() : file);
+bool LoadWatch::is_due(const Subject& subject) const {
+  const auto found = tries_.find(key_of(subject));
+  return found == tries_.end() || found->second < most_watched_runs;
+}
+
+void LoadWatch::prepare(const std::vector<Subject>& round, std::vector<RunTask>& tasks) {
+  builds_.clear();
+  if (std::ranges::none_of(round, [&](const Subject& subject) { return is_due(subject); })) return;
+  for (const auto& subject : round) builds_.try_emplace(subject.build.entry.folder, subject.build);
+  for (std::size_t i = 0; i < round.size(); ++i) {
+    const auto& [build, workload] = round[i];
+    const auto& files = builds_.at(build.entry.folder);
+    auto& environment = tasks[i].command.environment;
+    std::vector commands{workload.run, workload.before, config_.build.command};
+    for (const auto* variables : {&config_.env, &workload.env}) {
+      for (const auto& variable : *variables) commands.push_back(variable.second);
     }
+    auto folders = named_folders(std::move(commands), environment, files, clone_);
+    folders.insert(files.folders.begin(), files.folders.end());
+    const auto records = records_of(build, i);
+    remove_folder(records);
+    OpenWatch::ask(records, folders, environment);
+    write_file(records / "sitecustomize.py", python_hook);
+    auto& python_path = environment["PYTHONPATH"];
+    python_path = records.string() + (python_path.empty() ? "" : ":" + python_path);
+    if (environment.emplace("LD_DEBUG", "files").second) environment["LD_DEBUG_OUTPUT"] = records / "loaded";
   }
-  remove_folder(records);
-  std::erase_if(strays, [&](const auto& stray) { return own.contains(stray.first); });
-  return strays;
+}
+
+Usage LoadWatch::usage_of(const Build& build, const fs::path& records) const {
+  const auto opened = OpenWatch::answer(records);
+  const auto asked = last_change(records / "sitecustomize.py");
+  Usage usage{
+      .is_complete = opened.has_value(),
+      .clone = clone_,
+      .held = {real_path(suite_.copy.folder), real_path(suite_.pinned.folder)},
+      .is_written_by_a_build = [&build](const fs::path& file) { return is_written_by_a_build(file, build); }};
+  for (const auto& file : opened.value_or(OpenWatch::Paths{})) {
+    // A server's log is still open when the watch ends.
+    if (file.filename() != ".git" && last_change(file) <= asked) usage.files.insert(source_of(file));
+  }
+  std::error_code missing;
+  for (const auto& record : fs::directory_iterator(records, missing)) {
+    if (record.path().stem() == "loaded") read_loads(record, build.checkout(), usage);
+  }
+  return usage;
+}
+
+std::set<std::string> LoadWatch::caveats_of(const Subject& subject, const Usage& usage,
+                                            const process::Environment& environment, bool must_be_own) const {
+  const auto& [build, workload] = subject;
+  std::set<std::string> caveats;
+  for (const auto& [file, is_certain, is_library] : shared_copies(builds_.at(build.entry.folder), usage)) {
+    const auto shown = file.filename() == "__init__.py" ? file.parent_path() : file;
+    if (is_allowed(file, build, environment) || (!must_be_own && !is_library)) continue;
+    if (is_certain && must_be_own) {
+      const bool is_in_clone =
+          lies_in(file, clone_) && !lies_in(file, real_path(config::state_folder(config_)));
+      throw refusal(workload.name, shown, is_library, is_in_clone);
+    }
+    caveats.insert(
+        fmt::format("The workload \"{}\" {} {}, which is not from the revision's own build. If that "
+                    "is the code to measure, every revision timed the same copy.",
+                    workload.name, is_library ? "loaded" : "used", shown.string()));
+  }
+  for (const auto& name : shared_jit_caches(build.prefix(), environment)) {
+    if (is_allowed(environment.at(name), build, environment)) continue;
+    caveats.insert(
+        fmt::format("The config sets {} to {}, outside the build, so one revision may run what another "
+                    "compiled. Leave it out, and each build gets its own.",
+                    name, environment.at(name)));
+  }
+  return caveats;
+}
+
+std::set<std::string> LoadWatch::judge(const std::vector<Subject>& round, const std::vector<RunTask>& tasks,
+                                       const std::vector<Run>& runs) {
+  if (builds_.empty()) return {};
+  std::map<std::size_t, Usage> usages;
+  for (std::size_t i = 0; i < round.size(); ++i) {
+    const auto records = records_of(round[i].build, i);
+    if (is_due(round[i]) && runs[i].exited_well) usages.emplace(i, usage_of(round[i].build, records));
+    remove_folder(records);
+  }
+  std::set<std::string> caveats;
+  for (const auto& [i, usage] : usages) {
+    const bool must_be_own = config_.has_source && compares_sources(round[i].build.request.revision, round);
+    caveats.merge(caveats_of(round[i], usage, tasks[i].command.environment, must_be_own));
+  }
+  for (std::size_t i = 0; i < round.size(); ++i)
+    tries_[key_of(round[i])] += runs[i].exited_well ? most_watched_runs : 1;
+  return caveats;
 }
 
 }  // namespace culprit::lab

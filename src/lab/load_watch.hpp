@@ -4,34 +4,61 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
+#include "config/config.hpp"
+#include "lab/build_files.hpp"
 #include "lab/builder.hpp"
-#include "process/process.hpp"
+#include "lab/run_task.hpp"
+#include "lab/shared_copies.hpp"
+#include "lab/workload.hpp"
 
 namespace culprit::lab {
 
-// Finds out whether a run used its build's own shared libraries, Python packages and Julia images, or another
-// copy of them. The dynamic loader and Python say what they load, which costs a little time at start-up only.
+// Leaves in a new build's folder what it was made from, and by that file's date, when.
+void mark_as_built(const Build& build);
+
+// The commit in whose checkout a build was made. With build.paths, others share it.
+[[nodiscard]] std::string built_from(const Build& build);
+
+// Finds out whether a build's first run of a workload used the build's own code, or a copy of the project
+// that all revisions share. The kernel says what was opened, and the dynamic loader and Python what they
+// loaded.
 class LoadWatch {
  public:
-  // A library's name, and the file from which it came.
-  using Strays = std::map<std::string, std::filesystem::path>;
+  struct Subject {
+    const Build& build;
+    const config::Workload& workload;
+  };
 
-  // Whether the build holds a library at all, and this workload has not yet been watched on it.
-  [[nodiscard]] bool is_due(const Build& build, std::size_t workload);
+  // Both must outlive it.
+  LoadWatch(const config::Config& config, const Suite& suite);
 
-  // Changes the environment of a run, so that `collect` can tell what it loaded.
-  void prepare(const Build& build, std::size_t workload, process::Environment& environment);
+  // Changes the tasks of a round, if any of its runs is due to be watched. All are then watched, so that the
+  // watching favours no revision.
+  void prepare(const std::vector<Subject>& round, std::vector<RunTask>& tasks);
 
-  // The build's libraries that the prepared runs loaded only from elsewhere.
-  [[nodiscard]] Strays collect(const Build& build, std::size_t workload, const Suite& suite);
+  // The caveats of the round that was prepared last. Throws if a run certainly used a shared copy.
+  [[nodiscard]] std::set<std::string> judge(const std::vector<Subject>& round,
+                                            const std::vector<RunTask>& tasks, const std::vector<Run>& runs);
 
  private:
-  const std::set<std::string>& libraries_of(const Build& build);
+  using Key = std::tuple<std::filesystem::path, std::string, std::string>;
 
-  std::map<std::filesystem::path, std::set<std::string>> libraries_;
-  std::set<std::pair<std::filesystem::path, std::size_t>> watched_;
+  [[nodiscard]] static Key key_of(const Subject& subject);
+  [[nodiscard]] bool is_due(const Subject& subject) const;
+  [[nodiscard]] Usage usage_of(const Build& build, const std::filesystem::path& records) const;
+  [[nodiscard]] std::set<std::string> caveats_of(const Subject& subject, const Usage& usage,
+                                                 const process::Environment& environment,
+                                                 bool must_be_own) const;
+
+  const config::Config& config_;
+  const Suite& suite_;
+  std::filesystem::path clone_;
+  std::map<std::filesystem::path, BuildFiles> builds_;  // of a round that is watched
+  std::map<Key, int> tries_;
 };
 
 }  // namespace culprit::lab

@@ -7,6 +7,7 @@
 
 #include "base/interrupt.hpp"
 #include "formats/parse.hpp"
+#include "lab/open_watch.hpp"
 #include "process/service.hpp"
 
 namespace culprit::lab {
@@ -59,6 +60,7 @@ RunOutput perform(const RunTask& task) {
   if (!task.output_file.empty()) fs::remove(task.output_file);
   fs::remove(task.steps_log);
 
+  const OpenWatch watch(task.command.environment);
   std::optional<process::Service> before;
   if (!task.before.empty()) {
     auto command = step(task, task.before);
@@ -74,6 +76,7 @@ RunOutput perform(const RunTask& task) {
   try {
     output.failure = await_start(task, before).value_or("");
     if (output.failure.empty()) output.result = process::run(task.command);
+    watch.write_answer();
   } catch (...) {
     finish();
     throw;

@@ -98,9 +98,62 @@ TEST_F(LabTest, ARunSeesItsBuildAndAStillCopyOfTheSuite) {
   auto one = lab();
   write_file(config.suite / "size", "8");
   const auto reading = one.measure({{one.build({first})}}).runs.at(0).readings.at(0);
-  EXPECT_EQ(reading.case_name, "at" + first.commit.substr(0, 7));
+  EXPECT_EQ(reading.case_name, "at<commit>");
   EXPECT_THAT(reading.values, ElementsAre(7));
   EXPECT_FALSE(std::filesystem::exists(config.suite / "litter"));
+}
+
+TEST_F(LabTest, EachBuildHasItsOwnJitCachesWhateverTheShellSets) {
+  ::setenv("TRITON_CACHE_DIR", folder.path().c_str(), 1);
+  ::unsetenv("JAX_COMPILATION_CACHE_DIR");
+  config.build.command = "cp timings $TRITON_CACHE_DIR";
+  config.workloads[0].run = R"(test -z "$JAX_COMPILATION_CACHE_DIR" && cat $TRITON_CACHE_DIR/timings)";
+  auto one = lab();
+  const auto round = one.measure({{one.build({first})}, {one.build({second})}});
+  ::unsetenv("TRITON_CACHE_DIR");
+  EXPECT_THAT(round.runs.at(0).readings.at(0).values, ElementsAre(0.001));
+  EXPECT_THAT(round.runs.at(1).readings.at(0).values, ElementsAre(0.002));
+  EXPECT_THAT(round.conditions.caveats, testing::IsEmpty());
+}
+
+TEST_F(LabTest, AJitCacheInTheConfigWinsWithACaveatIfItIsShared) {
+  config.env["CUPY_CACHE_DIR"] = folder.path();
+  config.env["NUMBA_CACHE_DIR"] = "$CULPRIT_PREFIX/numba";
+  config.workloads[0].run = "test $CUPY_CACHE_DIR = $NOTES && cat timings";
+  auto one = lab();
+  const auto round = one.measure({{one.build({first})}});
+  EXPECT_EQ(round.runs.at(0).status, RunStatus::ok);
+  EXPECT_THAT(round.conditions.caveats, ElementsAre(HasSubstr("CUPY_CACHE_DIR")));
+}
+
+TEST_F(LabTest, WhatDiffersFromRunToRunLeavesTheNamesOfCases) {
+  repository.git("tag -a rel-1 -m one " + first.commit);
+  const Revision third{repository.commit({{"bench.sh", R"(for name in a-$(git rev-parse --short=9 HEAD) \
+    b-$(git describe) c$(mktemp -u -p /tmp)/in d/tmp/pytest-of-me/pytest-12/x e@0x7f3a12bc45d0 e@0x55d0c3a1b2c0 \
+    f/0x1000 f/0x2000 f/0x7fffffffffff g/tmp/data; do echo $name 1 ms; done)"}})};
+  config.workloads[0].run = "sh bench.sh";
+  auto one = lab();
+  const auto round = one.measure({{one.build({third})}});
+  std::vector<std::string> names;
+  for (const auto& reading : round.runs.at(0).readings) names.push_back(reading.case_name);
+  EXPECT_THAT(names, ElementsAre("a-<commit>", "b-<commit>", "c/tmp/<temp>/in", "d/tmp/pytest-of-me/<temp>/x",
+                                 "e@<address>", "e@<address> #2", "f/0x1000", "f/0x2000", "f/0x7fffffffffff",
+                                 "g/tmp/data"));
+}
+
+TEST_F(LabTest, ADescribedCaseKeepsItsNameAtTheTagAndIsNeverFilteredFor) {
+  repository.git("tag -a v2 -m two " + first.commit);
+  config.workloads[0] = {.name = "bench",
+                         .run = "echo gemm-$(git describe) 1 ms; echo scan-v2 1 ms; test -z {filter}",
+                         .filter = "{names}"};
+  auto one = lab();
+  const std::vector<std::string> cases{"gemm-<commit>"};
+  const auto round = one.measure({{one.build({first}), 0, cases}, {one.build({second}), 0, cases}});
+  EXPECT_EQ(round.conditions.discarded_runs, 0);
+  for (const auto& run : round.runs) {
+    EXPECT_EQ(run.readings.at(0).case_name, "gemm-<commit>");
+    EXPECT_EQ(run.readings.at(1).case_name, "scan-v2");
+  }
 }
 
 TEST_F(LabTest, AResultFileOfAnEarlierRunIsNotReadAgain) {

@@ -87,26 +87,5 @@ TEST_F(Builds, UncommittedFilesAreComparedFromAPrivateCopy) {
   EXPECT_EQ(repository.git("status --short"), "M timings");
 }
 
-TEST_F(Builds, ARunThatLoadsAnInstalledCopyOfTheSharedLibraryIsExposed) {
-  repository.commit(
-      {{"lib.c", "int cost(void) { return 10; }"},
-       {"bench.c",
-        "#include <stdio.h>\nint cost(void);\nint main(void) { printf(\"copy %d.00 ms\\n\", cost()); }"}});
-  repository.commit({{"lib.c", "int cost(void) { return 13; }"}});
-  const auto compare = [&](const std::string& library_path, int expected_code) {
-    return ask<report::CompareResult>(
-        "culprit compare HEAD~1 HEAD --build 'cc -shared -fPIC lib.c -o libmine.so && cc bench.c -L. -lmine "
-        "-o bench' "
-        "--run 'LD_LIBRARY_PATH=" +
-            library_path + " ./bench'",
-        expected_code);
-  };
-  test::shell(repository.path(), "cc -shared -fPIC lib.c -o ../libmine.so");
-
-  EXPECT_THAT(compare(".", 1).caveats, IsEmpty());
-  EXPECT_THAT(compare(folder.path(), 0).caveats,
-              ElementsAre(HasSubstr("loaded libmine from " + folder.path().string())));
-}
-
 }  // namespace
 }  // namespace culprit

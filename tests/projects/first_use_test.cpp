@@ -110,8 +110,9 @@ TEST_F(PythonPackage, InitsConfigTimesEachRevisionsOwnCodeAndAnotherCopyIsExpose
 
   const auto installed =
       fmt::format("--run '{}/venv/bin/python $CULPRIT_SUITE/bench.py'", folder.path().string());
-  EXPECT_THAT(ask<report::CompareResult>(activate + "culprit compare HEAD~3 HEAD " + installed, 0).caveats,
-              Contains(HasSubstr("loaded mine from " + (folder / "venv").string())));
+  const auto refused = run(activate + "culprit compare HEAD~3 HEAD " + installed);
+  EXPECT_EQ(refused.code, 2);
+  EXPECT_THAT(refused.err, HasSubstr("site-packages/mine"));
 }
 
 }  // namespace

@@ -1,0 +1,98 @@
+#include "lab/build_files.hpp"
+
+#include <fstream>
+
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include "base/text.hpp"
+#include "lab/jit_caches.hpp"
+
+namespace culprit::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Whether Python could import it by a top-level name, given where projects keep and install their packages.
+bool is_importable(const fs::path& file, const fs::path& checkout) {
+  static const RE2 harness(R"(bench(marks?)?|tests?|conftest|setup)");
+  if (RE2::FullMatch(library_name(file), harness)) return false;
+  const auto home = file.filename() == "__init__.py" ? file.parent_path().parent_path() : file.parent_path();
+  const auto name = home.filename();
+  if (name == "site-packages" || name == "dist-packages" || home == checkout) return true;
+  return home.parent_path() == checkout && (name == "src" || name == "python" || name == "lib");
+}
+
+}  // namespace
+
+fs::path real_path(const fs::path& path) {
+  if (path.empty()) return path;
+  std::error_code error;
+  const auto real = fs::weakly_canonical(path, error);
+  return error ? path : real;
+}
+
+bool lies_in(const fs::path& file, const fs::path& folder) {
+  return !folder.empty() && (file == folder || file.native().starts_with(folder.native() + '/'));
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_compiled(const fs::path& file) {
+  std::string magic(4, ' ');
+  if (is_file(file)) std::ifstream(file).read(magic.data(), std::ssize(magic));
+  return magic == "\177ELF";
+}
+
+bool is_program(const fs::path& file) {
+  static const RE2 script(R"(\.(sh|bash|py|jl|pl|rb|lua|js|mjs|R|awk|jar))");
+  return is_file(file) &&
+         (::access(file.c_str(), X_OK) == 0 || RE2::FullMatch(file.extension().native(), script));
+}
+
+bool is_of_the_system(const fs::path& file) {
+  static const RE2 system(R"((/usr)?/(s?bin|lib\w*|share)/.*|/usr/local/cuda.*|/nix/store/.*)");
+  std::error_code ignored;
+  const auto folder = file.parent_path();
+  return RE2::FullMatch(file.native(), system) ||
+         (folder.filename() == "lib" && fs::exists(folder.parent_path() / "conda-meta", ignored));
+}
+
+std::string library_name(const fs::path& file) {
+  const auto name = file.filename().string();
+  if (!name.ends_with(".py") && !name.ends_with(".so") && name.find(".so.") == std::string::npos) return {};
+  auto folder = file.parent_path().filename().string();
+  auto stem = name.substr(0, name.find('.'));
+  if (name == "__init__.py") return folder;
+  if (name.ends_with(".py")) return stem;
+  if (glob_matches("*/compiled/v1.*", file)) return folder + ".jl";
+  // Many packages call their extension module _C.
+  return stem.starts_with('_') ? folder + "." + stem : stem;
+}
+
+BuildFiles::BuildFiles(const Build& build)
+    : root(real_path(build.entry.folder)), checkout(real_path(build.checkout())) {
+  const auto jit = real_path(jit_folder(build.prefix()));
+  std::error_code error;
+  for (fs::recursive_directory_iterator walk(root, fs::directory_options::skip_permission_denied, error), end;
+       walk != end; walk.increment(error)) {
+    const auto& file = walk->path();
+    if (file.filename() == ".git" || file == jit) {
+      walk.disable_recursion_pending();
+    } else if (walk->is_symlink(error)) {
+      continue;
+    } else if (walk->is_directory(error)) {
+      folders.insert(file);
+    } else {
+      by_name.emplace(file.filename(), file);
+      const auto name = library_name(file);
+      if (!name.empty() && (file.extension() != ".py" || is_importable(file, checkout)))
+        libraries.emplace(name, file);
+    }
+  }
+}
+
+}  // namespace culprit::lab

@@ -1,0 +1,31 @@
+// Tells, among the files that a run used, the copies of the project from harnesses, data and the system.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <set>
+#include <vector>
+
+#include "lab/build_files.hpp"
+
+namespace culprit::lab {
+
+// All paths are real.
+struct Usage {
+  std::set<std::filesystem::path> files;          // opened, executed or loaded
+  std::set<std::filesystem::path> beside_script;  // the modules that Python found in its script's folder
+  bool is_complete = false;                       // whether `files` has all that it opened in the build
+  std::filesystem::path clone;                    // the user's, if there is one
+  std::vector<std::filesystem::path> held;        // the suite and the pinned repositories
+  std::function<bool(const std::filesystem::path&)> is_written_by_a_build;
+};
+
+struct SharedCopy {
+  std::filesystem::path file;
+  bool is_certain = false;
+  bool is_library = false;
+};
+
+[[nodiscard]] std::vector<SharedCopy> shared_copies(const BuildFiles& build, const Usage& usage);
+
+}  // namespace culprit::lab
