@@ -18,7 +18,8 @@ enum class OwnUse { nothing, files, program, library };
 
 bool have_same_bytes(const fs::path& one, const fs::path& other) {
   std::error_code error;
-  if (fs::file_size(one, error) != fs::file_size(other, error) || error) return false;
+  const auto size = fs::file_size(one, error);
+  if (size == 0 || size != fs::file_size(other, error) || error) return false;
   std::ifstream first(one), second(other);
   using Bytes = std::istreambuf_iterator<char>;
   return std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
@@ -39,7 +40,8 @@ class CopyJudge {
     for (const auto& file : usage.files) {
       if (!lies_in(file, build.root)) continue;
       own_ = std::max(own_, use_of(file));
-      own_names_.insert({file.filename(), library_name(file)});
+      own_names_.insert(file.filename());
+      own_libraries_.insert(library_name(file));
     }
   }
 
@@ -49,9 +51,10 @@ class CopyJudge {
 
   [[nodiscard]] Likeness judge(const fs::path& file) const {
     if (lies_in(file, build_.root) || !is_file(file)) return Likeness::none;
-    if (is_library(file)) return own_names_.contains(library_name(file)) ? Likeness::none : library(file);
-    if (is_held(file) || own_names_.contains(file.filename())) return Likeness::none;
+    if (is_library(file)) return own_libraries_.contains(library_name(file)) ? Likeness::none : library(file);
+    if (is_held(file)) return Likeness::none;
     if (usage_.is_written_by_a_build(file)) return installed(file);
+    if (own_names_.contains(file.filename())) return Likeness::none;
     if (lies_in(file, usage_.clone)) return of_the_clone(file);
     return is_program(file) ? program(file) : Likeness::none;
   }
@@ -126,6 +129,7 @@ class CopyJudge {
   const Usage& usage_;
   OwnUse own_;
   std::set<std::string> own_names_;
+  std::set<std::string> own_libraries_;
 };
 
 }  // namespace
@@ -137,6 +141,7 @@ std::vector<SharedCopy> shared_copies(const BuildFiles& build, const Usage& usag
     if (const auto likeness = judge.judge(file); likeness != Likeness::none)
       copies.push_back({file, likeness == Likeness::certain, judge.is_library(file)});
   }
+  std::ranges::stable_partition(copies, &SharedCopy::is_library);
   return copies;
 }
 

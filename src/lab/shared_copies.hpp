@@ -26,6 +26,7 @@ struct SharedCopy {
   bool is_library = false;
 };
 
+// Libraries come first: the program that loads one is more often a harness.
 [[nodiscard]] std::vector<SharedCopy> shared_copies(const BuildFiles& build, const Usage& usage);
 
 }  // namespace culprit::lab

@@ -61,6 +61,10 @@ TEST_F(OwnCode, AStaticProgramBehindTheBuildsOwnScriptIsRefused) {
                  "shared/bench");
 }
 
+TEST_F(OwnCode, AWrapperOfTheSameNameDoesNotHideAnInstalledProgram) {
+  expect_refusal(attempt("install bench.sh $SHARED/go && echo $SHARED/go >go", "run: sh go"), "shared/go");
+}
+
 TEST_F(OwnCode, AFileOfTheUsersCloneIsRefusedUnlessItDrivesTheBuild) {
   expect_refusal(attempt("", R"(run: sh "$CLONE/bench.sh")"), "my lib/bench.sh");
   expect_refusal(attempt("", R"(run: cd "$CLONE" && cat timings)"), "my lib/timings");
