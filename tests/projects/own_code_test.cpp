@@ -13,15 +13,15 @@ class OwnCode : public ProjectTest {
  protected:
   OwnCode() {
     for (const int cost : {10, 13}) {
-      repository.commit(
-          {{"bench.sh", fmt::format("#!/bin/sh\necho copy {} ms\n", cost)},
-           {"tiles.py", fmt::format("cost = {}\n", cost)},
-           {"lib.c", fmt::format("int cost(void) {{ return {}; }}", cost)},
-           {"timings", fmt::format("copy {} ms\n", cost)},
-           {"harness.sh", "cat timings\n"},
-           {"src/random.py", ""},
-           {"bench.c",
-            "#include <stdio.h>\nint cost(void);\nint main(void) { printf(\"copy %d ms\\n\", cost()); }"}});
+      repository.commit({{"bench.sh", fmt::format("#!/bin/sh\necho copy {} ms\n", cost)},
+                         {"tiles.py", fmt::format("cost = {}\n", cost)},
+                         {"lib.c", fmt::format("int cost(void) {{ return {}; }}", cost)},
+                         {"timings", fmt::format("copy {} ms\n", cost)},
+                         {"harness.sh", "cat timings\n"},
+                         {"src/random.py", ""},
+                         {"bench.c",
+                          "#include <stdio.h>\nint cost(void);\nint main(void) { printf(\"copy %d.000 "
+                          "ms\\n\", cost()); }"}});
     }
     make_folders(folder / "shared");
   }
