@@ -7,6 +7,7 @@
 #include <limits>
 #include <numbers>
 #include <numeric>
+#include <span>
 #include <tuple>
 
 #include "bisect/statistics/numbers.hpp"
@@ -21,11 +22,24 @@ using Values = std::span<const double>;
 constexpr std::size_t wide_reach = 40;
 constexpr std::size_t near_reach = 8;
 
+// The part of the false alarms that plain levels may raise, and how many heights they are looked for at.
+constexpr double share_of_plain_levels = 0.1;
+constexpr std::size_t most_plain_heights = 6;
+// A case that flips between speeds has gaps too, so the order alone must be at least this unlikely.
+constexpr double likeliest_plain_order = 1e-3;
+
 struct Stretch {
   std::size_t begin = 0;
   std::size_t end = 0;
   double evidence = -std::numeric_limits<double>::infinity();  // -log p that it is like the rest.
 };
+
+// What a gap between two groups of values adds to their ranks. Even with heavy tails, each further value of
+// the smaller group is only as likely to fall clear of the gap as the gap leaves room for.
+double evidence_of_gap(double gap, double range, std::size_t smaller_group) {
+  constexpr double least_room = 1e-4;  // For exact counts, which leave none.
+  return -static_cast<double>(smaller_group - 1) * std::log(std::max(1 - gap / range, least_room));
+}
 
 // Tells how unlike the other values a stretch of them is, by the Mann-Whitney test.
 class Ranking {
@@ -78,13 +92,10 @@ class Ranking {
 
  private:
   // Ranks cannot prove a step in ten values, however plain it is. So where the lowest `count` are one side,
-  // the gap above them counts too: even with heavy tails, each further value of the smaller side is only as
-  // likely to fall clear of the gap as the gap leaves room for.
+  // the gap above them counts too.
   [[nodiscard]] double gap_evidence(std::size_t count) const {
-    constexpr double least_room = 1e-4;  // For exact counts, which leave none.
-    const double room = 1 - (sorted_[count] - sorted_[count - 1]) / (sorted_.back() - sorted_.front());
-    const auto smaller_side = static_cast<double>(std::min(count, sorted_.size() - count));
-    return -(smaller_side - 1) * std::log(std::max(room, least_room));
+    return evidence_of_gap(sorted_[count] - sorted_[count - 1], sorted_.back() - sorted_.front(),
+                           std::min(count, sorted_.size() - count));
   }
 
   std::vector<double> sorted_;
@@ -218,6 +229,113 @@ void settle_cuts(Values values, std::vector<std::size_t>& cuts, double needed_ev
   }
 }
 
+// Values that are neighbours once sorted.
+struct Height {
+  double low = 0;
+  double high = 0;
+  std::size_t count = 0;
+};
+
+// The groups between the `bounds`, but for those too small for a level: their values are outliers.
+std::vector<Height> heights_between(Values sorted, std::vector<std::size_t> bounds) {
+  bounds.insert(bounds.end(), {0, sorted.size()});
+  std::ranges::sort(bounds);
+  std::vector<Height> heights;
+  for (std::size_t i = 1; i < bounds.size(); ++i) {
+    const std::size_t count = bounds[i] - bounds[i - 1];
+    if (count >= shortest_level) heights.push_back({sorted[bounds[i - 1]], sorted[bounds[i] - 1], count});
+  }
+  return heights;
+}
+
+double log_choices(std::size_t among, std::size_t chosen) {
+  double sum = 0;
+  for (std::size_t i = 1; i <= chosen; ++i)
+    sum += std::log(static_cast<double>(among - chosen + i) / static_cast<double>(i));
+  return sum;
+}
+
+// Where the values pass from one height to another, if they stay at each for a level, the gaps between the
+// heights dwarf their noise, and chance does not explain it.
+std::vector<std::size_t> cuts_between(Values values, const std::vector<Height>& heights,
+                                      double needed_evidence) {
+  std::vector<std::size_t> cuts, visits(heights.size());
+  auto current = heights.end();
+  std::size_t length = shortest_level;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto height = std::ranges::lower_bound(heights, values[i], {}, &Height::high);
+    if (height == heights.end() || values[i] < height->low) continue;
+    if (height != current) {
+      if (length < shortest_level) return {};
+      if (current != heights.end()) cuts.push_back(i);
+      ++visits[static_cast<std::size_t>(height - heights.begin())];
+      current = height;
+      length = 0;
+    }
+    ++length;
+  }
+  if (length < shortest_level || heights.size() < 2) return {};
+
+  // All the orders of these values, against those with as many levels. Each further level halves its share.
+  const auto kinds = static_cast<double>(heights.size()), steps = static_cast<double>(cuts.size());
+  double evidence = -std::log(kinds) - steps * std::log(kinds - 1) - (steps + 2 - kinds) * std::numbers::ln2;
+  double of_gaps = 0;
+  std::size_t counted = 0;
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    const auto& [low, high, count] = heights[i];
+    counted += count;
+    evidence += log_choices(counted, count) -
+                log_choices(count - (shortest_level - 1) * visits[i] - 1, visits[i] - 1);
+    if (i == 0) continue;
+    const Height& below = heights[i - 1];
+    if (2 * (low - below.high) < high - below.low) return {};
+    of_gaps += evidence_of_gap(low - below.high, high - below.low, std::min(count, below.count));
+  }
+  if (evidence < -std::log(likeliest_plain_order) || evidence + of_gaps < needed_evidence) return {};
+  return cuts;
+}
+
+// Several short levels hide each other from a test of one stretch against the rest. So the values are also
+// grouped at their widest gaps, without regard to their order, and the order of the groups is tested.
+std::vector<std::size_t> plain_cuts(Values values, double needed_evidence) {
+  if (values.size() < 3 * shortest_level) return {};
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  std::vector<std::pair<double, std::size_t>> gaps;
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    if (sorted[i] > sorted[i - 1])
+      gaps.emplace_back((sorted[i - 1] - sorted[i]) / (std::abs(sorted[i - 1]) + std::abs(sorted[i])), i);
+  }
+  const auto widest = std::span(gaps).first(std::min(gaps.size(), most_plain_heights - 1));
+  std::ranges::partial_sort(gaps, gaps.begin() + std::ssize(widest));
+
+  std::vector<std::size_t> bounds, best;
+  for (const auto& gap : widest) {
+    bounds.push_back(gap.second);
+    auto cuts = cuts_between(values, heights_between(sorted, bounds),
+                             needed_evidence + std::log(static_cast<double>(widest.size())));
+    // A single step is for the ranks to judge.
+    if (cuts.size() > std::max<std::size_t>(best.size(), 1)) best = std::move(cuts);
+  }
+  return best;
+}
+
+// Looks in the whole series, and within each level. A plain cut replaces any other that is too near it.
+void add_plain_cuts(Values values, std::vector<std::size_t>& cuts, double needed_evidence) {
+  std::vector<std::size_t> plain = plain_cuts(values, needed_evidence);
+  for (std::size_t piece = 1; piece < cuts.size() && cuts.size() > 2; ++piece) {
+    const std::size_t begin = cuts[piece - 1];
+    for (const std::size_t cut : plain_cuts(values.subspan(begin, cuts[piece] - begin), needed_evidence))
+      plain.push_back(begin + cut);
+  }
+  for (const std::size_t cut : plain) {
+    std::erase_if(cuts, [&](std::size_t other) {
+      return other < cut + shortest_level && cut < other + shortest_level;
+    });
+    cuts.insert(std::ranges::lower_bound(cuts, cut), cut);
+  }
+}
+
 // 1 for a rise, -1 for a fall, 0 for too little of either.
 int sign_of_change(const ChangePoint& change, double threshold) {
   const double step = change.after - change.before;
@@ -228,9 +346,10 @@ int sign_of_change(const ChangePoint& change, double threshold) {
 }  // namespace
 
 std::vector<ChangePoint> find_changes(Values values, const ChangePolicy& policy) {
-  const double needed_evidence = -std::log(policy.false_alarm_rate);
+  const double needed_evidence = -std::log((1 - share_of_plain_levels) * policy.false_alarm_rate);
   std::vector<std::size_t> cuts = propose_cuts(values, needed_evidence);
   settle_cuts(values, cuts, needed_evidence);
+  add_plain_cuts(values, cuts, -std::log(share_of_plain_levels * policy.false_alarm_rate));
 
   std::vector<ChangePoint> changes;
   for (std::size_t cut = 1; cut + 1 < cuts.size(); ++cut) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -22,9 +23,15 @@ class Source {
         picked_(select_commits(history_.commits(), config, filter)),
         shown_(picked_.size()) {}
 
+  [[nodiscard]] std::vector<db::Point> all_points(const db::Series& series) {
+    return history_.points(series);
+  }
+
+  [[nodiscard]] bool picks(const db::Point& point) const { return picked_[point.commit]; }
+
   [[nodiscard]] std::vector<db::Point> points(const db::Series& series) {
-    auto points = history_.points(series);
-    std::erase_if(points, [&](const db::Point& point) { return !picked_[point.commit]; });
+    auto points = all_points(series);
+    std::erase_if(points, [&](const db::Point& point) { return !picks(point); });
     return points;
   }
 
@@ -47,9 +54,9 @@ class Source {
   std::vector<std::shared_ptr<const report::HistoryCommit>> shown_;
 };
 
-report::SeriesName name_of(const db::Series& series) {
+report::SeriesName name_of(const config::Config& config, const db::Series& series) {
   return {series.case_name, series.metric,
-          series.unit,      series.better == db::Better::higher ? "higher" : "lower",
+          series.unit,      higher_is_better(config, series) ? "higher" : "lower",
           series.workload,  label_of(series.testbed)};
 }
 
@@ -71,13 +78,13 @@ std::string revision_word(const report::HistoryCommit& commit, const db::Setup& 
                      (setup.toolchain.empty() ? "" : "@" + setup.toolchain));
 }
 
-report::HistoryChange change_of(Source& source, const db::Series& series,
+report::HistoryChange change_of(Source& source, const report::SeriesName& name,
                                 const std::vector<db::Point>& points, const Step& step) {
   const auto commit = source.commit_of(points[step.point]),
              previous = source.commit_of(points[step.previous]);
   const db::Setup& setup = source.setup_of(points[step.point]);
   return {
-      name_of(series),
+      name,
       commit,
       previous,
       step.before,
@@ -97,7 +104,8 @@ report::HistoryResult history(const db::Database& database, const config::Config
   for (const db::Series& series : selected) {
     const auto points = source.points(series);
     if (points.empty()) continue;
-    auto& shown = result.series.emplace_back(report::HistorySeries{name_of(series), series.decides}).points;
+    auto& shown =
+        result.series.emplace_back(report::HistorySeries{name_of(config, series), series.decides}).points;
     shown.reserve(points.size());
     const db::Point* previous = &points.front();
     for (const db::Point& point : points) {
@@ -122,15 +130,23 @@ report::ChangesResult changes(const db::Database& database, const config::Config
   report::ChangesResult result;
   long broken = 0, too_short = 0;
   for (const db::Series& series : selected) {
-    const auto points = source.points(series);
-    if (points.empty()) continue;
-    for (const Step& step : find_steps(config, series, points, selected.size()))
-      result.changes.push_back(change_of(source, series, points, step));
+    const auto points = source.all_points(series);
+    std::set<std::size_t> setups;  // of the picked points
     std::map<std::size_t, std::size_t> by_setup;
+    for (const db::Point& point : points) {
+      ++by_setup[point.setup];
+      if (source.picks(point)) setups.insert(point.setup);
+    }
+    if (setups.empty()) continue;
+    for (const Step& step : find_steps(config, series, points, selected.size())) {
+      if (!source.picks(points[step.point])) continue;
+      result.changes.push_back(change_of(source, name_of(config, series), points, step));
+      result.changes.back().direction_known = policy_of(config, series).direction_known;
+    }
     std::size_t longest = 0;
-    for (const db::Point& point : points) longest = std::max(longest, ++by_setup[point.setup]);
+    for (const auto setup : setups) longest = std::max(longest, by_setup[setup]);
     ++result.series;
-    broken += by_setup.size() > 1 ? 1 : 0;
+    broken += setups.size() > 1 ? 1 : 0;
     too_short += longest < 2 * bisect::shortest_level ? 1 : 0;
   }
 
@@ -148,6 +164,11 @@ report::ChangesResult changes(const db::Database& database, const config::Config
     result.caveats.push_back(fmt::format(
         "The driver, toolchain or workload changed in {} series. A step at such a break is not reported.",
         broken));
+  }
+  if (!std::ranges::all_of(result.changes, &report::HistoryChange::direction_known)) {
+    result.caveats.emplace_back(
+        "Where a case \"rose\" or \"fell\", it is not known which way is better, and a rise is counted as "
+        "worse. Give it `better: higher` or `better: lower` under `cases:` in the config.");
   }
   if (!result.changes.empty()) {
     result.caveats.emplace_back(

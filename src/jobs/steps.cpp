@@ -10,8 +10,16 @@
 namespace culprit::jobs {
 
 config::CasePolicy policy_of(const config::Config& config, const db::Series& series) {
-  return config::policy_for(
-      config, {.case_name = series.case_name, .metric = series.metric, .decides = series.decides});
+  const auto better = series.better == db::Better::higher ? formats::Better::higher : formats::Better::lower;
+  return config::policy_for(config, {.case_name = series.case_name,
+                                     .metric = series.metric,
+                                     .unit = series.unit,
+                                     .better = better,
+                                     .decides = series.decides});
+}
+
+bool higher_is_better(const config::Config& config, const db::Series& series) {
+  return policy_of(config, series).better == formats::Better::higher;
 }
 
 std::vector<Step> find_steps(const config::Config& config, const db::Series& series,
@@ -27,8 +35,8 @@ std::vector<Step> find_steps(const config::Config& config, const db::Series& ser
     std::vector<double> values;
     for (const auto point : own) values.push_back(points[point].value);
     for (const auto& [index, before, after] : bisect::find_changes(values, policy))
-      steps.push_back({own[index], own[index - 1], before, after,
-                       (after > before) == (series.better == db::Better::lower)});
+      steps.push_back(
+          {own[index], own[index - 1], before, after, (after > before) != higher_is_better(config, series)});
   }
   return steps;
 }

@@ -13,6 +13,9 @@ namespace culprit::jobs {
 
 [[nodiscard]] config::CasePolicy policy_of(const config::Config& config, const db::Series& series);
 
+// The config's word counts over the stored one, which may be older or imported.
+[[nodiscard]] bool higher_is_better(const config::Config& config, const db::Series& series);
+
 struct Step {
   std::size_t point = 0;     // the first at the new level
   std::size_t previous = 0;  // the last at the old one
@@ -26,6 +29,7 @@ struct Step {
 };
 
 // Each setup's points are searched apart. The config's confidence is shared among `series_searched` series.
+// Give it all the points: a step near the edge of a part has too few beside it to show.
 [[nodiscard]] std::vector<Step> find_steps(const config::Config& config, const db::Series& series,
                                            std::span<const db::Point> points, std::size_t series_searched);
 

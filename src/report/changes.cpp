@@ -20,13 +20,14 @@ void draw_step(Page& page, std::span<const HistoryChange> changes, const SeriesL
   std::vector<Row> rows;
   for (const auto& change : changes) {
     const bool worse = change.direction == Direction::regression;
-    const Tone tone = worse ? Tone::bad : Tone::good;
+    const Tone tone = !change.direction_known ? Tone::doubtful : worse ? Tone::bad : Tone::good;
+    const auto* word = change.direction_known ? (worse ? "worse" : "better") : (worse ? "rose" : "fell");
     rows.push_back({{label(change)},
                     {format_value(change.before, change.unit)},
                     {"->"},
                     {format_value(change.after, change.unit)},
                     {change.ratio ? format_ratio(*change.ratio) : "", tone},
-                    {worse ? "worse" : "better", tone}});
+                    {word, tone}});
   }
   page.table(rows, "lrlrrl");
   page.line(changes.front().command, Tone::faint, 2);

@@ -86,7 +86,8 @@ struct HistoryChange : SeriesName {
   double after = 0;
   std::optional<double> ratio;  // empty for a rise from zero
   Direction direction = Direction::regression;
-  std::string command;  // the bisect that checks it
+  std::string command;          // the bisect that checks it
+  bool direction_known = true;  // if not, `direction` supposes that lower is better
 
   static void fields(auto& self, auto&& field) {
     field("commit", self.commit->hash);
@@ -98,6 +99,7 @@ struct HistoryChange : SeriesName {
     field("previous", self.previous->hash);
     field("date", self.commit->date);
     field("command", self.command);
+    field("direction_known", self.direction_known);
   }
 };
 

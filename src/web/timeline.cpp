@@ -43,12 +43,16 @@ bool Timelines::decides(const db::Series& series) const { return jobs::policy_of
 Timeline Timelines::read(const db::Series& series, std::size_t newest) {
   Timeline timeline{history_.points(series)};
   leave_out_trials(timeline);
-  auto& points = timeline.points;
-  if (points.size() > newest) points.erase(points.begin(), points.end() - static_cast<long>(newest));
   add_findings(series, timeline);
   add_steps(series, timeline);
   add_environment_changes(timeline);
   std::ranges::stable_sort(timeline.marks, {}, &Mark::point);
+
+  auto& points = timeline.points;
+  const std::size_t older = points.size() - std::min(points.size(), newest);
+  points.erase(points.begin(), points.begin() + static_cast<long>(older));
+  std::erase_if(timeline.marks, [&](const Mark& mark) { return mark.point < older; });
+  for (auto& mark : timeline.marks) mark.point -= older;
   return timeline;
 }
 

@@ -48,7 +48,7 @@ class Timelines {
   // Whether a change in it counts, by its format and the config.
   [[nodiscard]] bool decides(const db::Series& series) const;
 
-  // Of its newest points alone, if there are more.
+  // Of its newest points alone, if there are more. Its steps are found among them all.
   [[nodiscard]] Timeline read(const db::Series& series, std::size_t newest = SIZE_MAX);
 
  private:

@@ -55,6 +55,18 @@ TEST(Changes, SeesAPlainStepInAShortHistory) {
   EXPECT_THAT(find_changes(series_of({{5, 1}, {4, 1.2}}, 0.01), {}), ElementsAre(step(5, 1, 1.2)));
 }
 
+TEST(Changes, SeesADoublingThatIsHalfFixedFourValuesLater) {
+  EXPECT_THAT(find_changes(series_of({{4, 10}, {4, 20}, {4, 15}}, 0.01), {}),
+              ElementsAre(step(4, 10, 20), step(8, 20, 15)));
+}
+
+TEST(Changes, SeesShortLevelsThatComeAndGoAmongManySeriesAndBesideAnOutlier) {
+  auto values = series_of({{5, 10}, {4, 20}, {3, 10}, {4, 30}}, 0.005);
+  values[1] = 900;
+  EXPECT_THAT(find_changes(values, among_500_series),
+              ElementsAre(step(5, 10, 20), step(9, 20, 10), step(12, 10, 30)));
+}
+
 TEST(Changes, SeesAnExactCountRiseFromZero) {
   EXPECT_THAT(find_changes(series_of({{4, 0}, {3, 2}}, 0), among_500_series),
               ElementsAre(FieldsAre(4, 0, 2)));
@@ -96,8 +108,12 @@ TEST(Changes, AConstantOrTinySeriesHasNone) {
 
 TEST(Changes, ShuffledSeriesRaiseFewerFalseAlarmsThanAllowed) {
   constexpr unsigned trials = 200;
-  for (const std::vector<Level>& levels :
-       {std::vector<Level>{{12, 1}}, {{60, 1}}, {{30, 1}, {30, 2}}, {{50, 1}, {3, 9}, {3, 80}}}) {
+  for (const std::vector<Level>& levels : {std::vector<Level>{{12, 1}},
+                                           {{60, 1}},
+                                           {{30, 1}, {30, 2}},
+                                           {{50, 1}, {3, 9}, {3, 80}},
+                                           {{4, 10}, {4, 20}, {4, 15}},
+                                           {{10, 1}, {10, 2}}}) {
     unsigned alarms = 0;
     for (unsigned seed = 0; seed < trials; ++seed) {
       auto values = series_of(levels, 0.05, seed);

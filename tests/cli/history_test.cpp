@@ -60,6 +60,22 @@ TEST_F(History, MeasuredCommitsGiveAStepWhoseCommandFindsTheCulprit) {
   EXPECT_THAT(output_of("culprit history copy"), AllOf(HasSubstr("300.0 us ┤"), HasSubstr("+50.0%")));
 }
 
+TEST_F(History, ARangeShowsTheStepsAtItsEdgesAndNoneBeyond) {
+  import_history();
+  for (const std::string part : {"--range c4..", "--range ..c5", "--since 2024-03-15 --until 2024-03-15"})
+    EXPECT_THAT(output_of("culprit changes --json " + part), HasSubstr(R"("commit":"c5")")) << part;
+  for (const std::string part : {"--range c5..", "--range ..c4"})
+    EXPECT_THAT(output_of("culprit changes " + part), HasSubstr("No step found")) << part;
+}
+
+TEST_F(History, TheConfigSaysWhichWayAStoredSeriesIsBetter) {
+  import_history();
+  write_file(repository.path() / "config.yaml",
+             "workloads: [{run: cat timings}]\ncases: {copy: {better: higher}}\n");
+  EXPECT_THAT(output_of("culprit changes"), HasSubstr("0 for the worse"));
+  EXPECT_THAT(output_of("culprit history copy"), HasSubstr("higher is better"));
+}
+
 TEST_F(History, CommitsFollowTheirParentsWhateverTheirDatesOrAFilesRowsSay) {
   add_commits(1, [](int) { return "copy 200 us"; });
   const auto in_order = output_of(R"(
