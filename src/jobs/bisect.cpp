@@ -52,6 +52,7 @@ report::BisectResult search(Job& job, const report::Revision& good, const report
                                             report::revision_label(bad), count_of(range.commits, "commit"),
                                             workspace.lab.machine().name())});
   auto searched = search_range(job, "", range);
+  search_relandings(job, "", good, bad, scope, searched);
   search_good_branch(job, good, bad, scope, searched);
   note_remedies(workspace, bad.toolchain, searched.result);
   enter_submodules(job, bad.toolchain, searched);

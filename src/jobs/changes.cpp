@@ -91,6 +91,17 @@ CaseChange reversed(CaseChange change) {
   return change;
 }
 
+Changes left_by(const config::Config& config, Changes changes, const std::vector<report::Finding>& findings) {
+  for (auto& rest : changes) {
+    const auto name = CaseName::of(rest);
+    for (const auto& finding : findings) {
+      if (const auto* part = find_case(finding.cases, name))
+        rest = followed_by(rest, reversed(*part), threshold_of(config, name));
+    }
+  }
+  return moved(std::move(changes));
+}
+
 bool undoes(const CaseChange& gain, const CaseChange& loss, double threshold) {
   if (followed_by(loss, gain, threshold).verdict == Verdict::same) return true;
   if (!gain.before || !gain.after || !loss.before || !loss.after) return false;

@@ -25,7 +25,7 @@ using Changes = std::vector<report::CaseChange>;
 // Null if none is of that case.
 [[nodiscard]] const report::CaseChange* find_case(const Changes& changes, const CaseName& name);
 
-// How far it moved, as the logarithm of a factor. Infinite for a timeout or a rise from zero.
+// How far it moved, as the logarithm of a factor. Infinite for a timeout, a failure or a rise from zero.
 [[nodiscard]] double size_of(const report::CaseChange& change);
 
 // Both changes together. It is slower or faster only if its interval excludes no change and it reaches the
@@ -34,6 +34,10 @@ using Changes = std::vector<report::CaseChange>;
                                              double threshold);
 
 [[nodiscard]] report::CaseChange reversed(report::CaseChange change);
+
+// What is still slower or faster of the changes, once the findings are taken out.
+[[nodiscard]] Changes left_by(const config::Config& config, Changes changes,
+                              const std::vector<report::Finding>& findings);
 
 // Whether `gain` gives back just what `loss` took: the same factor, or, if the case has moved in between, the
 // same amount.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -12,16 +11,14 @@ namespace culprit::jobs {
 namespace {
 
 // A step on the good branch moves the good end, so it accounts for its inverse between the ends.
-void account_for(const report::CaseChange& step, double threshold, Changes& unexplained) {
-  const auto left = std::ranges::find(unexplained, CaseName::of(step), &CaseName::of);
+void account_for(const config::Config& config, const report::CaseChange& step, Changes& unexplained) {
+  const auto name = CaseName::of(step);
+  const auto left = std::ranges::find(unexplained, name, &CaseName::of);
   if (left == unexplained.end()) return;
-  if (left->ratio && left->interval && step.ratio && step.interval) {
-    *left->ratio *= *step.ratio;
-    left->interval = {left->interval->at(0) * step.interval->at(0),
-                      left->interval->at(1) * step.interval->at(1)};
+  if (left->ratio > 0 && step.ratio > 0) {
     if (left->before) *left->before /= *step.ratio;
-    const bool excludes_no_change = left->interval->at(0) > 1 || left->interval->at(1) < 1;
-    if (excludes_no_change && std::abs(*left->ratio - 1) >= threshold) return;
+    *left = followed_by(*left, step, threshold_of(config, name));
+    if (left->verdict != report::Verdict::same) return;
   }
   unexplained.erase(left);
 }
@@ -56,8 +53,7 @@ void search_good_branch(Job& job, const report::Revision& good, const report::Re
       return find_case(open_cases, CaseName::of(change)) != nullptr;
     };
     if (std::ranges::none_of(finding.cases, matters)) continue;
-    for (const auto& change : finding.cases)
-      account_for(change, workspace.config.threshold, result.unexplained);
+    for (const auto& change : finding.cases) account_for(workspace.config, change, result.unexplained);
     finding.on_good_branch = true;
     result.findings.push_back(std::move(finding));
   }

@@ -26,7 +26,7 @@ void draw_entry(Page& page, const Alert& alert) {
   page.line(
       fmt::format("Alert {}, {}, from {} on {}", alert.id, name_of(alert.state), alert.opened, alert.branch),
       tone_of(alert.state));
-  page.paragraph(headline(alert.cause), Tone::plain, indent, indent);
+  page.paragraph(alert.gains.empty() ? headline(alert) : headline(alert.cause), Tone::plain, indent, indent);
   const auto& suspects = alert.cause.finding.details;
   for (const auto& suspect : std::span(suspects).first(std::min(suspects.size(), most_suspects))) {
     const auto line = short_hash(alert.commit.value_or(suspect.commit)) + "  " + printable(suspect.subject);
@@ -73,7 +73,8 @@ std::string headline(const Move& move) {
 }
 
 std::string headline(const Alert& alert) {
-  if (alert.gains.empty()) return headline(alert.cause);
+  if (alert.gains.empty())
+    return fmt::format("{} made {}", mover_text(alert.cause), effects_text(alert.cases));
   const auto culprit = alert.commit ? short_hash(*alert.commit) : mover_text(alert.cause);
   if (alert.state != AlertState::fixed) {
     return fmt::format("{} won back part of what {} lost. Left: {}", gainer_text(alert), culprit,
@@ -81,6 +82,8 @@ std::string headline(const Alert& alert) {
   }
   std::vector<std::string> labels;
   for (const auto& change : alert.cases) labels.push_back(case_label(change, alert.cases));
+  if (std::ranges::all_of(alert.cases, &CaseChange::fails))
+    return fmt::format("{} repaired {}, which {} made fail", gainer_text(alert), listing(labels, 2), culprit);
   return fmt::format("{} won back what {} lost in {}", gainer_text(alert), culprit, listing(labels, 2));
 }
 

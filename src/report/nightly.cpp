@@ -12,6 +12,9 @@
 namespace culprit::report {
 namespace {
 
+constexpr std::string_view how_to_give_a_direction =
+    "Give the case `better: higher` or `better: lower` under `cases:` in the config.";
+
 std::string title_of(const Alert& alert, Occasion news) {
   if (news == Occasion::environment) return "Environment: " + headline(alert.cause);
   if (news == Occasion::regression) return "Regression: " + headline(alert.cause);
@@ -76,9 +79,30 @@ std::string gain_markdown(const Finding& gain) {
 
 Notice notice_about(const Alert& alert, Occasion news) {
   Notice notice{.event = news, .title = title_of(alert, news), .alert = alert};
-  if (tells_of_a_gain(notice)) return notice;
-  notice.notes = notes_on_cause(alert);
-  if (!alert.gains.empty()) notice.notes.push_back("Since then, " + headline(alert) + ".");
+  if (!tells_of_a_gain(notice)) {
+    notice.notes = notes_on_cause(alert);
+    if (!alert.gains.empty()) notice.notes.push_back("Since then, " + headline(alert) + ".");
+  }
+  if (!std::ranges::all_of(alert.cases, [](const auto& one) { return one.direction_known || one.fails; }))
+    notice.notes.push_back("This supposes that lower is better. " + std::string(how_to_give_a_direction));
+  return notice;
+}
+
+Notice notice_of_fall(const Move& move) {
+  const auto& cases = move.finding.cases;
+  std::vector<std::string> labels;
+  Notice notice{.event = Occasion::fall};
+  for (const auto& change : cases) {
+    labels.push_back(case_label(change, cases));
+    notice.notes.push_back(fmt::format(
+        "{} fell from {} to {} ({}).", labels.back(), format_value(change.before.value_or(0), change.unit),
+        format_value(change.after.value_or(0), change.unit), change_text(change)));
+  }
+  notice.title = fmt::format("Not sure: {} fell with {}, which may be a regression", listing(labels, 2),
+                             mover_text(move));
+  notice.notes.push_back("Culprit does not know which way is better. " +
+                         std::string(how_to_give_a_direction));
+  notice.notes.push_back(fmt::format("Evidence: culprit show {}", move.job));
   return notice;
 }
 
@@ -96,6 +120,8 @@ std::string headline(const NightlyResult& result) {
   if (result.has_regression()) return head + " is newly slower";
   if (!result.unconfirmed.empty())
     return fmt::format("Not sure: {} looks slower than {}, but it could not be confirmed", head, base);
+  if (std::ranges::count(result.notices, Occasion::fall, &Notice::event) > 0)
+    return fmt::format("Not sure: a case fell on {} since {}, and lower may be worse", head, base);
   if (result.base == result.head) return "No new commits on " + head;
   return fmt::format("Nothing is newly slower on {} since {}", head, base);
 }

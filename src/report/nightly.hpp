@@ -10,10 +10,10 @@
 
 namespace culprit::report {
 
-enum class Occasion { regression, partial_fix, fix, environment, force_push, broken, stalled };
+enum class Occasion { regression, partial_fix, fix, environment, force_push, broken, stalled, fall };
 constexpr auto names(Occasion) {
   return std::to_array<std::string_view>(
-      {"regression", "partial_fix", "fix", "environment", "force_push", "broken", "stalled"});
+      {"regression", "partial_fix", "fix", "environment", "force_push", "broken", "stalled", "fall"});
 }
 
 // One thing that the maintainers are told, once.
@@ -37,6 +37,9 @@ struct Notice {
 
 // `news` is what happened to the alert tonight.
 [[nodiscard]] Notice notice_about(const Alert& alert, Occasion news);
+
+// Of cases that fell, and for which nobody has said whether that is better.
+[[nodiscard]] Notice notice_of_fall(const Move& move);
 
 struct NightlyResult {
   std::int64_t job = 0;  // 0 if none was started

@@ -100,6 +100,25 @@ TEST_F(Book, ACreepThatGoesOnIsToldAgainOnlyAtFourTimesItsSize) {
   EXPECT_NEAR(alerts[0].alert.cases.at(0).ratio.value(), 1.09, 1e-9);
 }
 
+TEST_F(Book, ACreepShowsItsPresentSizeBetweenItsNotices) {
+  night({creep(100, 106)});
+  auto deeper = creep(106, 120);
+  deeper.to = "tonight";
+  EXPECT_THAT(night({deeper}), IsEmpty());
+  EXPECT_THAT(report::headline(alerts[0].alert), testing::HasSubstr("..tonight made copy 20.0% slower"));
+  EXPECT_NEAR(alerts[0].alert.cause.finding.cases.at(0).ratio.value(), 1.2, 1e-9);
+  night({creep(120, 110)});
+  EXPECT_THAT(report::headline(alerts[0].alert), testing::HasSubstr("Left: copy 10.0% slower"));
+}
+
+TEST_F(Book, ARepairWinsNothingBackForAnOlderSlowdown) {
+  auto mend = step("b", 200, 120);
+  mend.finding.cases[0].before = mend.finding.cases[0].ratio = std::nullopt;
+  mend.finding.cases[0].fails = true;
+  night({step("a", 100, 120)});
+  EXPECT_THAT(night({mend}), IsEmpty());
+}
+
 TEST_F(Book, ATimeoutIsFixedByTheCommitThatEndsIt) {
   auto hang = step("a", 100, 200), mend = step("b", 200, 100);
   hang.finding.cases[0].after = hang.finding.cases[0].ratio = std::nullopt;
@@ -128,6 +147,14 @@ Levels measure(std::mt19937& random, double level, double spread) {
     round.runs.push_back(
         {.commit = "c", .readings = {{.case_name = "copy", .samples = {level * luck(random)}}}});
   return levels_of(settings, {round}, "c");
+}
+
+TEST(Levels, AShiftOfARateKeepsItsDirection) {
+  const auto rate = [](double value) { return Levels{{.higher_is_better = true, .value = value}}; };
+  const auto found = shifts(settings, rate(100), rate(70), false);
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_EQ(found[0].verdict, report::Verdict::slower);
+  EXPECT_TRUE(found[0].higher_is_better);
 }
 
 TEST(Levels, YearsOfOrdinaryNoiseAreNoShiftAndASlowerMachineIs) {

@@ -75,6 +75,7 @@ void AlertBook::credit(const Move& move, CaseChange gain) {
     set_left(alert, left);
     if (alert.gains.empty() || !is_same_move(alert.gains.back(), move)) alert.gains.push_back(move);
     entry->regained.insert(name);
+    if (loss.fails) entry->repaired.insert(name);
     entry->changed = true;
     if (left.verdict != Verdict::faster) return;
     gain = left;  // the rest goes to an older alert
@@ -87,7 +88,8 @@ std::vector<AlertBook::Entry*> AlertBook::creditors(const Move& move, const Case
   std::vector<Entry*> open, undone;
   for (auto& entry : entries_ | std::views::reverse) {
     const auto* loss = find_case(entry.alert.cases, name);
-    if (loss == nullptr) continue;
+    // That a case works again says nothing of the time that it had lost before.
+    if (loss == nullptr || (gain.fails && loss->after)) continue;
     if (says_it_reverts(move, entry.alert)) return {&entry};
     if (undoes(gain, *loss, threshold_of(config_, name))) undone.push_back(&entry);
     if (entry.alert.state == AlertState::open) open.push_back(&entry);
@@ -127,12 +129,13 @@ bool AlertBook::deepens_creep(const Move& move, const CaseChange& loss) {
   unsettle(name, &*entry);
   set_left(alert, whole);
   entry->changed = true;
-  const auto* told = find_case(alert.cause.finding.cases, name);
-  if (told == nullptr || size_of(whole) >= creep_worth_retelling * size_of(*told)) {
-    alert.cause.finding.cases = alert.cases;
-    alert.cause.to = move.to;
+  if (entry->told.empty()) entry->told = alert.cause.finding.cases;
+  alert.cause.finding.cases = alert.cases;
+  alert.cause.to = move.to;
+  const auto* told = find_case(entry->told, name);
+  if (told == nullptr || size_of(whole) >= creep_worth_retelling * size_of(*told))
     entry->news = Occasion::regression;
-  }
+  if (entry->news) entry->told = alert.cases;
   return true;
 }
 
@@ -156,15 +159,22 @@ void AlertBook::rename(const std::string& commit, const std::string& new_commit)
 std::vector<AlertBook::Entry*> AlertBook::measurable() {
   std::vector<Entry*> found;
   for (auto& entry : entries_) {
-    if (entry.alert.state == AlertState::open && entry.alone && !entry.regained.empty())
+    if (entry.alert.state == AlertState::open && entry.alone && entry.regained != entry.repaired)
       found.push_back(&entry);
   }
   return found;
 }
 
+std::vector<AlertBook::Entry> AlertBook::repairs() const {
+  auto found = entries_;
+  std::erase_if(found, [](const Entry& entry) { return entry.repaired.empty(); });
+  return found;
+}
+
 void AlertBook::correct(Entry& entry, const Changes& measured) {
   for (const auto& left : measured) {
-    if (left.verdict != Verdict::unsure) set_left(entry.alert, left);
+    if (left.verdict != Verdict::unsure && !entry.repaired.contains(CaseName::of(left)))
+      set_left(entry.alert, left);
   }
 }
 

@@ -19,6 +19,7 @@ class AlertBook {
     bool changed = false;
     std::optional<report::Occasion> news;
     Focus regained;  // the cases that got time back
+    Focus repaired;  // those of them that had failed
   };
 
   // `config` must outlive the book.
@@ -35,6 +36,9 @@ class AlertBook {
 
   // Replaces an entry's calculated remainder by that comparison, in the cases for which it has a verdict.
   static void correct(Entry& entry, const Changes& measured);
+
+  // The alerts of which a case works again, at a speed that is yet to be compared.
+  [[nodiscard]] std::vector<Entry> repairs() const;
 
   // The alerts that changed, in their new states. New ones have the id 0. A slowdown that was won back before
   // anybody heard of it is left out.

@@ -15,10 +15,12 @@ struct TrackedAlert {
   report::Alert alert;
   // Nothing else has moved its cases since `alert.cause.from`, so a comparison with that shows what is left.
   bool alone = true;
+  std::vector<report::CaseChange> told;  // the size in the last notice, of a creep that has deepened
 
   static void fields(auto& self, auto&& field) {
     report::Alert::fields(self.alert, field);
     field("alone", self.alone);
+    field("told", self.told);
   }
 };
 

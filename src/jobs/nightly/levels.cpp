@@ -79,6 +79,10 @@ Changes shifts(const config::Config& config, const Levels& earlier, const Levels
     const auto& [workload, name, metric, unit] = level.name;
     found.push_back({workload, name, metric, unit, slower ? report::Verdict::slower : report::Verdict::faster,
                      before->value, level.value, ratio});
+    found.back().higher_is_better = level.higher_is_better;
+    const formats::Reading reading{.case_name = name, .metric = metric, .unit = unit, .decides = true};
+    found.back().direction_known =
+        level.higher_is_better || config::policy_for(config, reading).direction_known;
   }
   report::sort_worst_first(found);
   return found;

@@ -34,6 +34,7 @@ void settle_lost_culprits(AlertBook& book, const git::Repository& repository,
     const auto& alert = tracked.alert;
     if (std::ranges::count(lost_heads, alert.cause.to) == 0 || repository.contains(alert.commit.value_or("")))
       continue;
+    if (!tracked.told.empty()) continue;  // a creep that began before its last step
     const auto again =
         std::ranges::find_if(moves, [&](const auto& one) { return has_subject_of(one, alert); });
     if (again != moves.end()) {

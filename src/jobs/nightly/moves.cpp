@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "jobs/explain.hpp"
 #include "jobs/follow_up.hpp"
@@ -22,9 +23,24 @@ constexpr double thresholds_of_a_creep = 2;
 
 // Whether fresh runs show a change the same way round.
 bool agrees(const report::CaseChange* again, const report::CaseChange& change) {
-  if (again == nullptr || !again->interval || !change.ratio) return false;
+  if (again == nullptr) return false;
+  if (!again->interval || !change.ratio)
+    return change.fails && again->fails && again->verdict == change.verdict;
   const auto [low, high] = *again->interval;
   return *change.ratio > 1 ? low > 1 : high < 1;
+}
+
+// A culprit that is reverted and lands again between two heads leaves them alike, and its alert out of date.
+std::vector<Finding> open_culprits(const git::Repository& repository,
+                                   const std::vector<TrackedAlert>& standing, const std::string& head) {
+  std::vector<Finding> culprits;
+  for (const auto& tracked : standing) {
+    const auto& alert = tracked.alert;
+    if (alert.state == report::AlertState::open && alert.commit && repository.contains(*alert.commit) &&
+        repository.is_ancestor(*alert.commit, head))
+      culprits.push_back({.commit = alert.commit, .cases = alert.cases});
+  }
+  return culprits;
 }
 
 class Tracer {
@@ -36,8 +52,8 @@ class Tracer {
         from_anchor_(span.from_anchor),
         changes_(std::move(changes)) {}
 
-  Traced along_history(const std::string& stage) {
-    const auto result = search(stage, from_);
+  Traced along_history(const std::string& stage, const std::vector<Finding>& older) {
+    const auto result = search(stage, from_, older);
     for (const auto& finding : result.findings) add(finding);
     if (!traced_.finished) return traced_;
 
@@ -76,24 +92,31 @@ class Tracer {
                return rewrite.twin_of(commit).has_value();
              });
     });
-    for (const auto& [alert, alone] : standing) {
+    for (const auto& tracked : standing) {
+      const auto& alert = tracked.alert;
       if (alert.commit && std::ranges::count(rewrite.dropped(), *alert.commit) > 0 &&
           !rewrite.twin_of(*alert.commit))
         erase_repeat(fresh, alert.cause.finding);
     }
-    if (traced_.finished) add_rest(left_by(fresh), result, Mover::force_push);
+    if (traced_.finished)
+      add_rest(left_by(job_.workspace().config, changes_, fresh), result, Mover::force_push);
     for (const auto& finding : fresh) add(finding);
     return traced_;
   }
 
  private:
-  report::BisectResult search(const std::string& stage, const std::string& good) {
+  report::BisectResult search(const std::string& stage, const std::string& good,
+                              const std::vector<Finding>& older = {}) {
     auto& workspace = job_.workspace();
-    const auto range = range_between(workspace, {.commit = good}, {.commit = to_}, {});
-    workspace.events(report::Note{fmt::format("Bisecting {}..{}, {}", short_hash(good), short_hash(to_),
-                                              count_of(range.commits, "commit"))});
     auto searched = job_.with_focus(names_of(changes_), [&] {
-      auto found = search_range(job_, stage, range, BrokenEnds::give_up);
+      Searched found;
+      if (!changes_.empty()) {
+        const auto range = range_between(workspace, {.commit = good}, {.commit = to_}, {});
+        workspace.events(report::Note{fmt::format("Bisecting {}..{}, {}", short_hash(good), short_hash(to_),
+                                                  count_of(range.commits, "commit"))});
+        found = search_range(job_, stage, range, BrokenEnds::give_up);
+      }
+      search_relandings(job_, stage, {.commit = good}, {.commit = to_}, {}, found, older);
       note_remedies(workspace, "", found.result);
       enter_submodules(job_, "", found);
       if (found.finished)
@@ -101,12 +124,7 @@ class Tracer {
       return found;
     });
     traced_.finished = searched.finished;
-    // To the search, a workload that has none of these cases looks broken.
-    const auto& kinds = searched.conclusion.caveats;
-    for (std::size_t i = 0; i < searched.result.caveats.size(); ++i) {
-      if (i >= kinds.size() || kinds[i].kind != bisect::Caveat::Kind::workloads_broken)
-        traced_.caveats.push_back(searched.result.caveats[i]);
-    }
+    append(traced_.caveats, caveats_under_focus(searched));
     return std::move(searched.result);
   }
 
@@ -128,17 +146,6 @@ class Tracer {
     });
     if (repeat == findings.end()) repeat = std::ranges::find_if(findings, has_its_effect);
     if (repeat != findings.end()) findings.erase(repeat);
-  }
-
-  [[nodiscard]] Changes left_by(const std::vector<Finding>& findings) const {
-    auto left = changes_;
-    for (auto& rest : left) {
-      for (const auto& finding : findings) {
-        if (const auto* part = find_case(finding.cases, CaseName::of(rest)))
-          rest = followed_by(rest, reversed(*part), threshold(rest));
-      }
-    }
-    return moved(left);
   }
 
   void add(const Finding& finding) {
@@ -183,10 +190,15 @@ class Tracer {
 
 Traced trace_moves(Job& job, const std::string& stage, const Span& span, const Changes& changes,
                    const std::vector<TrackedAlert>& standing) {
-  if (changes.empty()) return {};
+  if (span.from.empty() || span.from == span.to) return {};
+  const auto& repository = job.workspace().repository;
+  const auto older =
+      span.from_anchor ? std::vector<Finding>{} : open_culprits(repository, standing, span.from);
+  if (changes.empty() && older.empty()) return {};
   Tracer tracer(job, span, changes);
-  const auto rewrite = Rewrite::between(job.workspace().repository, span.from, span.to);
-  return rewrite ? tracer.across(*rewrite, stage, standing) : tracer.along_history(stage);
+  const auto rewrite = Rewrite::between(repository, span.from, span.to);
+  if (!rewrite) return tracer.along_history(stage, older);
+  return changes.empty() ? Traced{} : tracer.across(*rewrite, stage, standing);
 }
 
 }  // namespace culprit::jobs

@@ -44,6 +44,19 @@ Focus cases_of_open(const std::vector<TrackedAlert>& standing) {
   return names;
 }
 
+// A fall is a speed-up only where lower is known to be better. One that an alert waits for is told with that.
+std::vector<report::Notice> notices_of_falls(const std::vector<Move>& moves, const Focus& awaited) {
+  std::vector<report::Notice> notices;
+  for (auto move : moves) {
+    std::erase_if(move.finding.cases, [&](const report::CaseChange& change) {
+      return change.verdict != Verdict::faster || change.direction_known || !change.before ||
+             awaited.contains(CaseName::of(change));
+    });
+    if (!move.finding.cases.empty()) notices.push_back(report::notice_of_fall(move));
+  }
+  return notices;
+}
+
 void rename_culprits(AlertBook& book, const Rewrite& rewrite, const std::vector<TrackedAlert>& standing) {
   for (const auto& tracked : standing) {
     const auto& culprit = tracked.alert.commit;
@@ -181,7 +194,9 @@ bool Night::check_anchor(const Anchor& anchor) {
   const auto awaited = cases_of_open(standing_alerts(workspace_.database, watch_.branch));
   Changes changes;
   for (const auto& change : measured.cases) {
-    if (change.verdict == Verdict::faster && !awaited.contains(CaseName::of(change))) continue;
+    if (change.verdict == Verdict::faster && change.direction_known &&
+        !awaited.contains(CaseName::of(change)))
+      continue;
     focus.erase(CaseName::of(change));
     changes.push_back(change);
   }
@@ -213,6 +228,7 @@ bool Night::trace(News& news, const std::string& stage, const std::string& from,
     AlertBook::correct(*entry, left.cases);
     traced.finished = left.finished;
   }
+  traced.finished = traced.finished && compare_repaired(book, stage, traced.moves);
   if (!traced.finished) {
     tell_culprits(traced.moves, standing);
     append(result_.unconfirmed, with_verdict(changes, Verdict::slower));
@@ -220,9 +236,28 @@ bool Night::trace(News& news, const std::string& stage, const std::string& from,
   }
   append(result_.unconfirmed, traced.unconfirmed);
   append(result_.caveats, traced.caveats);
+  append(news.notices, notices_of_falls(traced.moves, cases_of_open(standing)));
   news.caveats = std::move(traced.caveats);
   news.moves = std::move(traced.moves);
   news.alerts = book.close();
+  return true;
+}
+
+// A case may come back at another speed than it had before it failed. No commit in between can be measured.
+bool Night::compare_repaired(AlertBook& book, const std::string& stage, std::vector<Move>& moves) {
+  for (const auto& entry : book.repairs()) {
+    const auto& cause = entry.alert.cause;
+    const auto& from = cause.by == report::Mover::commit ? cause.finding.before.commit : cause.from;
+    if (!workspace_.repository.contains(from)) continue;
+    const auto since =
+        compare_commits(job_, fmt::format("{}/repair/{}", stage, from), from, head_, entry.repaired);
+    if (!since.finished) return false;
+    const auto changes = moved(since.cases);
+    if (changes.empty()) continue;
+    const report::Finding finding{
+        .direction = direction_of(changes), .confidence = workspace_.config.confidence, .cases = changes};
+    book.enter(moves.emplace_back(Move{report::Mover::unknown, from, head_, finding, job_.id()}));
+  }
   return true;
 }
 

@@ -38,6 +38,8 @@ class Night {
   [[nodiscard]] bool check_anchor(const Anchor& anchor);
   [[nodiscard]] bool trace(News& news, const std::string& stage, const std::string& from,
                            const Changes& changes);
+  [[nodiscard]] bool compare_repaired(AlertBook& book, const std::string& stage,
+                                      std::vector<report::Move>& moves);
 
   [[nodiscard]] bool still_times_out();
   void tell_culprits(const std::vector<report::Move>& moves, const std::vector<TrackedAlert>& standing);
