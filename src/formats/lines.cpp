@@ -51,7 +51,7 @@ std::optional<Fields> split_plain(std::string_view line) {
 // Makes "200 us" of "200 us +- 0.3", "200 ± 3 us" and "200 us (sd 0.3)". Returns whether there was a spread.
 bool cut_spread(std::string& line) {
   static const RE2 at_end(
-      R"((?i)(\d\s*[^\s\d.,(]\S*?),?\s*[(\[]?\s*(?:±|\+/?-|\b(?:sd|std|stdd?ev|std\.? dev\.?|sem|mad|iqr|cv)\b|σ))"
+      R"((?i)(\d\s*(?:[^\s\d.,(]\S*?)??[^\s\d.,(]),?\s*[(\[]?\s*(?:±|\+/?-|\b(?:sd|std|stdd?ev|std\.? dev\.?|sem|mad|iqr|cv)\b|σ))"
       R"([\s:=]*\d[\d.,]*(?:e[-+]?\d+)?\s*[^\s\d()]*\s*[)\]]?(?:\s*\([^()]*\))?$)");
   static const RE2 before_unit(R"((\d)\s*\(?(?:±|\+/?-)\s*\d[\d.,]*(?:[eE][-+]?\d+)?%?\)?\s*(\S+)$)");
   return RE2::Replace(&line, at_end, R"(\1)") || RE2::Replace(&line, before_unit, R"(\1 \2)");

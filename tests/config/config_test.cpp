@@ -109,6 +109,17 @@ TEST_F(ConfigFile, AFilePastTheLimitsIsRefused) {
   EXPECT_THAT(reading("env: " + std::string(100'000, '[')), fails_with("config.yaml:"));
 }
 
+TEST_F(ConfigFile, ADirectionIsKnownOnlyIfTheUnitOrTheUserTellsIt) {
+  const auto config = read("cases:\n  golf: {better: lower}\n");
+  const auto known = [&](const char* name, const char* unit) {
+    return policy_for(config, {name, unit, unit, formats::Better::lower, true}).direction_known;
+  };
+  EXPECT_TRUE(known("scan", "s"));
+  EXPECT_TRUE(known("scan", "cycles"));
+  EXPECT_TRUE(known("golf", "points"));
+  EXPECT_FALSE(known("scan", "points"));
+}
+
 TEST_F(ConfigFile, TheLaterOfTwoCaseRulesWins) {
   auto config = read("cases:\n  'launch/*': {threshold: 10%, mute: true}\n  launch/big: {mute: false}\n");
   const formats::Reading big{"launch/big", "time", "s", formats::Better::lower, true};

@@ -52,6 +52,21 @@ TEST(Import, ReadsAWideFileHoweverASpreadsheetSavedIt) {
   }
 }
 
+TEST(Import, ATitleTellsARateOrASpeedUpFromATime) {
+  const ImportedFile file = read_history(
+      "commit,GFLOPS,tokens_per_sec,speedup,bandwidth (GB/s),water (ns/day),vs cuBLAS,bandwidth_test\n"
+      "a,2,2,2,2,2,2x,2\n",
+      {.unit = "ms"});
+  std::vector<std::string> series;
+  for (const db::Reading& one : file.batch.runs.at(0).run.readings) {
+    series.push_back(fmt::format("{}: {} {}{}", one.case_name, one.samples.at(0), one.unit,
+                                 one.better == db::Better::higher ? "^" : ""));
+  }
+  EXPECT_THAT(series,
+              ElementsAre("GFLOPS: 2 ^", "tokens_per_sec: 2 ^", "speedup: 2 ^", "bandwidth: 2000000000 B/s^",
+                          "water: 2 ns/day^", "vs cuBLAS: 2 x^", "bandwidth_test: 0.002 s"));
+}
+
 TEST(Import, ReadsALongFileWhateverItsColumnsAreCalled) {
   for (const char* text :
        {"commit,case,value\na,copy,1234.5\na,scan,2\nb,copy,2000\n",

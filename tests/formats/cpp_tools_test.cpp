@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/filter.hpp"
 #include "readings.hpp"
 
 namespace culprit::formats {
@@ -43,7 +44,23 @@ TEST(GoogleBenchmark, AFailedOrSkippedCaseIsNeverATime) {
   for (const std::string& output : outputs) {
     EXPECT_THAT(parse(output).readings, IsEmpty());
     EXPECT_THAT(notes(parse(output)), ElementsAre("a failed: no GPU.", "b was skipped: big."));
+    EXPECT_THAT(failures(parse(output)), ElementsAre("a"));
   }
+}
+
+TEST(GoogleBenchmark, OneFailedRepetitionFailsTheCase) {
+  const Parsed parsed =
+      parse(google_json(R"({"name": "a", "real_time": 1}, {"name": "a", "error_occurred": true})"));
+  EXPECT_THAT(parsed.readings, IsEmpty());
+  EXPECT_THAT(failures(parsed), ElementsAre("a"));
+}
+
+TEST(GoogleBenchmark, NamesakesStayApartInWhateverOrderTheyRan) {
+  EXPECT_THAT(shown(parse(google_json(R"(
+    {"name": "a", "family_index": 4, "real_time": 9, "time_unit": "s"},
+    {"name": "a", "family_index": 1, "real_time": 1, "time_unit": "s"},
+    {"name": "a", "family_index": 4, "real_time": 8, "time_unit": "s"})"))),
+              ElementsAre("a #2 | time* | 9 8 s", "a | time* | 1 s"));
 }
 
 TEST(GoogleBenchmark, TheConsoleHasCountersWithPrefixesAndNamesWithSpaces) {
@@ -99,6 +116,36 @@ TEST(Nvbench, TheColdGpuMeanDecidesAndStatesWithoutOneAreNotes) {
   EXPECT_THAT(notes(parsed), ElementsAre(HasSubstr("throttled"), "scan [N=3] was skipped: too large."));
 }
 
+TEST(Nvbench, AnExceptionIsAFailureThoughItIsRecordedAsASkip) {
+  for (const char* output :
+       {R"({"benchmarks": [{"name": "scan", "states": [
+         {"name": "N=1", "is_skipped": true, "skip_reason": "Unexpected error: bad_alloc"},
+         {"name": "N=2", "is_skipped": true, "skip_reason": "too large"}]}]})",
+        "Run:  [1/2] scan [N=1]\nPass: Cold: 1.0ms GPU, 1.1ms CPU\nFail: Unexpected error: bad_alloc\n"
+        "Run:  [2/2] scan [N=2]\nSkip: too large\n"}) {
+    EXPECT_THAT(parse(output).readings, IsEmpty());
+    EXPECT_THAT(failures(parse(output)), ElementsAre("scan [N=1]"));
+  }
+}
+
+TEST(Nvbench, TwoStatesWithOneNameAreTwoCasesAndTwoRunsAreSamples) {
+  const auto state = [](int seconds) {
+    return fmt::format(R"({{"name": "T=I", "summaries": [{{"tag": "nv/cold/time/gpu/mean",
+                           "data": [{{"name": "value", "value": {}}}]}}]}})",
+                       seconds);
+  };
+  const std::string json =
+      R"({"benchmarks": [{"name": "scan", "states": [)" + state(1) + "," + state(9) + "]}]}\n";
+  const std::string log =
+      "Run:  [1/2] scan [T=I]\nPass: CpuOnly: 1000.0ms\nRun:  [2/2] scan [T=I]\nPass: CpuOnly: 9000.0ms\n";
+  for (const std::string& output : {json, log}) {
+    EXPECT_THAT(shown(parse(output + output)),
+                ElementsAre("scan [T=I] | time* | 1 1 s", "scan [T=I] #2 | time* | 9 9 s"));
+  }
+  EXPECT_EQ(filter_arguments("-b {name}", "nvbench", {"scan [T=I]", "scan [T=I] #2"}),
+            filter_arguments("-b {name}", "nvbench", {"scan [T=I]"}));
+}
+
 TEST(Nvbench, OlderLayoutsGiveTheSameCaseAndMetric) {
   for (
       const char* states :
@@ -124,6 +171,7 @@ TEST(Catch2, SectionsNameACaseAndAFailureIsNoTime) {
   EXPECT_THAT(shown(parsed),
               ElementsAre("sort / a < b / x | time* | 1.5e-06 s", "sort / a < b / x | stddev | 2e-09 s"));
   EXPECT_THAT(notes(parsed), ElementsAre("sort / a < b / y failed: boom.", HasSubstr("an assertion")));
+  EXPECT_THAT(failures(parsed), ElementsAre("sort / a < b / y", "sort / c / z"));
 }
 
 TEST(Catch2, ACutReportAndTheConsoleReportAreNamed) {
@@ -142,6 +190,13 @@ v1,1,CUTLASS,gemm,sgemm,incorrect,success,64,f32:row,1,0.1,,
                                          "sgemm m=64 beta=0 | bandwidth | 1.07374182e+09 B/s^",
                                          "sgemm m=64 beta=0 | flops | 3e+09 FLOP/s^"));
   EXPECT_THAT(notes(parsed), ElementsAre("sgemm m=64 beta=1 failed: incorrect."));
+}
+
+TEST(Cutlass, AKernelThatDoesNotSupportTheProblemHasNotFailed) {
+  EXPECT_THAT(
+      failures(parse("Provider,Operation,Disposition,Status,Runtime\nCUTLASS,a,not_supported,success,0\n"
+                     "CUTLASS,b,failed,success,0\nCUTLASS,c,incorrect,success,1\n")),
+      ElementsAre("b", "c"));
 }
 
 TEST(Cutlass, ASpreadsheetsSemicolonsAreReadAndACutRowIsRefused) {

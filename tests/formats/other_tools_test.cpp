@@ -40,6 +40,30 @@ TEST(Hyperfine, ACommandThatFailedIsNeverATime) {
     {"command": "b", "times": [1, 1], "exit_codes": [0, 3]}, {"command": "c", "times": [1], "exit_codes": [null]}]})");
   EXPECT_THAT(shown(parsed), ElementsAre("a | time* | 2 s", "a | memory | 64 B"));
   EXPECT_THAT(notes(parsed), ElementsAre("b failed: exit code 3.", HasSubstr("signal")));
+  EXPECT_THAT(failures(parsed), ElementsAre("b", "c"));
+}
+
+TEST(Hyperfine, TwoCommandsWithOneNameAreTwoCases) {
+  EXPECT_THAT(
+      shown(parse(R"({"results": [{"command": "a", "times": [1]}, {"command": "a", "times": [9]}]})")),
+      ElementsAre("a | time* | 1 s", "a #2 | time* | 9 s"));
+}
+
+TEST(PytestBenchmark, ATestThatFailsAfterItsBenchmarkHasNoTime) {
+  const Parsed parsed = parse(
+      "Name (time in ms)  Median\ntest_a[x y]  1.0\ntest_b  2.0\nLegend:\n"
+      "FAILED t.py::Sums::test_a[x y] - assert [1] == [2]\n");
+  EXPECT_THAT(shown(parsed), ElementsAre("test_b | time* | 0.002 s"));
+  EXPECT_THAT(failures(parsed), ElementsAre("test_a[x y]"));
+}
+
+TEST(Go, AFailureHasTheNameThatItsResultWouldHave) {
+  const std::string failure = "--- FAIL: BenchmarkY\n--- SKIP: BenchmarkZ\n";
+  EXPECT_THAT(failures(parse(failure + "BenchmarkX-8 1 5 ns/op\n")), ElementsAre("BenchmarkY-8"));
+  EXPECT_THAT(failures(parse(failure + "BenchmarkX 1 5 ns/op\nBenchmarkX-4 1 5 ns/op\n")),
+              ElementsAre("BenchmarkY", "BenchmarkY-4"));
+  EXPECT_THAT(failures(parse(failure + "BenchmarkW 1 5 ns/op\nBenchmarkX/n-64 1 5 ns/op\n")),
+              ElementsAre("BenchmarkY"));
 }
 
 TEST(Julia, GroupsNestAndTheWrapperIsOptional) {

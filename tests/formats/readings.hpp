@@ -36,4 +36,13 @@ inline std::vector<std::string> notes(const Parsed& parsed) {
   return texts;
 }
 
+// The cases that failed.
+inline std::vector<std::string> failures(const Parsed& parsed) {
+  std::vector<std::string> names;
+  for (const Note& note : parsed.notes) {
+    if (note.kind == Note::Kind::failed) names.push_back(note.case_name);
+  }
+  return names;
+}
+
 }  // namespace culprit::formats
