@@ -44,10 +44,11 @@ const BatchBuilder::Meaning& BatchBuilder::meaning_of(const Sample& sample) {
   auto& [unit, metric, better] = place->second;
   if (!is_new) return place->second;
   unit = formats::parse_unit(sample.unit.empty() ? options_.unit : sample.unit);
-  const std::string& title = sample.metric.empty() ? sample.case_name : sample.metric;
+  const std::string case_name = sample.is_cost ? "" : sample.case_name;
+  const std::string& title = sample.metric.empty() ? case_name : sample.metric;
   if (sample.unit.empty() && formats::is_wrong_unit_for(title, unit)) unit = {};
   metric = sample.metric.empty() ? unit.metric() : sample.metric;
-  if (formats::direction_of(unit.name, metric, sample.case_name) == formats::Better::higher)
+  if (formats::direction_of(unit.name, metric, case_name) == formats::Better::higher)
     better = db::Better::higher;
   else if (!formats::is_known_unit(unit.name) && sample.metric.empty())
     unknown_units_.insert(unit.name);

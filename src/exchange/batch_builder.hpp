@@ -21,6 +21,7 @@ struct Sample {
   std::optional<db::Better> better;
   std::optional<bool> decides;
   double value = 0;
+  bool is_cost = false;  // Its column is called "time" or the like, whatever its case is called.
 };
 
 // Gathers a file's values into runs, and works out the order of its commits.

@@ -72,7 +72,8 @@ class RowReader {
                   .unit = amount.unit.empty() ? written_unit : amount.unit,
                   .better = better(),
                   .decides = decides(),
-                  .value = *value};
+                  .value = *value,
+                  .is_cost = column.is_cost};
   }
 
   [[nodiscard]] const std::string& text(Role role) const {

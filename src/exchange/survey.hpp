@@ -14,6 +14,7 @@ namespace culprit::exchange {
 struct ValueColumn {
   std::size_t index = 0;
   Title title;
+  bool is_cost = false;  // In a long file, it is called "time" or the like.
 };
 
 // What only the whole of a sheet can tell about how to read any one of its cells.

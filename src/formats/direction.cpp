@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include <fmt/core.h>
+
 #include "formats/match.hpp"
 #include "formats/words.hpp"
 
@@ -25,38 +27,51 @@ std::string as_words(std::string_view name) {
 // The patterns match whole words of as_words().
 constexpr const char* cost_words =
     "(?:run|wall|cpu|gpu|real)?times?|duration|elapsed|latency|latencies|delay|ttft|tpot|itl|overhead|"
-    "slow ?down|slower|[num]s|[num]?secs?|(?:nano|micro|milli)?seconds?|minutes|hours|days|ticks|cycles?|"
-    "clocks|cpi|bytes|[kmgt]i?b|mem|memory|rss|allocs?|allocations?|mallocs|instructions|insns|instrs|"
-    "calls|syscalls|launches|spills|registers|stalls?|miss|misses|faults?|errors?|failures?|loss|drops?|"
-    "energy|power|[mk]?j|joules?|[mk]?wh?|watts?";
+    "slow ?down|slower|stalls?|miss|misses|faults?|errors?|failures?|loss|drops?";
 constexpr const char* speed_words =
-    "[a-z]*(?:throughput|bandwidth|flops)|goodput|bw|speed|speed ?ups?|faster|(?:bit|frame|hash)?rate|"
+    "[a-z]*(?:throughput|bandwidth|flops|speed)|goodput|bw|speed ?ups?|faster|(?:bit|frame|hash)?rate|"
     "[kmgtp]?(?:f?lups|teps|iops|[fqrswt]ps)|[kmgtp](?:ops|ups|cups|ips|pps|bps)|ips|pps|ipc|sypd";
+// These are costs too, unless they only say what a speed counts: "bandwidth gb".
+constexpr const char* amount_words =
+    "[num]s|[num]?secs?|(?:nano|micro|milli)?seconds?|minutes|hours|days|ticks|cycles?|clocks|cpi|bytes|"
+    "[kmgt]i?b|mem|memory|rss|allocs?|allocations?|mallocs|instructions|insns|instrs|calls|syscalls|launches|"
+    "spills|registers|energy|power|[mk]?j|joules?|[mk]?wh?|watts?";
 
-std::optional<Better> direction_of_words(const std::string& words, bool last_word_only) {
+// The last word that tells wins: "bandwidth test time" is a time.
+std::optional<Better> direction_of_noun(const std::string& words, bool at_the_end) {
+  static const RE2 telling(
+      fmt::format(R"((?:.* )?(?:({})|{})\d*(?: (?:{}))?( .*)?)", cost_words, speed_words, amount_words));
+  static const RE2 amount(fmt::format(R"((?:.* )?(?:{})( .*)?)", amount_words));
+  std::string cost;
+  std::string rest;
+  if (full_match(words, telling, &cost, &rest) && (!at_the_end || rest.empty()))
+    return cost.empty() ? Better::higher : Better::lower;
+  if (full_match(words, amount, &rest) && (!at_the_end || rest.empty())) return Better::lower;
+  return std::nullopt;
+}
+
+std::optional<Better> direction_of_words(const std::string& words, bool at_the_end) {
   // Work for a cost is a speed, however many other things it is divided by.
   static const RE2 per_cost(
-      R"(\bper (?:.* )?(?:[num]?s|[num]?secs?|seconds?|min|minute|h|hr|hour|day|cycle|clock|clk|j|joule|w|watt)\b)");
+      R"(\bper (?:.* )?(?:[num]?s|[num]?secs?|seconds?|min|minute|h|hr|hour|day|cycle|clock|clk|j|joule|w|watt)\b)"
+      R"(|\b(?:toks?|tokens|[kmgt]i?b|img|images|samples|items|ops|req|[kmgt]?flops?) (?:s|sec)$)");
   static const RE2 wall_per_simulated(
       R"(\b(?:s|secs?|seconds?|min|minutes?|h|hrs?|hours?|days?) per [fpnum]s$)");
   static const RE2 bad_rate(R"(\b(?:miss|error|fail|failure|fault|loss|drop|stall)(?:e?s)? (?:rate|per)\b)");
-  static const RE2 divisor(" per .*");
-  // The last word that tells wins: "bandwidth test time" is a time.
-  static const RE2 telling(std::string(R"((?:.* )?(?:()") + cost_words + ")|" + speed_words +
-                           R"()\d*( .*)?)");
   if (partial_match(words, wall_per_simulated) || partial_match(words, bad_rate)) return Better::lower;
   if (partial_match(words, per_cost)) return Better::higher;
-  std::string amount = words;
-  RE2::Replace(&amount, divisor, "");
-  std::string cost;
-  std::string rest;
-  if (!full_match(amount, telling, &cost, &rest) || (last_word_only && !rest.empty())) return std::nullopt;
-  return cost.empty() ? Better::higher : Better::lower;
+  if (const auto divided = direction_of_noun(words.substr(0, words.find(" per ")), at_the_end))
+    return divided;
+  // The slash of "read/throughput" divides nothing.
+  return direction_of_noun(words, at_the_end) == Better::higher ? std::optional(Better::higher)
+                                                                : std::nullopt;
 }
 
 // A case is named after what it runs, so only the end of its name tells: "bandwidth_test" may be a time.
 std::optional<Better> direction_of_case(std::string_view name) {
   static const RE2 per_time(R"((?i).*(/|per[ _-]?)(s|secs?|seconds?|min|hour|day)\b.*)");
+  static const RE2 function("(?i)^(test|bm|bench)_|^Benchmark[A-Z]|::test");
+  if (partial_match(name, function)) return std::nullopt;
   if (names_a_speed_up(name)) return Better::higher;
   // Other slashes are those of a path, as in "gemm/w/64".
   if (!full_match(name, per_time)) name.remove_prefix(name.rfind('/') + 1);

@@ -30,7 +30,9 @@ enum class Shape {
   plain,
 };
 
-bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
+bool has_digit(std::string_view text) {
+  return std::ranges::any_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
 
 std::optional<Fields> split_plain(std::string_view line) {
   auto words = split_words(line);
@@ -46,6 +48,13 @@ std::optional<Fields> split_plain(std::string_view line) {
   }
   if (words.size() != 3 || (!has_digit(words[1]) && !read_number(words[1]))) return std::nullopt;
   return Fields{std::string(words[0]), std::string(words[1]), std::string(words[2])};
+}
+
+// A quick look that spares most lines of a log the patterns below.
+bool ends_in_a_measure(std::string_view line) {
+  constexpr std::size_t longest_ending = 32;
+  line.remove_prefix(line.size() - std::min(line.size(), longest_ending));
+  return has_digit(line) || contains_in_any_case(line, "nan") || contains_in_any_case(line, "inf");
 }
 
 // Makes "200 us" of "200 us +- 0.3", "200 ± 3 us" and "200 us (sd 0.3)". Returns whether there was a spread.
@@ -65,7 +74,7 @@ std::string without_padding(std::string_view name) {
 
 std::optional<Fields> split_loose(std::string_view line) {
   static const RE2 form(
-      R"((\pL[^\t]*?)(?:\s*[:=]\s+|\s+|:)([-+]?\d[\d.,]*(?:[eE][-+]?\d+)?|-?(?i:nan|inf)\b)\s*([^\s\d.,]\S*))");
+      R"(((?:\d\w*)?\pL[^\t]*?)(?:\s*[:=]\s+|\s+|:)([-+]?\d[\d.,]*(?:[eE][-+]?\d+)?|-?(?i:nan|inf)\b)\s*([^\s\d.,]\S*))");
   Fields fields;
   if (!full_match(line, form, &fields.name, &fields.value, &fields.unit)) return {};
   fields.name = without_padding(fields.name);
@@ -107,20 +116,26 @@ bool is_a_statistic(std::string_view name) {
   return full_match(name, statistic);
 }
 
-// Whether what stands before a number is a sentence, a log's prefix or a row of other figures.
-bool is_no_name(std::string_view name) {
-  static const RE2 log_word(
-      R"((?i)(^| )(took|takes|taking|finished|done|completed?|elapsed|passed|failed|ok|pass|fail|built|)"
-      R"(compiled|compiling|linking|loaded|loading|waiting|sleeping|retrying|using|downloaded|warning|error|)"
-      R"(info|debug|note|timeout|eta|remaining|is|was|are|were|has|the)( |$))"
+bool is_a_sentence(std::string_view name) {
+  static const RE2 sentence(
+      R"((?i)(^| )(took|takes|taking|finished|done|completed?|elapsed|passed|failed|built|loaded|timeout|eta|)"
+      R"(remaining|is|was|are|were|has|the)( |$))"
+      R"(|^(ok|pass|fail|warning|error|info|debug|note|compil(ed|ing)|link(ed|ing)|loading|wait(ed|ing)|sleeping|)"
+      R"(slept|spent|retrying|using|running|download(ed|ing)|fetch(ed|ing)|install(ed|ing)|process(ed|ing)|)"
+      R"(start(ed|ing)|sav(ed|ing)|generated|created|received|wrote|ran|total test)( |$))"
       R"(|(^| )(in|after|for|to|of|at|on|by|every|within|about|than|and|-+|\.+|=+|->|=>)$)"
-      R"(|^((total|wall|real|user|sys|system|cpu|test|execution|run|clock) ?)*(time|duration)?$)"
+      R"(|^((total|wall|real|user|sys|system|test|execution|run|clock) ?)*(time|duration)?$)"
       R"(|^(build|compile|compilation|link|configure|download|load|init|initiali[sz]ation|set-?up|start-?up|)"
-      R"(warm-?up|sleep)( (time|duration|model|weights|data))?$|^total test )"
-      R"(|^(step|iter|iteration|epoch|run|round|trial|rep|attempt) #?\d)");
-  static const RE2 other_text(
-      R"(^[A-Z][a-z]+(ed|ing) |: |\||\.\.\.|^[^(<\[]*[,;] |(^|[ =])\d+\.\d+|\d ?([nuµμm]?s|sec)( |$))");
-  return partial_match(name, log_word) || partial_match(name, other_text);
+      R"(warm-?up|sleep)( (time|duration|model|weights|data))?$)"
+      R"(|^(step|iter|iteration|epoch|run|round|trial|rep|attempt) #?\d)"
+      R"(|: |\.\.\.|^[^(<\[]*[,;] |(^|[ =])\d+\.\d+)");
+  return partial_match(name, sentence);
+}
+
+// Such a name would change with each run.
+bool holds_a_measurement(std::string_view name) {
+  static const RE2 measurement(R"(\||(^|[ =:])[\d.]+ ?([nuµμm]?s|sec|\S+/s),?( |$))");
+  return partial_match(name, measurement);
 }
 
 // Unlike a plain line's, an ambiguous comma in what may be a log is no error.
@@ -133,11 +148,14 @@ bool is_readable(const std::string& value) {
 }
 
 bool may_be_a_result(const Fields& fields) {
+  if (parse_unit(fields.unit).quantity == Quantity::other && !fields.has_spread && !direction_of(fields.unit))
+    return false;
   static const RE2 iterations(R"(.* \d+)");
   static const RE2 per_iteration(R"(.*/(op|iter))");
   if (full_match(fields.unit, per_iteration) && full_match(fields.name, iterations)) return false;
-  return !is_no_name(fields.name) && !is_a_statistic(fields.name) && !is_a_setting(fields) &&
-         !lower_case(fields.unit).ends_with("hz") && is_readable(fields.value);
+  return (fields.has_spread || !is_a_sentence(fields.name)) && !holds_a_measurement(fields.name) &&
+         !is_a_statistic(fields.name) && !is_a_setting(fields) && !lower_case(fields.unit).ends_with("hz") &&
+         is_readable(fields.value);
 }
 
 struct Line {
@@ -157,17 +175,21 @@ Line classify_plain(Fields fields, bool named) {
 
 Line classify(std::string_view text, bool named) {
   if (text.starts_with('#') || text.size() > 2 * max_name_bytes) return {};
-  const bool may_be_loose = text.size() <= longest_loose_line;
-  std::string line(text);
-  const bool has_spread = may_be_loose && has_digit(line) && cut_spread(line);
-  if (auto fields = split_plain(line)) {
-    const bool is_number = !has_spread || is_readable(fields->value);
-    Line plain = classify_plain(std::move(*fields), named);
-    if (plain.shape == Shape::plain && is_number) return plain;
+  if (auto fields = split_plain(text)) {
+    Line line = classify_plain(std::move(*fields), named);
+    if (line.shape == Shape::plain) return line;
   }
-  auto fields = may_be_loose ? split_loose(line) : std::nullopt;
-  if (!fields || !direction_of(fields->unit) || !may_be_a_result(*fields)) return {};
+  if (text.size() > longest_loose_line || !ends_in_a_measure(text)) return {};
+  std::string bare(text);
+  const bool has_spread = cut_spread(bare);
+  if (auto fields = has_spread ? split_plain(bare) : std::nullopt; fields && is_readable(fields->value)) {
+    Line line = classify_plain(std::move(*fields), named);
+    if (line.shape == Shape::plain) return line;
+  }
+  auto fields = split_loose(bare);
+  if (!fields) return {};
   fields->has_spread = has_spread;
+  if (!may_be_a_result(*fields)) return {};
   return {Shape::loose, std::move(*fields)};
 }
 
@@ -183,14 +205,15 @@ void read_failure(std::string_view line, Collector& found) {
   static const RE2 quiet(R"((?i)(\pL.*?)(?::\s+(?:error|failed)\b|\s+failed(?:$|[:.!]| with\b))[\s:]*(.*))");
   static const RE2 figure(
       R"(=?\s*(0|\d*\.\d+|\d+[eE][-+]?\d+)(\b|[eE]).*|=.*)");  // "ERROR 1e-7", "FAILED: 0"
-  if (!contains_in_any_case(line, "fail") && !contains_in_any_case(line, "error")) return;
+  static const RE2 mention("(?i)fail|error", RE2::Latin1);
+  if (!partial_match(line, mention)) return;
   std::string name;
   std::string reason;
   const bool is_loud = full_match(line, loud_first, &name, &reason) || full_match(line, loud, &name, &reason);
   if ((!is_loud && !full_match(line, quiet, &name, &reason)) || full_match(reason, figure)) return;
   if (const Line timed = classify(name, false); timed.shape != Shape::log) name = timed.fields.name;
   name = without_padding(name);
-  if (name.size() > longest_loose_line || (contains(name, " ") && is_no_name(name))) return;
+  if (name.size() > longest_loose_line || (contains(name, " ") && is_a_sentence(name))) return;
   if (is_loud)
     found.fail(name, reason);
   else

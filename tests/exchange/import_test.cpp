@@ -67,6 +67,11 @@ TEST(Import, ATitleTellsARateOrASpeedUpFromATime) {
                           "water: 2 ns/day^", "vs cuBLAS: 2 x^", "bandwidth_test: 0.002 s"));
 }
 
+TEST(Import, ACaseThatIsNamedAfterARateMayStillBeATime) {
+  EXPECT_EQ(summary("commit,case,time\na,bandwidth,2\n"), "a | a bandwidth 2e-06 s ");
+  EXPECT_EQ(summary("commit,test_throughput\na,2\n"), "a | a test_throughput 2e-06 s ");
+}
+
 TEST(Import, ReadsALongFileWhateverItsColumnsAreCalled) {
   for (const char* text :
        {"commit,case,value\na,copy,1234.5\na,scan,2\nb,copy,2000\n",

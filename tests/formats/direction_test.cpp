@@ -26,9 +26,9 @@ TEST(Direction, CostsAreBetterLower) {
 }
 
 TEST(Direction, ANameTellsWhereTheUnitDoesNot) {
-  for (const char* name :
-       {"GFLOPS", "tokens_per_sec", "tokensPerSecond", "tokens per gpu per s", "gemm throughput",
-        "Speed-up vs cuBLAS", "hit_rate", "ns/day", "read_bandwidth", "gemm/TFLOPS"}) {
+  for (const char* name : {"GFLOPS", "tokens_per_sec", "tokensPerSecond", "tokens per gpu per s",
+                           "gemm throughput", "Speed-up vs cuBLAS", "hit_rate", "ns/day", "read_bandwidth",
+                           "read/throughput", "bandwidth_gb", "tok_s", "gemm/TFLOPS"}) {
     EXPECT_EQ(direction_of("", name), Better::higher) << name;
     EXPECT_EQ(direction_of("", "value", name), Better::higher) << name;
   }

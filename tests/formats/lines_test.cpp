@@ -19,6 +19,13 @@ TEST(Lines, ASpreadOrSpacesInTheNameDropNoLine) {
                           "copy to device 4096 | bytes | 8000000 B"));
 }
 
+TEST(Lines, ANameMayLookLikeOtherThings) {
+  for (const std::string name :
+       {"f32/mad", "Fused softmax", "forward pass", "3x3 conv", "copy 64 MB", "f<int, 2> big"})
+    EXPECT_THAT(shown(parse(name + " 2 s")), ElementsAre(name + " | time* | 2 s"));
+  EXPECT_THAT(shown(parse("dropout p=0.1 2 s +- 1")), ElementsAre("dropout p=0.1 | time* | 2 s"));
+}
+
 TEST(Lines, BuildAndTestLogsAddNoCase) {
   for (const std::string line : {"Build finished in 3 s",
                                  "Elapsed: 3 s",
