@@ -101,7 +101,7 @@ struct Comparison::State {
     if (rebuilt) result.why_unsure = Caveat::Kind::build_offset;
     if (need != Need::hopeless)
       result.need = need == Need::runs ? Judgement::Need::runs : Judgement::Need::fresh_builds;
-    result.suspicious = step > 0 && (need != Need::hopeless || fresh.agreeing() > fresh.disagreeing());
+    result.suspicious = step > 0 && (need != Need::hopeless || fresh.agreeing() > 1);
     return false;
   }
 

@@ -14,9 +14,9 @@ namespace {
 constexpr double kLargestLevel = 0.14;
 constexpr double kSpreadsOfReach = 3;
 
-// Builds of two speeds repeat a false step in one pair of four. Four pairs leave one job in 500 misled, which
-// is within the usual risk. That many are built where builds are known to differ, or cost under ten runs.
-constexpr std::size_t kPairsToBeSure = 4;
+// Builds of two speeds repeat a false step in one pair of four. Five pairs leave one claim in 1,000 misled,
+// and a job may make several. That many are built where builds are known to differ, or cost under ten runs.
+constexpr std::size_t kPairsToBeSure = 5;
 constexpr double kRunsInACheapBuild = 10;
 
 // Elsewhere such builds are taken to be rare, and one pair is enough. The closer two speeds are the more
@@ -39,7 +39,7 @@ bool builds_may_fake(double shift, const Case& measured) {
 FreshPairs::FreshPairs(const Ledger& ledger, const Series& series, const Question& question)
     : size_(std::abs(question.step)),
       plain_(size_ >= kPlainSpreads * series.noise.spread() || series.exact),
-      needed_(pairs_needed(ledger, series.measured, size_)) {
+      needed_(question.builds_suspected ? kPairsToBeSure : pairs_needed(ledger, series.measured, size_)) {
   const auto admits = [&](const Observation& seen) { return !question.admits || question.admits(seen); };
   std::set<std::size_t> copies;
   for (const Observation& seen : series.observations) {
@@ -64,16 +64,16 @@ FreshPairs::Showing FreshPairs::showing_of(const Duel& pair, const Ledger& ledge
   const double error =
       series.exact ? 0 : series.noise.spread() / std::sqrt(static_cast<double>(pair.pairs()));
   const bool has_had_its_runs = pair.pairs() >= kSideAllowance.pairs(ledger, series.measured.workload);
-  // A pair that disagrees costs four more, so it needs the wider margin.
-  if (shown < half - 3 * error) return Showing::no_step;
+  // A pair that disagrees ends the claim, so the rank test must bear it out, at one in 20.
+  const double against = pair.evidence(direction_of(-question.step), question.inherited + question.step / 2);
+  if (shown < half - 3 * error && against >= std::log(20)) return Showing::no_step;
   if (shown >= half && (shown > 2 * error || has_had_its_runs)) return Showing::step;
   return has_had_its_runs ? Showing::too_noisy : Showing::too_few_runs;
 }
 
 FreshPairs::Need FreshPairs::need() const {
-  const std::size_t needed = disagreeing_ == 0 ? needed_ : kPairsToBeSure + disagreeing_;
-  if (agreeing_ >= needed) return Need::nothing;
-  if (needed + disagreeing_ > kMostFreshCopies) return Need::hopeless;
+  if (disagreeing_ > 0) return Need::hopeless;
+  if (agreeing_ >= needed_) return Need::nothing;
   return latest_ == Showing::too_few_runs ? Need::runs : Need::builds;
 }
 

@@ -27,6 +27,7 @@ class FreshPairs {
     double inherited = 0;         // what the two differ by besides the step
     std::size_t first_fresh = 1;  // lower copies pointed at the step, so they can speak only against it
     Duel::Filter admits;
+    bool builds_suspected = false;  // the job has other signs that builds differ by this much
   };
 
   FreshPairs(const Ledger& ledger, const Series& series, const Question& question);
@@ -35,8 +36,6 @@ class FreshPairs {
   [[nodiscard]] Need need() const;
 
   [[nodiscard]] std::size_t agreeing() const { return agreeing_; }
-  [[nodiscard]] std::size_t disagreeing() const { return disagreeing_; }
-  [[nodiscard]] bool latest_disagrees() const { return latest_ == Showing::no_step; }
 
   // What they have shown of Case::build_spread, if anything.
   [[nodiscard]] std::optional<double> spread() const;

@@ -144,6 +144,25 @@ std::size_t block_after(std::size_t pairs, const Series& series, double needed) 
   return pairs == 0 ? RankTest::pairs_for(needed) : next_block(pairs);
 }
 
+// Fresh builds have refuted another claim, or the model has a step of about this size the other way.
+bool builds_suspected(const Dossier& dossier, const Claim& claim, CaseId id, double step) {
+  const auto is_alike = [&](double shift) {
+    return std::abs(shift) > std::abs(step) / 2 && std::abs(shift) < 2 * std::abs(step);
+  };
+  const auto was_refuted = [&](const Claim& other) {
+    return other.number != claim.number && other.lead == id && is_alike(other.shift) &&
+           FreshPairs(dossier.ledger(), dossier.series(id),
+                      Hearing(dossier, other, id).question(dossier, other, other.shift))
+                   .spread() > 0;
+  };
+  if (std::ranges::any_of(dossier.claims(), was_refuted)) return true;
+  if (id != claim.lead) return false;
+  const Jump* own = dossier.jump_at(claim.site, id);
+  return own != nullptr && std::ranges::any_of(dossier.inquiry(id).best.jumps, [&](const Jump& jump) {
+           return &jump != own && is_alike(jump.shift) && jump.shift * step < 0;
+         });
+}
+
 // For a case whose runs have convinced.
 Standing standing_with_offsets(const Dossier& dossier, const Claim& claim, CaseId id, const Trial& trial,
                                const std::optional<FreshPairs>& fresh) {
@@ -197,7 +216,9 @@ Trial try_claim(const Dossier& dossier, const Claim& claim, CaseId id) {
   const double step = convinced ? trial.shift : claim.shift;
   std::optional<FreshPairs> fresh;
   if ((convinced || id == claim.lead) && builds_may_fake(step, series.measured)) {
-    fresh.emplace(ledger, series, hearing.question(dossier, claim, step));
+    auto question = hearing.question(dossier, claim, step);
+    question.builds_suspected = builds_suspected(dossier, claim, id, step);
+    fresh.emplace(ledger, series, question);
     trial.build_spread = fresh->spread();
   }
 
@@ -207,8 +228,6 @@ Trial try_claim(const Dossier& dossier, const Claim& claim, CaseId id) {
     trial.standing = Standing::offset;
   } else if (convinced) {
     trial.standing = standing_with_offsets(dossier, claim, id, trial, fresh);
-  } else if (fresh && fresh->latest_disagrees()) {
-    trial.standing = Standing::needs_fresh_builds;
   } else if (pairs >= allowance.pairs(ledger, series.measured.workload) || (surplus >= 0 && series.exact)) {
     trial.standing = Standing::unproven;
   }
