@@ -14,6 +14,7 @@
 #include "bisect/evidence/health.hpp"
 #include "bisect/evidence/schedule.hpp"
 #include "bisect/locate/offsets.hpp"
+#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {
 namespace {
@@ -73,16 +74,15 @@ struct Comparison::State {
     if (step != 0 && builds_may_fake(step, series.measured) && !shows_again(result, series, revision, step))
       return result;
     if (result.verdict != Verdict::unsure) return result;
-    const double shift = result.duel.shift();
-    if (!reaches_threshold(shift, series.measured) && result.duel.has_more_slow_runs()) {
-      result.why_unsure = Caveat::Kind::slow_runs;
-      result.suspicious = true;
-      return result;
-    }
-    result.need = Judgement::Need::runs;
-    // A suite with no change has such a case at most one time in five.
-    result.suspicious = shift > 0 && reaches_threshold(shift, series.measured) &&
-                        result.duel.evidence(Direction::worse) >= std::log(5 * tests());
+    const Duel& duel = result.duel;
+    // A suite with no change has a suspicious case at most one time in five.
+    const double luck = 1 / (5 * tests());
+    const bool is_small = !reaches_threshold(duel.shift(), series.measured);
+    const bool slow_runs = is_small && duel.has_more_slow_runs(std::max(2.0, normal_quantile(luck)));
+    if (slow_runs) result.why_unsure = Caveat::Kind::slow_runs;
+    if (!slow_runs || !duel.has_more_slow_runs()) result.need = Judgement::Need::runs;
+    result.suspicious =
+        slow_runs || (duel.shift() > 0 && !is_small && duel.evidence(Direction::worse) >= -std::log(luck));
     return result;
   }
 

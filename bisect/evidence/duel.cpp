@@ -88,9 +88,8 @@ double Duel::rise_in_slow_runs(double errors) const {
          errors * std::sqrt(before * (1 - before) / runs_before + after * (1 - after) / runs_after);
 }
 
-bool Duel::has_more_slow_runs() const {
-  constexpr double kErrors = 3.5;  // passed by luck about once in 500 cases, for all the looks at it
-  return pairs() >= kFewestPairsForShares && rise_in_slow_runs(-kErrors) > 0 &&
+bool Duel::has_more_slow_runs(double errors) const {
+  return pairs() >= kFewestPairsForShares && rise_in_slow_runs(-errors) > 0 &&
          rise_in_slow_runs(0) > kRiseInSlowRuns / 2;
 }
 

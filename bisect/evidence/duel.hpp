@@ -28,8 +28,9 @@ class Duel {
   // strong hint, and no proof.
   [[nodiscard]] bool looks_clear(double cases) const;
 
-  // Whether runs that are far slower than the others of their round are clearly more common after.
-  [[nodiscard]] bool has_more_slow_runs() const;
+  // Whether runs that are far slower than the others of their round are more common after, by so many
+  // standard errors. Luck passes the default about once in 500 cases, for all the looks at it.
+  [[nodiscard]] bool has_more_slow_runs(double errors = 3.5) const;
 
   // Slower or faster: the estimate reaches the threshold, and the chance of such evidence without a change
   // is under `risk`, both directions together. Same: the change is shown to lie within the threshold, at

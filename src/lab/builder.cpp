@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "lab/environment.hpp"
+#include "lab/jit_caches.hpp"
 #include "lab/language.hpp"
 #include "lab/pinned.hpp"
 
@@ -134,6 +135,7 @@ void Builder::prepare(Build& build, process::Command& command, git::Untracked le
                             ? ""
                             : fmt::format("culprit: left out, as it does not fit this commit: {}\n",
                                           join(left_out, ", ")));
+  remove_folder(jit_folder(build.prefix()));
   command.environment = environment_of(build);
   // The first clean copy fills the cache for the ordinary builds, and takes nothing from it.
   if (compiler_cache_ && copy <= 1) {

@@ -82,7 +82,8 @@ RunOutput perform(const RunTask& task) {
     throw;
   }
   finish();
-  if (output.failure.empty() && output.result.ok()) read_output_files(task, output);
+  if (output.failure.empty() && output.result.ending == process::Ending::exited)
+    read_output_files(task, output);
   return output;
 }
 

@@ -43,7 +43,7 @@ TEST(Comparison, GivesEachCaseItsVerdictWithinABoundedNumberOfRuns) {
   EXPECT_LT(compared.cases[0].interval.value().high, 1.02);
   EXPECT_THAT(compared.suspicious, IsEmpty());
   EXPECT_THAT(compared.caveats, ElementsAre(OfKind(Caveat::Kind::too_noisy)));
-  EXPECT_EQ(lab.builds, 2);
+  EXPECT_EQ(lab.builds, 4);
   EXPECT_LE(lab.runs, 140);
 }
 

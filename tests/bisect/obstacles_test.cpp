@@ -118,7 +118,8 @@ TEST(Deceptions, AFirstRunThatLooksJustLikeTheStepCostsNoBuild) {
   history.first_run_factor = 1.1;
   FakeLab lab(history, 1);
   EXPECT_THAT(lab.search().findings, ElementsAre(Suspects(50)));
-  EXPECT_EQ(lab.builds, 8);
+  EXPECT_EQ(lab.cache.size(), 8);
+  EXPECT_EQ(lab.builds, 10);
 }
 
 TEST(Deceptions, TheSearchBacksUpWhenTheMachineSlowsBetweenTwoLoneRuns) {

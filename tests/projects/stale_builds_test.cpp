@@ -96,7 +96,7 @@ TEST_F(StaleBuilds, AKeptBuildFromBeforeAnUpgradeOfTheMachineBlamesNobody) {
 TEST_F(StaleBuilds, WhatOneJobSawOfTwoSpeedsGuardsTheNext) {
   slower_from(99, 2);
   // The speeds of the builds, in the order in which they are made.
-  write_file(folder / "speeds", "100\n112\n100\n100\n112\n112\n100\n125\n100\n100\n100\n100\n");
+  write_file(folder / "speeds", "100\n112\n100\n100\n100\n125\n100\n100\n");
   write_config("build: echo work $(head -1 $SPEEDS).0 us >built; sed -i 1d $SPEEDS\nenv: {SPEEDS: " +
                (folder / "speeds").string() + "}\nworkloads: [run: cat built]");
   for (int job = 0; job < 2; ++job) {
