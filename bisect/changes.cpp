@@ -18,14 +18,17 @@ namespace {
 using Values = std::span<const double>;
 
 // A level is the median of the values beside the step. Many of them place it and decide whether it reaches
-// the threshold. The nearest few give its size, for real series wander by more than their noise.
+// the threshold. The nearest few give its size, for real series wander by more than their noise. Both are
+// judgements.
 constexpr std::size_t wide_reach = 40;
 constexpr std::size_t near_reach = 8;
 
-// The part of the false alarms that plain levels may raise, and how many heights they are looked for at.
+// The part of the false alarms that plain levels may raise, and how many heights they are looked for at. Both
+// are judgements: the false alarms are shared out, and their total stays the same.
 constexpr double share_of_plain_levels = 0.1;
 constexpr std::size_t most_plain_heights = 6;
-// A case that flips between speeds has gaps too, so the order alone must be at least this unlikely.
+// A case that flips between speeds has gaps too, so the order alone must be at least this unlikely. A
+// judgement.
 constexpr double likeliest_plain_order = 1e-3;
 
 struct Stretch {
@@ -37,7 +40,7 @@ struct Stretch {
 // What a gap between two groups of values adds to their ranks. Even with heavy tails, each further value of
 // the smaller group is only as likely to fall clear of the gap as the gap leaves room for.
 double evidence_of_gap(double gap, double range, std::size_t smaller_group) {
-  constexpr double least_room = 1e-4;  // For exact counts, which leave none.
+  constexpr double least_room = 1e-4;  // For exact counts, which leave none. A judgement.
   return -static_cast<double>(smaller_group - 1) * std::log(std::max(1 - gap / range, least_room));
 }
 

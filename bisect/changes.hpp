@@ -19,7 +19,7 @@ struct ChangePolicy {
   double false_alarm_rate = 0.01;
 };
 
-// A level must last for this many values. Anything shorter is taken for noise.
+// A level must last for this many values: the fewest whose median outvotes one stray value.
 inline constexpr std::size_t shortest_level = 3;
 
 // The steps in a stored series, in order. It goes by ranks, so outliers and skewed noise do not mislead it.

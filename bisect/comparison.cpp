@@ -9,9 +9,9 @@
 #include <stdexcept>
 
 #include "bisect/evidence/contrasts.hpp"
-#include "bisect/evidence/duel.hpp"
 #include "bisect/evidence/fresh_pairs.hpp"
 #include "bisect/evidence/health.hpp"
+#include "bisect/evidence/paired_test.hpp"
 #include "bisect/evidence/schedule.hpp"
 #include "bisect/locate/offsets.hpp"
 #include "bisect/statistics/numbers.hpp"
@@ -23,7 +23,7 @@ namespace {
 struct Judgement {
   enum class Need { nothing, runs, fresh_builds };
 
-  Duel duel;
+  PairedTest test;
   Verdict verdict = Verdict::unsure;
   Need need = Need::nothing;
   Caveat::Kind why_unsure = Caveat::Kind::too_noisy;
@@ -51,52 +51,53 @@ double doubt_from_offsets(const Series& series, NodeId revision, double shift, d
 
 struct Comparison::State {
   [[nodiscard]] bool comparable(NodeId revision, CaseId id) const {
-    return reports(ledger, 0, id) && reports(ledger, revision, id);
+    return reports(records, 0, id) && reports(records, revision, id);
   }
 
   // A comparison has no builds that merely look, so all of them are clean.
-  [[nodiscard]] Build first_build(NodeId revision) const { return {revision, ledger.clean_copy()}; }
-  [[nodiscard]] Series series_of(CaseId id) const { return Series::of(ledger, id, ledger.clean_copy()); }
-  [[nodiscard]] double tests() const { return static_cast<double>(ledger.cases().size() * (revisions - 1)); }
+  [[nodiscard]] Build first_build(NodeId revision) const { return {revision, records.clean_copy()}; }
+  [[nodiscard]] Series series_of(CaseId id) const { return Series::of(records, id, records.clean_copy()); }
+  [[nodiscard]] double tests() const { return static_cast<double>(records.cases().size() * (revisions - 1)); }
 
   [[nodiscard]] Judgement judge(const Series& series, NodeId revision) const {
-    const auto verdict_of = [&](const Duel& duel) {
-      return duel.verdict(ledger.risk() / tests(), ledger.risk());
+    const auto verdict_of = [&](const PairedTest& test) {
+      return test.verdict(records.risk() / tests(), records.risk());
     };
-    Judgement result{Duel(series, 0, revision)};
-    result.verdict = verdict_of(result.duel);
-    double step = is_change(result.verdict) ? result.duel.shift() : 0;
-    if (step == 0 && latest_copy(series, revision) > ledger.clean_copy()) {
-      const Duel first(series, 0, revision,
-                       [&](const Observation& seen) { return seen.build.copy == ledger.clean_copy(); });
+    Judgement result{PairedTest(series, 0, revision)};
+    result.verdict = verdict_of(result.test);
+    double step = is_change(result.verdict) ? result.test.shift() : 0;
+    if (step == 0 && latest_copy(series, revision) > records.clean_copy()) {
+      const PairedTest first(series, 0, revision, [&](const Observation& seen) {
+        return seen.build.copy == records.clean_copy();
+      });
       if (is_change(verdict_of(first))) step = first.shift();
     }
     if (step != 0 && builds_may_fake(step, series.measured) && !shows_again(result, series, revision, step))
       return result;
     if (result.verdict != Verdict::unsure) return result;
-    const Duel& duel = result.duel;
+    const PairedTest& test = result.test;
     // A suite with no change has a suspicious case at most one time in five.
     const double luck = 1 / (5 * tests());
-    const bool is_small = !reaches_threshold(duel.shift(), series.measured);
-    const bool slow_runs = is_small && duel.has_more_slow_runs(std::max(2.0, normal_quantile(luck)));
+    const bool is_small = !reaches_threshold(test.shift(), series.measured);
+    const bool slow_runs = is_small && test.has_more_slow_runs(std::max(2.0, normal_quantile(luck)));
     if (slow_runs) result.why_unsure = Caveat::Kind::slow_runs;
-    if (!slow_runs || !duel.has_more_slow_runs()) result.need = Judgement::Need::runs;
+    if (!slow_runs || !test.has_more_slow_runs()) result.need = Judgement::Need::runs;
     result.suspicious =
-        slow_runs || (duel.shift() > 0 && !is_small && duel.evidence(Direction::worse) >= -std::log(luck));
+        slow_runs || (test.shift() > 0 && !is_small && test.evidence(Direction::worse) >= -std::log(luck));
     return result;
   }
 
   // Whether fresh builds bear a small step out. If not, `result` becomes unsure, and says what it needs.
   bool shows_again(Judgement& result, const Series& series, NodeId revision, double step) const {
     using Need = FreshPairs::Need;
-    const FreshPairs fresh(ledger, series,
-                           {.after = revision, .step = step, .first_fresh = ledger.clean_copy() + 1});
+    const FreshPairs fresh(records, series,
+                           {.after = revision, .step = step, .first_fresh = records.clean_copy() + 1});
     result.build_spread = fresh.spread();
-    const bool rebuilt = latest_copy(series, revision) > ledger.clean_copy();
+    const bool rebuilt = latest_copy(series, revision) > records.clean_copy();
     const double doubt =
         rebuilt && std::abs(step) < kOffsetReach ? doubt_from_offsets(series, revision, step, tests()) : 0;
     const Need need = doubt > kHopelessDoubt ? Need::hopeless : fresh.need();
-    if (need == Need::nothing && doubt <= kDoubtPerRisk * ledger.risk()) return true;
+    if (need == Need::nothing && doubt <= kDoubtPerRisk * records.risk()) return true;
     result.verdict = Verdict::unsure;
     if (rebuilt) result.why_unsure = Caveat::Kind::build_offset;
     if (need != Need::hopeless)
@@ -115,16 +116,17 @@ struct Comparison::State {
 
   void add_needs(Request& request, const Series& series, NodeId revision) const {
     const WorkloadId workload = series.measured.workload;
-    if (!comparable(revision, series.id) || fault_of(ledger, first_build(0), first_build(revision), workload))
+    if (!comparable(revision, series.id) ||
+        fault_of(records, first_build(0), first_build(revision), workload))
       return;
     const Judgement judgement = judge(series, revision);
-    std::size_t copy = std::max(latest_copy(series, revision), ledger.clean_copy()) +
+    std::size_t copy = std::max(latest_copy(series, revision), records.clean_copy()) +
                        (judgement.need == Judgement::Need::fresh_builds ? 1 : 0);
-    while (ledger.useless({0, copy}, series.id) || ledger.useless({revision, copy}, series.id)) ++copy;
+    while (records.useless({0, copy}, series.id) || records.useless({revision, copy}, series.id)) ++copy;
     const bool has_had_its_runs =
-        ledger.tally({revision, copy}, workload).runs() >= kComparisonAllowance.pairs(ledger, workload);
+        records.tally({revision, copy}, workload).runs() >= kComparisonAllowance.pairs(records, workload);
     if (judgement.need == Judgement::Need::nothing || has_had_its_runs ||
-        copy > ledger.clean_copy() + kMostFreshCopies)
+        copy > records.clean_copy() + kMostFreshCopies)
       return;
     // The lowest copy goes first, so that runs settle all that they can before anything more is built.
     if (!request.nodes.empty() && copy > request.copy) return;
@@ -135,16 +137,16 @@ struct Comparison::State {
   }
 
   [[nodiscard]] Request request_of(WorkloadId workload) const {
-    Request request{.copy = ledger.clean_copy()};
+    Request request{.copy = records.clean_copy()};
     for (NodeId revision = 1; revision < revisions; ++revision) {
-      if (!fault_of(ledger, first_build(0), first_build(revision), workload) &&
-          !acquainted(ledger, first_build(0), first_build(revision), workload)) {
+      if (!fault_of(records, first_build(0), first_build(revision), workload) &&
+          !acquainted(records, first_build(0), first_build(revision), workload)) {
         request.nodes.insert({0, revision});
       }
     }
     if (!request.nodes.empty()) return request;
-    for (CaseId id = 0; id < ledger.cases().size(); ++id) {
-      if (ledger.cases()[id].workload != workload) continue;
+    for (CaseId id = 0; id < records.cases().size(); ++id) {
+      if (records.cases()[id].workload != workload) continue;
       const Series series = series_of(id);
       for (NodeId revision = 1; revision < revisions; ++revision) add_needs(request, series, revision);
     }
@@ -152,23 +154,23 @@ struct Comparison::State {
   }
 
   [[nodiscard]] Step step_for(const Request& request, WorkloadId workload) const {
-    const Phase phase = request.copy == ledger.clean_copy() ? Phase::reproduce : Phase::confirm;
+    const Phase phase = request.copy == records.clean_copy() ? Phase::reproduce : Phase::confirm;
     std::vector<Build> builds;
     for (const NodeId node : request.nodes) builds.push_back({node, request.copy});
-    if (auto missing = missing_builds(ledger, phase, builds)) return *missing;
-    const std::size_t pairs = ledger.tally(builds.back(), workload).runs();
+    if (auto missing = missing_builds(records, phase, builds)) return *missing;
+    const std::size_t pairs = records.tally(builds.back(), workload).runs();
     const std::size_t each = request.exact ? (pairs == 0 ? 2 : 1) : next_block(pairs);
-    Round round = shuffled_round(ledger, phase, builds, workload, each);
+    Round round = shuffled_round(records, phase, builds, workload, each);
     round.cases = {request.cases.begin(), request.cases.end()};
     return round;
   }
 
   // The workloads take turns, so that a budget is shared among them.
   [[nodiscard]] Step plan() const {
-    std::vector<WorkloadId> workloads(ledger.workloads());
+    std::vector<WorkloadId> workloads(records.workloads());
     std::iota(workloads.begin(), workloads.end(), 0);
     std::stable_sort(workloads.begin(), workloads.end(), [&](WorkloadId a, WorkloadId b) {
-      return ledger.runs(a, Phase::reproduce) < ledger.runs(b, Phase::reproduce);
+      return records.runs(a, Phase::reproduce) < records.runs(b, Phase::reproduce);
     });
     for (const WorkloadId workload : workloads) {
       const Request request = request_of(workload);
@@ -178,42 +180,42 @@ struct Comparison::State {
   }
 
   std::size_t revisions;
-  Ledger ledger;
+  JobRecords records;
 };
 
 Comparison::Comparison(std::size_t revisions, const Policy& policy, std::size_t workloads)
-    : state_(std::make_unique<State>(State{revisions, Ledger(revisions, workloads, policy)})) {}
+    : state_(std::make_unique<State>(State{revisions, JobRecords(revisions, workloads, policy)})) {}
 Comparison::Comparison(Comparison&&) noexcept = default;
 Comparison& Comparison::operator=(Comparison&&) noexcept = default;
 Comparison::~Comparison() = default;
 
-CaseId Comparison::add_case(const Case& added) { return state_->ledger.add_case(added); }
-void Comparison::record(const BuildRecord& build) { state_->ledger.record(build); }
-void Comparison::record(const RoundRecord& round) { state_->ledger.record(round); }
+CaseId Comparison::add_case(const Case& added) { return state_->records.add_case(added); }
+void Comparison::record(const BuildRecord& build) { state_->records.record(build); }
+void Comparison::record(const RoundRecord& round) { state_->records.record(round); }
 
 Step Comparison::next() const {
   Step step = state_->plan();
-  return affordable(state_->ledger, step) ? step : Done{};
+  return affordable(state_->records, step) ? step : Done{};
 }
 
 Compared Comparison::result(NodeId revision) const {
   if (revision == 0 || revision >= state_->revisions) throw std::invalid_argument("no such later revision");
-  const Ledger& ledger = state_->ledger;
-  Compared compared{.broken_end = broken_end(ledger, state_->first_build(0), state_->first_build(revision))};
+  const JobRecords& records = state_->records;
+  Compared compared{.broken_end = broken_end(records, state_->first_build(0), state_->first_build(revision))};
   if (compared.broken_end) return compared;
-  compared.caveats = health_caveats(ledger, state_->first_build(0), state_->first_build(revision));
+  compared.caveats = health_caveats(records, state_->first_build(0), state_->first_build(revision));
   std::map<Caveat::Kind, std::vector<CaseId>> unsure;
-  for (CaseId id = 0; id < ledger.cases().size(); ++id) {
+  for (CaseId id = 0; id < records.cases().size(); ++id) {
     if (!state_->comparable(revision, id)) continue;
     const Judgement judgement = state_->judge(state_->series_of(id), revision);
-    compared.cases.push_back(judgement.duel.change(judgement.verdict, ledger.risk()));
+    compared.cases.push_back(judgement.test.change(judgement.verdict, records.risk()));
     if (judgement.suspicious) compared.suspicious.push_back(id);
     if (judgement.verdict == Verdict::unsure) unsure[judgement.why_unsure].push_back(id);
     if (judgement.build_spread) compared.build_spreads[id] = *judgement.build_spread;
   }
   for (auto& [kind, cases] : unsure) compared.caveats.push_back({kind, {revision}, std::move(cases)});
   const Step step = state_->plan();
-  if (!std::holds_alternative<Done>(step) && !affordable(ledger, step)) {
+  if (!std::holds_alternative<Done>(step) && !affordable(records, step)) {
     compared.caveats.push_back({.kind = Caveat::Kind::budget_spent});
   }
   return compared;

@@ -27,9 +27,10 @@ double chance_to_outrank(std::span<const double> levels, double shift, double bl
 
 // The pairs after which the rank test has `needed` evidence 9 times in 10.
 double pairs_to_show(double chance, double needed) {
-  constexpr double kGainOverPairs = 1.4;  // blocks give this much more evidence than as many lone pairs
-  constexpr double kLostOnOtherBets = 1;
-  constexpr double kNineInTen = 1.2816;
+  // Blocks give about this much more evidence than as many lone pairs. An approximation, for advice only.
+  constexpr double kGainOverPairs = 1.4;
+  constexpr double kLostOnOtherBets = 1;  // in nats: the best bet holds roughly 1/e of the stake
+  constexpr double kNineInTen = 1.2816;   // the standard normal's 90th percentile
   const double gain = kGainOverPairs * (std::numbers::ln2 - entropy(chance));
   // Evidence is about z^2 / 2 for a z that varies by 1, and varies less as the groups come apart.
   const double luck = kNineInTen * 2 * std::sqrt(chance * (1 - chance));
@@ -41,8 +42,8 @@ double pairs_to_show(double chance, double needed) {
 
 std::optional<Sensitivity> sensitivity(std::span<const double> summaries, double threshold, double confidence,
                                        std::size_t cases) {
-  constexpr std::size_t kFewest = 3;
-  constexpr std::size_t kMost = 100;
+  constexpr std::size_t kFewest = 3;  // the fewest that give two differences
+  constexpr std::size_t kMost = 100;  // a judgement; the work grows with its square
   if (summaries.size() < kFewest) return std::nullopt;
   const Case measured{.threshold = threshold};
   std::vector<double> levels;
@@ -64,7 +65,7 @@ std::optional<Sensitivity> sensitivity(std::span<const double> summaries, double
   const auto pairs_for = [&](double shift) {
     return pairs_to_show(chance_to_outrank(levels, shift, blur), needed);
   };
-  constexpr double kWidening = 1.05;
+  constexpr double kWidening = 1.05;  // the answer's resolution, by judgement
   double smallest = spread / 10;
   while (has_ratio(smallest) && pairs_for(smallest) > kComparisonAllowance.most_pairs) smallest *= kWidening;
   return Sensitivity{

@@ -7,45 +7,45 @@
 #include "bisect/evidence/health.hpp"
 #include "bisect/evidence/schedule.hpp"
 #include "bisect/locate/offsets.hpp"
-#include "bisect/plan/pursuit.hpp"
+#include "bisect/plan/case_planner.hpp"
+#include "bisect/proof/claim_status.hpp"
 #include "bisect/proof/leads.hpp"
 #include "bisect/proof/remainder.hpp"
-#include "bisect/proof/trial.hpp"
 #include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {
 namespace {
 
-using Standing = Trial::Standing;
+using Standing = ClaimStatus::Standing;
 
 // A merge of two slow branches differs from both parents too. So it is blamed only once the runs have
 // ruled out a step on its branches that the model lacks.
-bool branches_accounted_for(const Dossier& dossier, const Claim& claim, CaseId id) {
-  constexpr double kDoubt = 0.05;
-  if (claim.site.floors.size() == 1) return true;
-  const Jump* jump = dossier.jump_at(claim.site, id);
-  return jump != nullptr && remainder_rivals(dossier, id, {*jump}).doubt() < kDoubt;
+bool branches_accounted_for(const SearchState& search, const Claim& claim, CaseId id) {
+  constexpr double kDoubt = 0.05;  // the conventional one in 20
+  if (claim.site.parents.size() == 1) return true;
+  const Jump* jump = search.jump_at(claim.site, id);
+  return jump != nullptr && remainder_rivals(search, id, {*jump}).doubt() < kDoubt;
 }
 
-class Concluder {
+class ConclusionBuilder {
  public:
-  Concluder(const Dossier& dossier, bool finished)
-      : dossier_(dossier), ledger_(dossier.ledger()), finished_(finished) {}
+  ConclusionBuilder(const SearchState& search, bool finished)
+      : search_(search), records_(search.records()), finished_(finished) {}
 
   Conclusion conclude() && {
-    result_.broken_end = broken_end(ledger_, dossier_.good(), dossier_.bad());
+    result_.broken_end = broken_end(records_, search_.good(), search_.bad());
     if (result_.broken_end) return std::move(result_);
-    result_.caveats = health_caveats(ledger_, dossier_.good(), dossier_.bad());
+    result_.caveats = health_caveats(records_, search_.good(), search_.bad());
     add_findings();
     Caveat too_noisy{.kind = Caveat::Kind::too_noisy};
     Caveat slow_runs{.kind = Caveat::Kind::slow_runs};
-    for (CaseId id = 0; id < ledger_.cases().size(); ++id) {
-      if (!dossier_.comparable(id)) continue;
+    for (CaseId id = 0; id < records_.cases().size(); ++id) {
+      if (!search_.comparable(id)) continue;
       add_ends(id);
-      if (dossier_.ends(id).followed) {
+      if (search_.ends(id).followed) {
         add_remainder(id);
       } else if (result_.ends.back().verdict == Verdict::unsure) {
-        (dossier_.ends(id).duel.has_more_slow_runs() ? slow_runs : too_noisy).cases.push_back(id);
+        (search_.ends(id).test.has_more_slow_runs() ? slow_runs : too_noisy).cases.push_back(id);
       }
     }
     add_caveat(result_.caveats, std::move(too_noisy));
@@ -59,7 +59,7 @@ class Concluder {
  private:
   // Later claims are made on more evidence, so an earlier one with the same suspect gives way.
   void add_findings() {
-    for (auto claim = dossier_.claims().rbegin(); claim != dossier_.claims().rend(); ++claim) {
+    for (auto claim = search_.claims().rbegin(); claim != search_.claims().rend(); ++claim) {
       const auto& suspects = claim->site.suspects;
       const auto overlaps = [&](const Finding& finding) {
         return std::binary_search(suspects.begin(), suspects.end(), finding.suspects.back());
@@ -71,51 +71,51 @@ class Concluder {
   }
 
   void add_finding(const Claim& claim) {
-    std::map<CaseId, Trial> proven;
+    std::map<CaseId, ClaimStatus> proven;
     Finding finding{.suspects = claim.site.suspects, .regression = false};
-    for (CaseId id = 0; id < ledger_.cases().size(); ++id) {
-      Trial trial = try_claim(dossier_, claim, id);
-      if (trial.build_spread && !was_stale(claim)) {
+    for (CaseId id = 0; id < records_.cases().size(); ++id) {
+      ClaimStatus status = status_of(search_, claim, id);
+      if (status.build_spread && !was_stale(claim)) {
         double& spread = result_.build_spreads[id];
-        spread = std::max(spread, *trial.build_spread);
+        spread = std::max(spread, *status.build_spread);
       }
-      if (trial.standing != Standing::proven) continue;
-      if (finding.confidence == 0 && (id == claim.lead || dossier_.ends(id).followed) &&
-          branches_accounted_for(dossier_, claim, id)) {
-        finding.confidence = trial.confidence;
+      if (status.standing != Standing::proven) continue;
+      if (finding.confidence == 0 && (id == claim.lead || search_.ends(id).followed) &&
+          branches_accounted_for(search_, claim, id)) {
+        finding.confidence = status.confidence;
       }
-      proven.emplace(id, std::move(trial));
+      proven.emplace(id, std::move(status));
     }
     if (finding.confidence == 0) return;
     // Other cases' runs share the lead's luck, and are judged by a lighter rule: they add no confidence.
     if (proven.contains(claim.lead)) finding.confidence = proven.at(claim.lead).confidence;
-    finding.confidence = std::min(finding.confidence, 1 - ledger_.risk() / kMostSurplus);
-    for (auto& [id, trial] : proven) {
-      finding.cases.push_back(trial.duel->change(verdict_of(direction_of(trial.shift)), ledger_.risk()));
-      finding.regression = finding.regression || trial.shift > 0;
-      explained_[id].push_back(std::move(trial));
+    finding.confidence = std::min(finding.confidence, 1 - records_.risk() / kMostSurplus);
+    for (auto& [id, status] : proven) {
+      finding.cases.push_back(status.test->change(verdict_of(direction_of(status.shift)), records_.risk()));
+      finding.regression = finding.regression || status.shift > 0;
+      explained_[id].push_back(std::move(status));
     }
     result_.findings.push_back(std::move(finding));
   }
 
   void add_ends(CaseId id) {
-    const Ends& ends = dossier_.ends(id);
+    const Ends& ends = search_.ends(id);
     Verdict verdict = ends.verdict;
     // A proven step that goes the same way vouches for ends that had too few runs to prove themselves.
     if (verdict == Verdict::unsure && ends.followed && explained_.contains(id) &&
         std::any_of(explained_.at(id).begin(), explained_.at(id).end(),
-                    [&](const Trial& trial) { return trial.shift * ends.duel.shift() > 0; })) {
-      verdict = verdict_of(direction_of(ends.duel.shift()));
+                    [&](const ClaimStatus& status) { return status.shift * ends.test.shift() > 0; })) {
+      verdict = verdict_of(direction_of(ends.test.shift()));
     }
-    result_.ends.push_back(ends.duel.change(verdict, ledger_.risk()));
+    result_.ends.push_back(ends.test.change(verdict, records_.risk()));
   }
 
   void add_remainder(CaseId id) {
-    const Leads leads = leads_of(dossier_, id);
-    const Case& measured = ledger_.cases()[id];
+    const Leads leads = leads_of(search_, id);
+    const Case& measured = records_.cases()[id];
     double left = 0;
     for (const Jump& jump : leads.left) left += jump.shift;
-    const bool creeps = finished_ && looks_like_creep(dossier_, id, leads);
+    const bool creeps = finished_ && looks_like_creep(search_, id, leads);
     if (creeps) add_creep(id);
     const bool doubted = !creeps && add_doubts(id, leads);
     // So small a change, whose step could not be proved, may be the offsets of the builds.
@@ -124,12 +124,12 @@ class Concluder {
         std::max(kOffsetReach, result_.build_spreads.contains(id) ? 2 * result_.build_spreads.at(id) : 0);
     const auto may_be_offset = [&](double shift) { return searched_out && std::abs(shift) < reach; };
     if (!explained_.contains(id)) {
-      if (may_be_offset(dossier_.ends(id).duel.shift())) result_.ends.back().verdict = Verdict::unsure;
+      if (may_be_offset(search_.ends(id).test.shift())) result_.ends.back().verdict = Verdict::unsure;
       result_.unexplained.push_back(result_.ends.back());
       return;
     }
     // The effort to account is bounded, so a remainder that the runs only hint at is told too.
-    const Remainder remainder = remainder_after(dossier_, id, explained_.at(id));
+    const Remainder remainder = remainder_after(search_, id, explained_.at(id));
     const bool hinted =
         reaches_threshold(remainder.shift, measured) && std::abs(remainder.shift) > remainder.error;
     const bool modelled = reaches_threshold(left, measured);
@@ -139,9 +139,9 @@ class Concluder {
   }
 
   [[nodiscard]] Change change_of(const Remainder& remainder, CaseId id) const {
-    const Series& series = dossier_.series(id);
+    const Series& series = search_.series(id);
     const auto [shift, standard_error] = remainder;
-    const double error = normal_quantile(ledger_.risk() / 2) * standard_error;
+    const double error = normal_quantile(records_.risk() / 2) * standard_error;
     Change change{.id = id, .after = result_.ends.back().after};
     if (reaches_threshold(shift, series.measured) && std::abs(shift) > error) {
       change.verdict = verdict_of(direction_of(shift));
@@ -156,9 +156,9 @@ class Concluder {
 
   void add_creep(CaseId id) {
     Creep& creep = result_.creeps.emplace_back(Creep{.change = result_.ends.back()});
-    for (const NodeId node : dossier_.inquiry(id).layout.probes) {
-      const auto shift = measured_shift(dossier_, id, node);
-      if (shift && has_ratio(*shift)) creep.profile.push_back({node, ratio_of(*shift, ledger_.cases()[id])});
+    for (const NodeId node : search_.case_model(id).layout.built) {
+      const auto shift = measured_shift(search_, id, node);
+      if (shift && has_ratio(*shift)) creep.profile.push_back({node, ratio_of(*shift, records_.cases()[id])});
     }
   }
 
@@ -166,19 +166,18 @@ class Concluder {
   // Returns whether it said anything.
   bool add_doubts(CaseId id, const Leads& leads) {
     bool added = false;
-    const Layout& layout = dossier_.inquiry(id).layout;
+    const Layout& layout = search_.case_model(id).layout;
     for (const Jump& jump : leads.left) {
-      if (!reaches_threshold(jump.shift / kNearThreshold, ledger_.cases()[id])) continue;
-      const Claim* claim = claim_in(dossier_, layout, jump.region);
+      if (!reaches_threshold(jump.shift / kNearThreshold, records_.cases()[id])) continue;
+      const Claim* claim = claim_in(search_, layout, jump.region);
       const Region& region = layout.regions[jump.region];
-      auto suspects = claim != nullptr || region.good_side
-                          ? dossier_.partition().nodes_of(layout, jump.region)
-                          : suspects_of(dossier_, id, jump);
-      const bool whole_range = suspects.size() >= dossier_.graph().bad() - dossier_.graph().good;
+      auto suspects = claim != nullptr || region.good_side ? search_.partition().nodes_of(layout, jump.region)
+                                                           : suspects_of(search_, id, jump);
+      const bool whole_range = suspects.size() >= search_.graph().bad() - search_.graph().good;
       if (whole_range && suspects.size() > 1 && !region.good_side) continue;
       auto kind = Caveat::Kind::unconfirmed;
       if (region.good_side) kind = Caveat::Kind::before_good_end;
-      if (claim != nullptr && try_claim(dossier_, *claim, id).standing == Standing::offset) {
+      if (claim != nullptr && status_of(search_, *claim, id).standing == Standing::offset) {
         kind = Caveat::Kind::build_offset;
       }
       doubts_[{kind, std::move(suspects)}].push_back(id);
@@ -188,12 +187,12 @@ class Concluder {
   }
 
   [[nodiscard]] bool was_stale(const Claim& claim) const {
-    return dossier_.base_copy() > 0 && claim.on_doubted_builds && refuted_by_clean_builds(dossier_, claim);
+    return search_.base_copy() > 0 && claim.on_doubted_builds && refuted_by_clean_builds(search_, claim);
   }
 
   void add_stale_builds() {
     Caveat stale{.kind = Caveat::Kind::stale_build};
-    for (const Claim& claim : dossier_.claims()) {
+    for (const Claim& claim : search_.claims()) {
       if (was_stale(claim)) stale.nodes.push_back(claim.site.top);
     }
     add_caveat(result_.caveats, std::move(stale));
@@ -204,9 +203,9 @@ class Concluder {
     if (findings.empty()) {
       const auto same = [](const Change& change) { return change.verdict == Verdict::same; };
       bool all_compared = !result_.ends.empty();
-      for (WorkloadId workload = 0; workload < ledger_.workloads(); ++workload) {
-        all_compared = all_compared && acquainted(ledger_, dossier_.good(), dossier_.bad(), workload) &&
-                       !fault_of(ledger_, dossier_.good(), dossier_.bad(), workload);
+      for (WorkloadId workload = 0; workload < records_.workloads(); ++workload) {
+        all_compared = all_compared && acquainted(records_, search_.good(), search_.bad(), workload) &&
+                       !fault_of(records_, search_.good(), search_.bad(), workload);
       }
       const bool unchanged = all_compared && std::all_of(result_.ends.begin(), result_.ends.end(), same);
       return unchanged ? Outcome::no_change : Outcome::inconclusive;
@@ -220,30 +219,31 @@ class Concluder {
                                                                                      : Outcome::found;
   }
 
-  // The test's assumptions are less certain than any confidence beyond this many times the one asked for.
+  // The test's assumptions are less certain than any confidence beyond this many times the one asked for. A
+  // judgement.
   static constexpr double kMostSurplus = 100;
 
-  const Dossier& dossier_;
-  const Ledger& ledger_;
+  const SearchState& search_;
+  const JobRecords& records_;
   bool finished_;
   Conclusion result_;
-  std::map<CaseId, std::vector<Trial>> explained_;  // each case's part in the findings
+  std::map<CaseId, std::vector<ClaimStatus>> explained_;  // each case's part in the findings
   std::map<std::pair<Caveat::Kind, std::vector<NodeId>>, std::vector<CaseId>> doubts_;
 };
 
-bool cut_by_budget(const Dossier& dossier, const Plan& plan, const Conclusion& conclusion) {
-  const Ledger& ledger = dossier.ledger();
-  if (!std::holds_alternative<Done>(plan.step)) return !affordable(ledger, plan.step);
-  const std::vector<CaseId> followed = dossier.followed();
+bool cut_by_budget(const SearchState& search, const Plan& plan, const Conclusion& conclusion) {
+  const JobRecords& records = search.records();
+  if (!std::holds_alternative<Done>(plan.step)) return !affordable(records, plan.step);
+  const std::vector<CaseId> followed = search.followed();
   return conclusion.outcome != Outcome::found &&
-         std::any_of(followed.begin(), followed.end(), [&](CaseId id) { return short_of_time(dossier, id); });
+         std::any_of(followed.begin(), followed.end(), [&](CaseId id) { return short_of_time(search, id); });
 }
 
 }  // namespace
 
-Conclusion conclude(const Dossier& dossier, const Plan& plan) {
-  Conclusion conclusion = Concluder(dossier, std::holds_alternative<Done>(plan.step)).conclude();
-  if (cut_by_budget(dossier, plan, conclusion)) {
+Conclusion conclude(const SearchState& search, const Plan& plan) {
+  Conclusion conclusion = ConclusionBuilder(search, std::holds_alternative<Done>(plan.step)).conclude();
+  if (cut_by_budget(search, plan, conclusion)) {
     conclusion.caveats.push_back({.kind = Caveat::Kind::budget_spent});
   }
   return conclusion;

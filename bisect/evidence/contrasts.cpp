@@ -40,7 +40,7 @@ std::vector<Contrast> contrasts_of(const Series& series) {
     previous = &round.back();
   }
 
-  constexpr double kWild = 5;  // in spreads from the centre
+  constexpr double kWild = 5;  // in spreads from the centre; a judgement that steers the model only
   std::vector<Contrast> contrasts;
   for (const auto& [builds, shifts] : differences) {
     const double centre = series.noise.centre(shifts);

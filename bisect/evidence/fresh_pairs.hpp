@@ -5,11 +5,12 @@
 #include <cstddef>
 #include <optional>
 
-#include "bisect/evidence/duel.hpp"
+#include "bisect/evidence/paired_test.hpp"
 
 namespace culprit::bisect {
 
-// How many fresh builds of each revision are tried before a small step is given up.
+// How many fresh builds of each revision are tried before a small step is given up. It is one more than the
+// five pairs that make sure, by judgement.
 constexpr std::size_t kMostFreshCopies = 6;
 
 // Whether two builds of one source might differ by this shift.
@@ -26,11 +27,11 @@ class FreshPairs {
     double step = 0;
     double inherited = 0;         // what the two differ by besides the step
     std::size_t first_fresh = 1;  // lower copies pointed at the step, so they can speak only against it
-    Duel::Filter admits;
+    PairedTest::Filter admits;
     bool builds_suspected = false;  // the job has other signs that builds differ by this much
   };
 
-  FreshPairs(const Ledger& ledger, const Series& series, const Question& question);
+  FreshPairs(const JobRecords& records, const Series& series, const Question& question);
 
   // What it takes to believe the step.
   [[nodiscard]] Need need() const;
@@ -43,8 +44,8 @@ class FreshPairs {
  private:
   enum class Showing { step, no_step, too_few_runs, too_noisy };
 
-  [[nodiscard]] static Showing showing_of(const Duel& pair, const Ledger& ledger, const Series& series,
-                                          const Question& question);
+  [[nodiscard]] static Showing showing_of(const PairedTest& pair, const JobRecords& records,
+                                          const Series& series, const Question& question);
 
   double size_;
   bool plain_;

@@ -6,24 +6,24 @@
 #include <vector>
 
 #include "bisect/conclusion.hpp"
-#include "bisect/evidence/ledger.hpp"
+#include "bisect/evidence/job_records.hpp"
 
 namespace culprit::bisect {
 
 // Whether each has had the two runs, not counting crashes, that show which cases it reports.
-[[nodiscard]] bool acquainted(const Ledger& ledger, Build before, Build after, WorkloadId workload);
+[[nodiscard]] bool acquainted(const JobRecords& records, Build before, Build after, WorkloadId workload);
 
 // Why the workload cannot compare them, if that is certain.
-[[nodiscard]] std::optional<BrokenEnd> fault_of(const Ledger& ledger, Build before, Build after,
+[[nodiscard]] std::optional<BrokenEnd> fault_of(const JobRecords& records, Build before, Build after,
                                                 WorkloadId workload);
 
 // Why no workload can compare them, if that is certain.
-[[nodiscard]] std::optional<BrokenEnd> broken_end(const Ledger& ledger, Build before, Build after);
+[[nodiscard]] std::optional<BrokenEnd> broken_end(const JobRecords& records, Build before, Build after);
 
-[[nodiscard]] bool reports(const Ledger& ledger, NodeId node, CaseId id);
+[[nodiscard]] bool reports(const JobRecords& records, NodeId node, CaseId id);
 
 // Cases that only one of them has, workloads that cannot compare them, and builds that crash.
-[[nodiscard]] std::vector<Caveat> health_caveats(const Ledger& ledger, Build before, Build after);
+[[nodiscard]] std::vector<Caveat> health_caveats(const JobRecords& records, Build before, Build after);
 
 // Adds `caveat`, unless it names nothing.
 void add_caveat(std::vector<Caveat>& caveats, Caveat caveat);

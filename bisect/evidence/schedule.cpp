@@ -6,50 +6,51 @@
 
 namespace culprit::bisect {
 
-std::optional<Builds> missing_builds(const Ledger& ledger, Phase phase, std::span<const Build> wanted) {
+std::optional<Builds> missing_builds(const JobRecords& records, Phase phase, std::span<const Build> wanted) {
   Builds step{.phase = phase};
   for (const Build build : wanted) {
-    const bool tried = ledger.built(build) || ledger.failed(build);
-    if (!tried && step.builds.size() < ledger.policy().parallel_builds) step.builds.push_back(build);
+    const bool tried = records.built(build) || records.failed(build);
+    if (!tried && step.builds.size() < records.policy().parallel_builds) step.builds.push_back(build);
   }
   if (step.builds.empty()) return std::nullopt;
   return step;
 }
 
-Round shuffled_round(const Ledger& ledger, Phase phase, std::span<const Build> builds, WorkloadId workload,
-                     std::size_t each) {
-  const double seconds_each = static_cast<double>(builds.size()) * ledger.run_seconds(workload);
-  while (each > 1 && static_cast<double>(each) * seconds_each >= ledger.seconds_left()) --each;
+Round shuffled_round(const JobRecords& records, Phase phase, std::span<const Build> builds,
+                     WorkloadId workload, std::size_t each) {
+  const double seconds_each = static_cast<double>(builds.size()) * records.run_seconds(workload);
+  while (each > 1 && static_cast<double>(each) * seconds_each >= records.seconds_left()) --each;
   Round round{.phase = phase};
   for (const Build build : builds) round.runs.insert(round.runs.end(), each, Run{build, workload});
-  const std::uint64_t seed = ledger.policy().seed;
-  std::seed_seq sequence{seed, seed >> 32U, std::uint64_t{ledger.rounds()}};
+  const std::uint64_t seed = records.policy().seed;
+  std::seed_seq sequence{seed, seed >> 32U, std::uint64_t{records.rounds()}};
   std::shuffle(round.runs.begin(), round.runs.end(), std::mt19937(sequence));
   return round;
 }
 
 std::size_t next_block(std::size_t pairs) { return std::clamp<std::size_t>(pairs / 2, 4, 10); }
 
-std::size_t Allowance::pairs(const Ledger& ledger, WorkloadId workload) const {
-  const double time = std::max(seconds, builds * ledger.build_seconds(workload));
-  const double fitting = std::min(time / (2 * ledger.run_seconds(workload)), static_cast<double>(most_pairs));
+std::size_t Allowance::pairs(const JobRecords& records, WorkloadId workload) const {
+  const double time = std::max(seconds, builds * records.build_seconds(workload));
+  const double fitting =
+      std::min(time / (2 * records.run_seconds(workload)), static_cast<double>(most_pairs));
   return std::max(static_cast<std::size_t>(fitting), fewest_pairs);
 }
 
-bool runs_are_dear(const Ledger& ledger, WorkloadId workload) {
-  const auto at_once = static_cast<double>(ledger.policy().parallel_builds);
-  return ledger.run_seconds(workload) >= ledger.build_seconds(workload) / at_once / 2;
+bool runs_are_dear(const JobRecords& records, WorkloadId workload) {
+  const auto at_once = static_cast<double>(records.policy().parallel_builds);
+  return records.run_seconds(workload) >= records.build_seconds(workload) / at_once / 2;
 }
 
-bool just_resumed(const Ledger& ledger) { return ledger.policy().resumed_at_round >= ledger.rounds(); }
+bool just_resumed(const JobRecords& records) { return records.policy().resumed_at_round >= records.rounds(); }
 
-bool affordable(const Ledger& ledger, const Step& step) {
-  if (just_resumed(ledger)) return true;
-  double seconds = std::holds_alternative<Builds>(step) ? ledger.build_seconds(0) : 0;
+bool affordable(const JobRecords& records, const Step& step) {
+  if (just_resumed(records)) return true;
+  double seconds = std::holds_alternative<Builds>(step) ? records.build_seconds(0) : 0;
   if (const auto* round = std::get_if<Round>(&step)) {
-    for (const Run& run : round->runs) seconds += ledger.run_seconds(run.workload);
+    for (const Run& run : round->runs) seconds += records.run_seconds(run.workload);
   }
-  return seconds < ledger.seconds_left();
+  return seconds < records.seconds_left();
 }
 
 }  // namespace culprit::bisect

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "bisect/evidence/duel.hpp"
+#include "bisect/evidence/paired_test.hpp"
 #include "bisect/statistics/level.hpp"
 #include "bisect/statistics/numbers.hpp"
 
@@ -14,14 +14,14 @@ namespace culprit::bisect {
 namespace {
 
 bool stands_out(double first, std::vector<double> later, double margin) {
-  constexpr double kDeviations = 4;
+  constexpr double kDeviations = 4;  // median deviations: 2.7 sd of a bell curve, by judgement
   const double usual = median(later);
   for (double& level : later) level = std::abs(level - usual);
   return first - usual > kDeviations * median(later) + margin;
 }
 
 bool first_runs_are_slow(const Series& series) {
-  constexpr std::size_t kEnough = 8;
+  constexpr std::size_t kEnough = 8;  // runs of a build to know its usual level, by judgement
   std::map<Build, std::vector<double>> levels;
   for (const Observation& seen : series.observations) {
     std::vector<double>& own = levels[seen.build];
@@ -52,7 +52,7 @@ std::vector<double> differences_within_builds(const Series& series) {
 // A few slow samples move a run's mean and leave its median alone. Only the runs of the ends are asked, so
 // that the runs which confirm a suspect have no say in how they are read.
 bool only_tails_differ(const Series& series, double cases) {
-  // A needless switch blames nobody, but means are noisier. It happens in one job of this many.
+  // A needless switch blames nobody, but means are noisier. It happens in one job of this many. A judgement.
   constexpr double kJobsToANeedlessSwitch = 200;
   Series tails{.id = series.id, .measured = series.measured};
   std::set<NodeId> ends;
@@ -67,24 +67,24 @@ bool only_tails_differ(const Series& series, double cases) {
     return false;
   const auto of_the_ends = [](const Observation& seen) { return seen.phase == Phase::reproduce; };
   return std::any_of(std::next(ends.begin()), ends.end(), [&](NodeId later) {
-    const Duel duel(tails, *ends.begin(), later);
-    return reaches_threshold(duel.shift(), series.measured) &&
-           (duel.looks_clear(cases) ||
-            duel.evidence(direction_of(duel.shift())) >= std::log(kJobsToANeedlessSwitch * cases)) &&
-           !reaches_threshold(Duel(series, *ends.begin(), later, of_the_ends).shift(), series.measured);
+    const PairedTest test(tails, *ends.begin(), later);
+    return reaches_threshold(test.shift(), series.measured) &&
+           (test.looks_clear(cases) ||
+            test.evidence(direction_of(test.shift())) >= std::log(kJobsToANeedlessSwitch * cases)) &&
+           !reaches_threshold(PairedTest(series, *ends.begin(), later, of_the_ends).shift(), series.measured);
   });
 }
 
 }  // namespace
 
-Series Series::of(const Ledger& ledger, CaseId id, std::size_t lowest_copy) {
-  const auto all = ledger.observations(id);
-  Series series{.id = id, .measured = ledger.cases()[id], .observations = {all.begin(), all.end()}};
+Series Series::of(const JobRecords& records, CaseId id, std::size_t lowest_copy) {
+  const auto all = records.observations(id);
+  Series series{.id = id, .measured = records.cases()[id], .observations = {all.begin(), all.end()}};
   std::erase_if(series.observations, [&](const Observation& seen) { return seen.build.copy < lowest_copy; });
   if (first_runs_are_slow(series)) {
     std::erase_if(series.observations, [](const Observation& seen) { return seen.first; });
   }
-  series.of_means = only_tails_differ(series, static_cast<double>(ledger.cases().size()));
+  series.of_means = only_tails_differ(series, static_cast<double>(records.cases().size()));
   for (Observation& seen : series.observations) {
     if (!series.of_means) break;
     seen.value = seen.mean;
@@ -92,10 +92,11 @@ Series Series::of(const Ledger& ledger, CaseId id, std::size_t lowest_copy) {
   }
 
   const std::vector<double> differences = differences_within_builds(series);
-  constexpr std::size_t kRecent = 200;  // enough to know the noise, which may itself change
+  constexpr std::size_t kRecent = 200;  // a judgement: enough to know the noise, which may itself change
   // Differences far below the threshold do not matter, however sharply they are measured.
-  const double floor = margin(series.measured) / 8;
-  series.noise = Noise::learn(std::span(differences).last(std::min(kRecent, differences.size())), floor);
+  const double least_scale = margin(series.measured) / 8;
+  series.noise =
+      Noise::learn(std::span(differences).last(std::min(kRecent, differences.size())), least_scale);
 
   const auto timed_out = [](const Observation& seen) { return std::isinf(seen.value); };
   series.exact = differences.size() >= 2 &&

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "bisect/evidence/ledger.hpp"
+#include "bisect/evidence/job_records.hpp"
 #include "bisect/statistics/noise.hpp"
 
 namespace culprit::bisect {
@@ -21,7 +21,7 @@ struct Series {
 
   // Leaves out copies below `lowest_copy`, and each build's first run where those are slow: they fill a
   // cache.
-  [[nodiscard]] static Series of(const Ledger& ledger, CaseId id, std::size_t lowest_copy = 0);
+  [[nodiscard]] static Series of(const JobRecords& records, CaseId id, std::size_t lowest_copy = 0);
 
   [[nodiscard]] std::vector<std::span<const Observation>> rounds() const;
 };

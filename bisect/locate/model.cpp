@@ -9,9 +9,9 @@
 
 namespace culprit::bisect {
 
-double Model::level(const Layout& layout, std::size_t probe) const {
+double Model::level(const Layout& layout, std::size_t index) const {
   double level = 0;
-  for (const Jump& jump : jumps) level += layout.regions[jump.region].reaches[probe] ? jump.shift : 0;
+  for (const Jump& jump : jumps) level += layout.regions[jump.region].reaches[index] ? jump.shift : 0;
   return level;
 }
 
@@ -22,7 +22,7 @@ const Jump* Model::jump_in(std::size_t region) const {
 }
 
 double log_size_prior(double shift, double least) {
-  constexpr double kBreadth = 10;  // two directions, and in each a factor of about e^5
+  constexpr double kBreadth = 10;  // two directions, and in each a factor of about e^5, by judgement
   return -std::log(kBreadth * (std::abs(shift) + least));
 }
 
@@ -48,7 +48,7 @@ class Fitter::Problem {
   // Improves `shifts` and returns their score without the regions' priors. With `trusting`, the first
   // pass believes every contrast, which escapes from a start that has written off the wrong ones.
   std::optional<double> solve(std::vector<double>& shifts, bool trusting) {
-    constexpr int kPasses = 8;
+    constexpr int kPasses = 8;  // a judgement; the loop ends sooner once it has settled
     const double settled = fitter_.noise_.scale / 20;
     std::optional<double> log_determinant;
     std::vector<double> next(shifts.size());
@@ -107,7 +107,7 @@ class Fitter::Problem {
 
   // Any pair may be wild, however calm the runs have been so far, so its say is limited.
   [[nodiscard]] double loss(const std::vector<double>& shifts) const {
-    constexpr double kWildLoss = 5;  // about one pair in 100
+    constexpr double kWildLoss = 5;  // in nats: about one pair in 100, by judgement
     double total = 0;
     for (const Row& row : rows_) {
       const double excess = std::log(1 + square(error(row, shifts)) / row.point.width) / 2;
@@ -141,8 +141,8 @@ Fitter::Fitter(const Layout& layout, std::span<const Contrast> contrasts, const 
       noise_(series.noise),
       margin_(margin(series.measured)) {
   for (const Contrast& contrast : contrasts) {
-    const auto from = layout.probe_at(contrast.from.node);
-    const auto to = layout.probe_at(contrast.to.node);
+    const auto from = layout.index_of(contrast.from.node);
+    const auto to = layout.index_of(contrast.to.node);
     if (!from || !to) continue;
     // One pair follows the noise itself. Many follow its divergence, which is wider.
     const double width = square(noise_.scale) * (noise_.degrees + (contrast.pairs > 1 ? 3 : 0.5));

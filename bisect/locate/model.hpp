@@ -11,20 +11,22 @@
 
 namespace culprit::bisect {
 
+// A step in the timings. (A Step is what the search does next.)
 struct Jump {
   std::size_t region = 0;
   double shift = 0;
 };
 
-// Somebody saw a change, and the ends seem to differ, so a model with no jump at all starts behind.
+// Somebody saw a change, and the ends seem to differ, so a model with no jump at all starts behind. The odds,
+// about 1 to 7, are a judgement.
 constexpr double kLogOddsOfNoJump = -2;
 
 struct Model {
   std::vector<Jump> jumps;
   double score = 0;  // the logarithm of its posterior probability, up to a constant
 
-  // What it says of a probe, relative to a revision that has none of the jumps.
-  [[nodiscard]] double level(const Layout& layout, std::size_t probe) const;
+  // What it says of the built commit at that index, relative to a revision that has none of the jumps.
+  [[nodiscard]] double level(const Layout& layout, std::size_t index) const;
   [[nodiscard]] const Jump* jump_in(std::size_t region) const;
 };
 

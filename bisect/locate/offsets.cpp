@@ -20,7 +20,8 @@ struct OffsetSize {
   double prior;
 };
 
-// Event-timed cases have shown no offsets, and host-timed ones up to 0.5%. Larger ones are allowed for.
+// Event-timed cases have shown no offsets, and host-timed ones up to 0.5%. Larger ones are allowed for. The
+// priors are judgements, and the scenarios with offsets in docs/method.md measure what follows from them.
 constexpr std::array<OffsetSize, 6> kOffsetSizes{
     {{0, 0.55}, {0.002, 0.2}, {0.005, 0.18}, {0.01, 0.055}, {0.02, 0.012}, {0.04, 0.003}}};
 
@@ -41,7 +42,8 @@ class Gaussian {
   // `errors` has how far each contrast is from the favourite hypothesis.
   Gaussian(std::span<const Contrast> contrasts, const Column& errors, const Series& series, double deviation)
       : covariance_(contrasts.size()) {
-    constexpr double kWild = 0.05;    // the chance that a pair is far out, which a Gaussian would not forgive
+    // The chance that a pair is far out, which a Gaussian would not forgive. A judgement.
+    constexpr double kWild = 0.05;
     constexpr double kFinest = 1e-5;  // keeps the matrix invertible for exact counts
     for (std::size_t row = 0; row < contrasts.size(); ++row) {
       for (std::size_t column = 0; column <= row; ++column) {

@@ -14,14 +14,15 @@ namespace culprit::bisect {
 // may make a shift under this one.
 constexpr double kOffsetReach = 0.04;
 
-// No offset that is allowed for comes near this shift.
+// No offset that is allowed for comes near this shift. It is six times the largest deviation in offsets.cpp.
 constexpr double kBeyondAnyOffset = 0.25;
 
 // A shift is believed once the doubt that offsets leave is this many times the job's risk. Most jobs end
 // far from that limit, so the share that offsets mislead stays under the risk; the benchmark measures it.
 constexpr double kDoubtPerRisk = 2;
 
-// Once offsets are this likely to explain a shift, more builds are not worth their time.
+// Once offsets are this likely to explain a shift, more builds are not worth their time. A judgement; giving
+// up blames nobody.
 constexpr double kHopelessDoubt = 0.9;
 
 // Some steps that might explain a case's contrasts.

@@ -7,9 +7,10 @@
 namespace culprit::bisect {
 namespace {
 
-// A wrong hint must cost little, so this much of the prior is spread evenly whatever the nodes say.
+// A wrong hint must cost little, so this much of the prior is spread evenly whatever the nodes say. A
+// judgement: it limits the cost to about three builds, which is log2(10).
 constexpr double kEvenShare = 0.1;
-// How likely a step between the boundary and the good end is, relative to one in the range.
+// How likely a step between the boundary and the good end is, relative to one in the range. A judgement.
 constexpr double kGoodSidePrior = 0.1;
 
 std::vector<double> priors_of(const Graph& graph) {
@@ -37,21 +38,21 @@ std::vector<bool> ancestry(const Graph& graph, std::span<const NodeId> tips) {
   return inherited;
 }
 
-std::optional<std::size_t> Layout::probe_at(NodeId node) const {
-  const auto found = std::lower_bound(probes.begin(), probes.end(), node);
-  if (found == probes.end() || *found != node) return std::nullopt;
-  return found - probes.begin();
+std::optional<std::size_t> Layout::index_of(NodeId node) const {
+  const auto found = std::lower_bound(built.begin(), built.end(), node);
+  if (found == built.end() || *found != node) return std::nullopt;
+  return found - built.begin();
 }
 
 Partition::Partition(const Graph& graph)
     : priors_(priors_of(graph)), cell_of_(graph.nodes.size()), cells_(1) {
-  add_probe(graph, graph.good);
-  add_probe(graph, graph.bad());
+  add_built(graph, graph.good);
+  add_built(graph, graph.bad());
 }
 
-void Partition::add_probe(const Graph& graph, NodeId node) {
-  if (std::find(probes_.begin(), probes_.end(), node) != probes_.end()) return;
-  probes_.push_back(node);
+void Partition::add_built(const Graph& graph, NodeId node) {
+  if (std::find(built_.begin(), built_.end(), node) != built_.end()) return;
+  built_.push_back(node);
   const std::vector<bool> inherited = ancestry(graph, std::array{node});
   std::vector<Region> cells;
   std::vector<std::optional<std::size_t>> halves(2 * cells_.size());
@@ -76,14 +77,14 @@ Layout Partition::layout(std::vector<NodeId> usable) const {
   std::vector<std::size_t> columns;
   columns.reserve(usable.size());
   for (const NodeId node : usable) {
-    columns.push_back(std::find(probes_.begin(), probes_.end(), node) - probes_.begin());
+    columns.push_back(std::find(built_.begin(), built_.end(), node) - built_.begin());
   }
-  Layout layout{.probes = std::move(usable)};
+  Layout layout{.built = std::move(usable)};
   std::map<std::vector<bool>, std::size_t> known;
   for (const Region& cell : cells_) {
     std::vector<bool> reaches(columns.size());
-    for (std::size_t probe = 0; probe < columns.size(); ++probe)
-      reaches[probe] = cell.reaches[columns[probe]];
+    for (std::size_t index = 0; index < columns.size(); ++index)
+      reaches[index] = cell.reaches[columns[index]];
     if (std::find(reaches.begin(), reaches.end(), false) == reaches.end()) {
       layout.region_of_cell.emplace_back();
       continue;

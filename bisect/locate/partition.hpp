@@ -13,22 +13,22 @@ namespace culprit::bisect {
 // For each node, whether it is one of `tips` or an ancestor of one.
 [[nodiscard]] std::vector<bool> ancestry(const Graph& graph, std::span<const NodeId> tips);
 
-// Nodes that have the same probes among their descendants: a step at any of them looks the same.
+// Nodes that have the same built commits among their descendants: a step at any of them looks the same.
 struct Region {
-  std::vector<bool> reaches;  // for each probe, whether it inherits a step made here
+  std::vector<bool> reaches;  // for each built commit, whether it inherits a step made here
   double prior = 0;           // the share of the range's prior
   std::size_t size = 0;
   NodeId last = 0;
   bool good_side = false;  // at or below the good end
 };
 
-// The regions that some probes make. Those in which a step would reach every probe are left out.
+// The regions that some built commits make. Those in which a step would reach all of them are left out.
 struct Layout {
-  std::vector<NodeId> probes;  // ascending
+  std::vector<NodeId> built;  // ascending
   std::vector<Region> regions;
   std::vector<std::optional<std::size_t>> region_of_cell;
 
-  [[nodiscard]] std::optional<std::size_t> probe_at(NodeId node) const;
+  [[nodiscard]] std::optional<std::size_t> index_of(NodeId node) const;
 };
 
 // Keeps the finest cut, whose parts are called cells, so that a Layout costs nothing per commit.
@@ -36,12 +36,12 @@ class Partition {
  public:
   explicit Partition(const Graph& graph);
 
-  // Does nothing for a node that is a probe already.
-  void add_probe(const Graph& graph, NodeId node);
+  // Does nothing for a node that has been added already.
+  void add_built(const Graph& graph, NodeId node);
 
-  [[nodiscard]] const std::vector<NodeId>& probes() const { return probes_; }
+  [[nodiscard]] const std::vector<NodeId>& built() const { return built_; }
 
-  // `usable` is some of the probes.
+  // `usable` is some of the built commits.
   [[nodiscard]] Layout layout(std::vector<NodeId> usable) const;
 
   [[nodiscard]] std::optional<std::size_t> region_of(const Layout& layout, NodeId node) const;
@@ -49,7 +49,7 @@ class Partition {
 
  private:
   std::vector<double> priors_;
-  std::vector<NodeId> probes_;
+  std::vector<NodeId> built_;
   std::vector<std::size_t> cell_of_;
   std::vector<Region> cells_;
 };

@@ -8,7 +8,7 @@
 namespace culprit::bisect {
 namespace {
 
-constexpr std::size_t kMostJumps = 16;
+constexpr std::size_t kMostJumps = 16;  // a judgement, which bounds the time of a fit
 
 void keep(std::vector<Model>& models, std::optional<Model> model) {
   if (model) models.push_back(std::move(*model));
@@ -40,7 +40,7 @@ std::vector<Model> with_one_moved_or_dropped(const Fitter& fitter, const Model& 
 }
 
 bool improve(Model& best, std::vector<Model> challengers) {
-  constexpr double kClearly = 0.01;
+  constexpr double kClearly = 0.01;  // in nats; a judgement, which keeps rounding from swapping two models
   const auto winner = std::max_element(challengers.begin(), challengers.end(),
                                        [](const Model& a, const Model& b) { return a.score < b.score; });
   if (winner == challengers.end() || winner->score < best.score + kClearly) return false;
@@ -58,7 +58,7 @@ Rivals weigh(const Model& best, std::vector<Model> models) {
 
 struct Forecast {
   double share;
-  std::vector<double> levels;  // by probe
+  std::vector<double> levels;  // by built commit
 };
 
 std::vector<Forecast> forecasts_of(const Rivals& rivals, const Layout& layout) {
@@ -67,8 +67,8 @@ std::vector<Forecast> forecasts_of(const Rivals& rivals, const Layout& layout) {
   for (std::size_t i = 0; i < rivals.models.size(); ++i) {
     if (i > 0 && rivals.shares[i] <= negligible) continue;
     Forecast& forecast = forecasts.emplace_back(Forecast{rivals.shares[i], {}});
-    for (std::size_t probe = 0; probe < layout.probes.size(); ++probe) {
-      forecast.levels.push_back(rivals.models[i].level(layout, probe));
+    for (std::size_t index = 0; index < layout.built.size(); ++index) {
+      forecast.levels.push_back(rivals.models[i].level(layout, index));
     }
   }
   return forecasts;
@@ -105,7 +105,7 @@ double information(std::span<const Forecast> forecasts, std::size_t one, std::si
 }  // namespace
 
 Model likeliest_model(const Fitter& fitter) {
-  constexpr int kSweeps = 6;
+  constexpr int kSweeps = 6;  // a judgement, which bounds the time of a fit
   Model best = fitter.fit({}).value();
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     while (improve(best, with_one_more(fitter, best))) {
@@ -147,14 +147,14 @@ Match most_telling_match(const Rivals& rivals, const Layout& layout, const Noise
   std::pair<std::size_t, std::size_t> best;
   double most = 0;
   for (const NodeId reference : references) {
-    const std::size_t one = layout.probe_at(reference).value();
-    for (std::size_t other = 0; other < layout.probes.size(); ++other) {
+    const std::size_t one = layout.index_of(reference).value();
+    for (std::size_t other = 0; other < layout.built.size(); ++other) {
       const double found = disagreement(forecasts, one, other, plain);
       if (found > most) best = {one, other};
       most = std::max(most, found);
     }
   }
-  return {layout.probes[best.first], layout.probes[best.second],
+  return {layout.built[best.first], layout.built[best.second],
           information(forecasts, best.first, best.second, noise)};
 }
 

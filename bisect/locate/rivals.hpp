@@ -32,7 +32,7 @@ struct Match {
   double information = 0;  // in nats, from one pair of runs
 };
 
-// The two probes on whose difference the rivals disagree most. `one` is among `references`.
+// The two built commits on whose difference the rivals disagree most. `one` is among `references`.
 [[nodiscard]] Match most_telling_match(const Rivals& rivals, const Layout& layout, const Noise& noise,
                                        std::span<const NodeId> references);
 

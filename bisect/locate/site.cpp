@@ -28,30 +28,30 @@ std::optional<Site> site_around(const Graph& graph, std::span<const NodeId> core
   if (!top) return std::nullopt;
 
   std::set<NodeId> suspects{*top};
-  std::set<NodeId> floors;
+  std::set<NodeId> parents;
   for (std::vector<NodeId> open{*top}; !open.empty();) {
     const NodeId node = open.back();
     open.pop_back();
     for (const NodeId parent : graph.nodes[node].parents) {
       if (parent <= graph.good) {
-        floors.insert(unusable(parent) ? graph.good : parent);
+        parents.insert(unusable(parent) ? graph.good : parent);
       } else if (!unusable(parent) && !std::binary_search(core.begin(), core.end(), parent)) {
-        floors.insert(parent);
+        parents.insert(parent);
       } else if (suspects.insert(parent).second) {
         open.push_back(parent);
       }
     }
   }
 
-  // A floor speaks for all of its ancestors, be they suspects or other floors.
+  // A parent speaks for all of its ancestors, be they suspects or other parents.
   std::vector<NodeId> beneath;
-  for (const NodeId floor : floors) {
-    beneath.insert(beneath.end(), graph.nodes[floor].parents.begin(), graph.nodes[floor].parents.end());
+  for (const NodeId below : parents) {
+    beneath.insert(beneath.end(), graph.nodes[below].parents.begin(), graph.nodes[below].parents.end());
   }
   const std::vector<bool> cleared = ancestry(graph, beneath);
   std::erase_if(suspects, [&](NodeId node) { return cleared[node]; });
-  std::erase_if(floors, [&](NodeId node) { return cleared[node]; });
-  return Site{*top, {floors.begin(), floors.end()}, {suspects.begin(), suspects.end()}};
+  std::erase_if(parents, [&](NodeId node) { return cleared[node]; });
+  return Site{*top, {parents.begin(), parents.end()}, {suspects.begin(), suspects.end()}};
 }
 
 }  // namespace culprit::bisect

@@ -16,6 +16,8 @@ struct Candidate {
   double works = 1;  // the chance that it builds and runs
 };
 
+// The constants here are judgements. They choose what is built, and never who is blamed.
+
 // Counting every node's ancestors exactly is quadratic in a graph with merges. So the suspects share a
 // fixed number of tickets by their priors, and each node inherits its parents' tickets.
 constexpr std::size_t kTickets = 1024;

@@ -6,6 +6,6 @@
 namespace culprit::bisect {
 
 // The next step towards proving that `site` moved the case by about `shift`. Done once that is settled.
-[[nodiscard]] Plan confirm(const Dossier& dossier, const Site& site, CaseId id, double shift);
+[[nodiscard]] Plan confirm(const SearchState& search, const Site& site, CaseId id, double shift);
 
 }  // namespace culprit::bisect

@@ -3,22 +3,23 @@
 #include <algorithm>
 
 #include "bisect/evidence/health.hpp"
-#include "bisect/plan/pursuit.hpp"
+#include "bisect/plan/case_planner.hpp"
 #include "bisect/plan/reproduce.hpp"
 #include "bisect/proof/remainder.hpp"
 
 namespace culprit::bisect {
 namespace {
 
-// One commit often moves a whole suite. Past this many cases, one gets a model only if it needs one.
+// One commit often moves a whole suite. Past this many cases, one gets a model only if it needs one. A
+// judgement, which bounds the time of planning.
 constexpr std::size_t kModelledCases = 12;
 
 // Every run informs all the followed cases of its workload.
-Plan for_all_followed(const Dossier& dossier, Plan plan) {
+Plan for_all_followed(const SearchState& search, Plan plan) {
   if (auto* round = std::get_if<Round>(&plan.step)) {
     const WorkloadId workload = round->runs.front().workload;
-    round->cases = dossier.followed();
-    std::erase_if(round->cases, [&](CaseId id) { return dossier.ledger().cases()[id].workload != workload; });
+    round->cases = search.followed();
+    std::erase_if(round->cases, [&](CaseId id) { return search.records().cases()[id].workload != workload; });
     std::sort(round->cases.begin(), round->cases.end());
   }
   return plan;
@@ -26,21 +27,21 @@ Plan for_all_followed(const Dossier& dossier, Plan plan) {
 
 }  // namespace
 
-Plan plan_next(const Dossier& dossier) {
-  if (broken_end(dossier.ledger(), dossier.good(), dossier.bad())) return {};
-  if (auto step = reproduce(dossier, Thoroughness::enough_to_start)) return {.step = std::move(*step)};
-  std::vector<Pursuit> pursuits;
-  for (const CaseId id : dossier.followed()) {
-    if (pursuits.size() >= kModelledCases && seems_explained(dossier, id)) continue;
-    if (auto plan = pursuits.emplace_back(dossier, id).follow_leads())
-      return for_all_followed(dossier, std::move(*plan));
+Plan plan_next(const SearchState& search) {
+  if (broken_end(search.records(), search.good(), search.bad())) return {};
+  if (auto step = reproduce(search, Thoroughness::enough_to_start)) return {.step = std::move(*step)};
+  std::vector<CasePlanner> planners;
+  for (const CaseId id : search.followed()) {
+    if (planners.size() >= kModelledCases && seems_explained(search, id)) continue;
+    if (auto plan = planners.emplace_back(search, id).follow_leads())
+      return for_all_followed(search, std::move(*plan));
   }
-  for (const Pursuit& pursuit : pursuits) {
-    if (auto plan = pursuit.account()) return for_all_followed(dossier, std::move(*plan));
+  for (const CasePlanner& planner : planners) {
+    if (auto plan = planner.account()) return for_all_followed(search, std::move(*plan));
   }
-  if (std::any_of(pursuits.begin(), pursuits.end(), [](const Pursuit& p) { return p.has_proof(); }))
+  if (std::any_of(planners.begin(), planners.end(), [](const CasePlanner& p) { return p.has_proof(); }))
     return {};
-  return {.step = reproduce(dossier, Thoroughness::until_verdicts).value_or(Done{})};
+  return {.step = reproduce(search, Thoroughness::until_verdicts).value_or(Done{})};
 }
 
 }  // namespace culprit::bisect

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bisect/proof/dossier.hpp"
+#include "bisect/proof/search_state.hpp"
 
 namespace culprit::bisect {
 
@@ -16,6 +16,6 @@ struct Plan {
 
 // Reproduce, then locate and confirm each step, then account for the rest. It does not stop for the
 // budget, though it aims for a proven answer before that ends.
-[[nodiscard]] Plan plan_next(const Dossier& dossier);
+[[nodiscard]] Plan plan_next(const SearchState& search);
 
 }  // namespace culprit::bisect

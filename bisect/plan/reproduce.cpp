@@ -13,66 +13,67 @@
 namespace culprit::bisect {
 namespace {
 
-// Enough to learn the noise and give the change an interval, which is worth it where runs are cheap.
+// Enough to learn the noise and give the change an interval, which is worth it where runs are cheap. A
+// judgement; it affects only cost.
 constexpr std::size_t kPairsToLearnNoise = 6;
 
-bool worth_learning_noise(const Dossier& dossier, CaseId id) {
-  const Ledger& ledger = dossier.ledger();
-  const Series& series = dossier.series(id);
+bool worth_learning_noise(const SearchState& search, CaseId id) {
+  const JobRecords& records = search.records();
+  const Series& series = search.series(id);
   const WorkloadId workload = series.measured.workload;
   // Two pairs give only a rough spread, hence the margin.
-  const bool plain = std::abs(dossier.ends(id).duel.shift()) > 2 * kPlainSpreads * series.noise.spread();
-  if (series.exact || (plain && ledger.policy().parallel_builds > 2 && runs_are_dear(ledger, workload)))
+  const bool plain = std::abs(search.ends(id).test.shift()) > 2 * kPlainSpreads * series.noise.spread();
+  if (series.exact || (plain && records.policy().parallel_builds > 2 && runs_are_dear(records, workload)))
     return false;
-  return ledger.run_seconds(workload) < std::max(1.0, ledger.build_seconds(workload) / 4);
+  return records.run_seconds(workload) < std::max(1.0, records.build_seconds(workload) / 4);
 }
 
-bool wants_runs(const Dossier& dossier, CaseId id, Thoroughness thoroughness, bool has_lead,
+bool wants_runs(const SearchState& search, CaseId id, Thoroughness thoroughness, bool has_lead,
                 std::size_t pairs) {
-  const Ledger& ledger = dossier.ledger();
-  const Series& series = dossier.series(id);
-  const Ends& ends = dossier.ends(id);
+  const JobRecords& records = search.records();
+  const Series& series = search.series(id);
+  const Ends& ends = search.ends(id);
   const WorkloadId workload = series.measured.workload;
-  if (!dossier.comparable(id) || ends.verdict != Verdict::unsure) return false;
-  if (!reaches_threshold(ends.duel.shift(), series.measured) && ends.duel.has_more_slow_runs()) return false;
+  if (!search.comparable(id) || ends.verdict != Verdict::unsure) return false;
+  if (!reaches_threshold(ends.test.shift(), series.measured) && ends.test.has_more_slow_runs()) return false;
   if (thoroughness == Thoroughness::enough_to_start) {
-    if (ends.followed) return pairs < kPairsToLearnNoise && worth_learning_noise(dossier, id);
-    const double shift = ends.duel.shift();
+    if (ends.followed) return pairs < kPairsToLearnNoise && worth_learning_noise(search, id);
+    const double shift = ends.test.shift();
     const bool promising =
-        reaches_threshold(shift, series.measured) && ends.duel.evidence(direction_of(shift)) > std::log(20);
-    if (has_lead && !promising) return pairs < kSideAllowance.pairs(ledger, workload);
+        reaches_threshold(shift, series.measured) && ends.test.evidence(direction_of(shift)) > std::log(20);
+    if (has_lead && !promising) return pairs < kSideAllowance.pairs(records, workload);
   }
-  return pairs < kSearchAllowance.pairs(ledger, workload);
+  return pairs < kSearchAllowance.pairs(records, workload);
 }
 
-std::optional<Round> run_ends(const Dossier& dossier, WorkloadId workload, Thoroughness thoroughness,
+std::optional<Round> run_ends(const SearchState& search, WorkloadId workload, Thoroughness thoroughness,
                               bool has_lead) {
-  const Ledger& ledger = dossier.ledger();
-  const std::array ends{dossier.good(), dossier.bad()};
-  if (fault_of(ledger, ends[0], ends[1], workload)) return std::nullopt;
-  if (!acquainted(ledger, ends[0], ends[1], workload)) {
-    return shuffled_round(ledger, Phase::reproduce, ends, workload, 2);
+  const JobRecords& records = search.records();
+  const std::array ends{search.good(), search.bad()};
+  if (fault_of(records, ends[0], ends[1], workload)) return std::nullopt;
+  if (!acquainted(records, ends[0], ends[1], workload)) {
+    return shuffled_round(records, Phase::reproduce, ends, workload, 2);
   }
   const std::size_t pairs =
-      std::min(ledger.tally(ends[0], workload).runs(), ledger.tally(ends[1], workload).runs());
+      std::min(records.tally(ends[0], workload).runs(), records.tally(ends[1], workload).runs());
   std::vector<CaseId> open;
   std::vector<CaseId> undecided;
-  for (CaseId id = 0; id < ledger.cases().size(); ++id) {
-    if (ledger.cases()[id].workload != workload) continue;
-    if (wants_runs(dossier, id, thoroughness, has_lead, pairs)) open.push_back(id);
-    if (dossier.ends(id).verdict == Verdict::unsure) undecided.push_back(id);
+  for (CaseId id = 0; id < records.cases().size(); ++id) {
+    if (records.cases()[id].workload != workload) continue;
+    if (wants_runs(search, id, thoroughness, has_lead, pairs)) open.push_back(id);
+    if (search.ends(id).verdict == Verdict::unsure) undecided.push_back(id);
   }
   if (open.empty()) return std::nullopt;
   const bool exact =
-      std::all_of(open.begin(), open.end(), [&](CaseId id) { return dossier.series(id).exact; });
-  Round round = shuffled_round(ledger, Phase::reproduce, ends, workload, exact ? 1 : next_block(pairs));
+      std::all_of(open.begin(), open.end(), [&](CaseId id) { return search.series(id).exact; });
+  Round round = shuffled_round(records, Phase::reproduce, ends, workload, exact ? 1 : next_block(pairs));
   round.cases = std::move(undecided);
   return round;
 }
 
 // Where the good end is on a branch of its own, the change may be on that branch.
-std::optional<Builds> build_merge_base(const Dossier& dossier) {
-  const Graph& graph = dossier.graph();
+std::optional<Builds> build_merge_base(const SearchState& search) {
+  const Graph& graph = search.graph();
   if (graph.good == 0) return std::nullopt;
   NodeId base = 0;
   for (NodeId node = graph.good + 1; node <= graph.bad(); ++node) {
@@ -81,16 +82,16 @@ std::optional<Builds> build_merge_base(const Dossier& dossier) {
     }
   }
   if (graph.nodes[base].skipped) return std::nullopt;
-  return missing_builds(dossier.ledger(), Phase::reproduce, std::array{dossier.build_of(base)});
+  return missing_builds(search.records(), Phase::reproduce, std::array{search.build_of(base)});
 }
 
 // While the ends are built, the places left over make the range's first split. That saves a round of builds,
 // and is wasted if the ends turn out alike.
-Builds with_first_split(const Dossier& dossier, Builds ends) {
-  const Graph& graph = dossier.graph();
-  const std::size_t at_once = dossier.ledger().policy().parallel_builds;
-  if (at_once <= 2 || !dossier.ledger().builds().empty()) return ends;
-  const std::vector<Availability> availability = dossier.availability_at_start();
+Builds with_first_split(const SearchState& search, Builds ends) {
+  const Graph& graph = search.graph();
+  const std::size_t at_once = search.records().policy().parallel_builds;
+  if (at_once <= 2 || !search.records().builds().empty()) return ends;
+  const std::vector<Availability> availability = search.availability_at_start();
   if (availability[graph.good] == Availability::cached && availability[graph.bad()] == Availability::cached)
     return ends;
   std::vector<NodeId> range(graph.bad() - graph.good);
@@ -104,23 +105,23 @@ Builds with_first_split(const Dossier& dossier, Builds ends) {
 
 }  // namespace
 
-std::optional<Step> reproduce(const Dossier& dossier, Thoroughness thoroughness) {
-  const Ledger& ledger = dossier.ledger();
-  if (auto builds = missing_builds(ledger, Phase::reproduce, std::array{dossier.good(), dossier.bad()}))
-    return with_first_split(dossier, std::move(*builds));
-  const bool has_lead = !dossier.followed().empty();
+std::optional<Step> reproduce(const SearchState& search, Thoroughness thoroughness) {
+  const JobRecords& records = search.records();
+  if (auto builds = missing_builds(records, Phase::reproduce, std::array{search.good(), search.bad()}))
+    return with_first_split(search, std::move(*builds));
+  const bool has_lead = !search.followed().empty();
   // The workloads take turns, so that one with no lead does not use up its allowance before another finds
   // one.
   std::optional<Round> next;
   const auto runs_of = [&](const Round& round) {
-    return ledger.runs(round.runs.front().workload, Phase::reproduce);
+    return records.runs(round.runs.front().workload, Phase::reproduce);
   };
-  for (WorkloadId workload = 0; workload < ledger.workloads(); ++workload) {
-    auto round = run_ends(dossier, workload, thoroughness, has_lead);
+  for (WorkloadId workload = 0; workload < records.workloads(); ++workload) {
+    auto round = run_ends(search, workload, thoroughness, has_lead);
     if (round && (!next || runs_of(*round) < runs_of(*next))) next = std::move(round);
   }
   if (next) return next;
-  if (has_lead) return build_merge_base(dossier);
+  if (has_lead) return build_merge_base(search);
   return std::nullopt;
 }
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bisect/proof/dossier.hpp"
+#include "bisect/proof/search_state.hpp"
 
 namespace culprit::bisect {
 
@@ -13,6 +13,6 @@ enum class Thoroughness {
 };
 
 // The next builds or runs of the ends, if any are called for.
-[[nodiscard]] std::optional<Step> reproduce(const Dossier& dossier, Thoroughness thoroughness);
+[[nodiscard]] std::optional<Step> reproduce(const SearchState& search, Thoroughness thoroughness);
 
 }  // namespace culprit::bisect

@@ -5,11 +5,14 @@
 
 #include "bisect/locate/offsets.hpp"
 #include "bisect/locate/rivals.hpp"
-#include "bisect/proof/trial.hpp"
+#include "bisect/proof/claim_status.hpp"
 #include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {
 namespace {
+
+// The constants here are judgements. They choose what is followed and what is called a creep, and never who
+// is blamed.
 
 double total_of(const std::vector<Jump>& jumps) {
   double total = 0;
@@ -54,41 +57,41 @@ bool worth_following(const Jump& jump, const Layout& layout, const std::vector<J
 
 }  // namespace
 
-Leads leads_of(const Dossier& dossier, CaseId id) {
-  using Standing = Trial::Standing;
-  const Inquiry& inquiry = dossier.inquiry(id);
-  std::vector<Jump> jumps = inquiry.best.jumps;
+Leads leads_of(const SearchState& search, CaseId id) {
+  using Standing = ClaimStatus::Standing;
+  const CaseModel& case_model = search.case_model(id);
+  std::vector<Jump> jumps = case_model.best.jumps;
   std::sort(jumps.begin(), jumps.end(),
             [](const Jump& a, const Jump& b) { return std::abs(a.shift) > std::abs(b.shift); });
   constexpr double kAlike = 1.5;
   Leads leads;
   double offset_size = 0;  // of the largest jump that builds' offsets could explain
   for (const Jump& jump : jumps) {
-    const Claim* claim = claim_in(dossier, inquiry.layout, jump.region);
-    const Trial trial = claim == nullptr ? Trial{} : try_claim(dossier, *claim, id);
-    (trial.standing == Standing::proven ? leads.proven : leads.left).push_back(jump);
-    if (trial.standing == Standing::offset) offset_size = std::max(offset_size, std::abs(jump.shift));
-    if (trial.is_open()) leads.promising.push_back(jump);
+    const Claim* claim = claim_in(search, case_model.layout, jump.region);
+    const ClaimStatus status = claim == nullptr ? ClaimStatus{} : status_of(search, *claim, id);
+    (status.standing == Standing::proven ? leads.proven : leads.left).push_back(jump);
+    if (status.standing == Standing::offset) offset_size = std::max(offset_size, std::abs(jump.shift));
+    if (status.is_open()) leads.promising.push_back(jump);
   }
   std::erase_if(leads.promising, [&](const Jump& jump) {
     return std::abs(jump.shift) < kAlike * offset_size ||
-           !worth_following(jump, inquiry.layout, leads.left, dossier.series(id).measured);
+           !worth_following(jump, case_model.layout, leads.left, search.series(id).measured);
   });
   return leads;
 }
 
-bool looks_like_creep(const Dossier& dossier, CaseId id, const Leads& leads) {
+bool looks_like_creep(const SearchState& search, CaseId id, const Leads& leads) {
   constexpr double kLargestPart = 0.6;
   constexpr double kMostBackwards = 0.25;  // builds' offsets go both ways
   const double total = total_of(leads.left);
-  const Case& measured = dossier.series(id).measured;
+  const Case& measured = search.series(id).measured;
   double backwards = 0;
   for (const Jump& jump : leads.left) backwards += std::max(0.0, -jump.shift / total);
   // Each halving towards a proven step leaves a build's offset behind, and a few of those may line up.
   if (!leads.proven.empty() && std::abs(total) < kOffsetReach) return false;
   // In a short range the pieces are single commits. The model may give one of them its neighbour's share too.
   const auto pieces = std::count_if(leads.left.begin(), leads.left.end(), [&](const Jump& jump) {
-    const Region& region = dossier.inquiry(id).layout.regions[jump.region];
+    const Region& region = search.case_model(id).layout.regions[jump.region];
     return jump.shift * total > 0 && !region.good_side &&
            (region.size > 1 || !reaches_threshold(jump.shift / 2, measured));
   });
@@ -96,44 +99,46 @@ bool looks_like_creep(const Dossier& dossier, CaseId id, const Leads& leads) {
          std::abs(leads.left.front().shift) <= kLargestPart * std::abs(total);
 }
 
-Rivals remainder_rivals(const Dossier& dossier, CaseId id, const std::vector<Jump>& proven) {
+Rivals remainder_rivals(const SearchState& search, CaseId id, const std::vector<Jump>& proven) {
   // Showing that nothing of the threshold's size is left can cost far more than finding the culprit did.
   // So look for what a few more runs can show, and always for half of the smallest step found.
   constexpr double kSpreads = 2;
-  const Series& series = dossier.series(id);
+  const Series& series = search.series(id);
   double least = kSpreads * series.noise.spread();
   for (const Jump& jump : proven) least = std::min(least, std::abs(jump.shift) / 2);
-  const Inquiry& inquiry = dossier.inquiry(id);
-  return rivals_for_remainder(inquiry.fitter, inquiry.best, std::max(least, margin(series.measured)));
+  const CaseModel& case_model = search.case_model(id);
+  return rivals_for_remainder(case_model.fitter, case_model.best, std::max(least, margin(series.measured)));
 }
 
-std::optional<double> measured_shift(const Dossier& dossier, CaseId id, NodeId node) {
-  if (node == dossier.graph().good) return 0;
-  const Inquiry& inquiry = dossier.inquiry(id);
-  const auto good = inquiry.layout.probe_at(dossier.graph().good);
+std::optional<double> measured_shift(const SearchState& search, CaseId id, NodeId node) {
+  if (node == search.graph().good) return 0;
+  const CaseModel& case_model = search.case_model(id);
+  const auto good = case_model.layout.index_of(search.graph().good);
   std::vector<double> levels;
-  for (const Contrast& contrast : inquiry.contrasts) {
+  for (const Contrast& contrast : case_model.contrasts) {
     if ((contrast.from.node == node) == (contrast.to.node == node)) continue;
     const bool arrives = contrast.to.node == node;
-    const auto other = inquiry.layout.probe_at(arrives ? contrast.from.node : contrast.to.node);
+    const auto other = case_model.layout.index_of(arrives ? contrast.from.node : contrast.to.node);
     if (!other) continue;
-    levels.insert(levels.end(), static_cast<std::size_t>(contrast.pairs),
-                  inquiry.best.level(inquiry.layout, *other) + (arrives ? contrast.shift : -contrast.shift));
+    levels.insert(
+        levels.end(), static_cast<std::size_t>(contrast.pairs),
+        case_model.best.level(case_model.layout, *other) + (arrives ? contrast.shift : -contrast.shift));
   }
   if (levels.empty() || !good) return std::nullopt;
-  return median(std::move(levels)) - inquiry.best.level(inquiry.layout, *good);
+  return median(std::move(levels)) - case_model.best.level(case_model.layout, *good);
 }
 
-std::vector<NodeId> suspects_of(const Dossier& dossier, CaseId id, const Jump& jump) {
+std::vector<NodeId> suspects_of(const SearchState& search, CaseId id, const Jump& jump) {
   constexpr double kWorthShowing = 0.1;
-  const Inquiry& inquiry = dossier.inquiry(id);
-  const Rivals rivals = rivals_for_place(inquiry.fitter, inquiry.best, jump.region);
-  std::vector<NodeId> suspects = dossier.partition().nodes_of(inquiry.layout, jump.region);
+  const CaseModel& case_model = search.case_model(id);
+  const Rivals rivals = rivals_for_place(case_model.fitter, case_model.best, jump.region);
+  std::vector<NodeId> suspects = search.partition().nodes_of(case_model.layout, jump.region);
   for (std::size_t i = 1; i < rivals.models.size(); ++i) {
     const std::vector<Jump>& jumps = rivals.models[i].jumps;
-    if (rivals.shares[i] < kWorthShowing * rivals.shares.front() || jumps.size() < inquiry.best.jumps.size())
+    if (rivals.shares[i] < kWorthShowing * rivals.shares.front() ||
+        jumps.size() < case_model.best.jumps.size())
       continue;
-    const std::vector<NodeId> more = dossier.partition().nodes_of(inquiry.layout, jumps.back().region);
+    const std::vector<NodeId> more = search.partition().nodes_of(case_model.layout, jumps.back().region);
     suspects.insert(suspects.end(), more.begin(), more.end());
   }
   std::sort(suspects.begin(), suspects.end());

@@ -5,28 +5,28 @@
 
 namespace culprit::bisect {
 
-Remainder remainder_after(const Dossier& dossier, CaseId id, std::span<const Trial> proven) {
-  const Series& series = dossier.series(id);
-  const Duel& ends = dossier.ends(id).duel;
+Remainder remainder_after(const SearchState& search, CaseId id, std::span<const ClaimStatus> proven) {
+  const Series& series = search.series(id);
+  const PairedTest& ends = search.ends(id).test;
   double shift = ends.shift();
   double variance = 1 / static_cast<double>(ends.pairs());
-  for (const Trial& trial : proven) {
-    shift -= trial.shift;
-    variance += 1 / static_cast<double>(trial.duel->pairs());
+  for (const ClaimStatus& status : proven) {
+    shift -= status.shift;
+    variance += 1 / static_cast<double>(status.test->pairs());
   }
   return {shift, series.exact ? 0 : series.noise.spread() * std::sqrt(variance)};
 }
 
-bool seems_explained(const Dossier& dossier, CaseId id) {
-  constexpr double kErrors = 2.5;
-  std::vector<Trial> proven;
-  for (const Claim& claim : dossier.claims()) {
-    Trial trial = try_claim(dossier, claim, id);
-    if (trial.standing == Trial::Standing::proven) proven.push_back(std::move(trial));
+bool seems_explained(const SearchState& search, CaseId id) {
+  constexpr double kErrors = 2.5;  // a judgement: noise passes it about once in 80
+  std::vector<ClaimStatus> proven;
+  for (const Claim& claim : search.claims()) {
+    ClaimStatus status = status_of(search, claim, id);
+    if (status.standing == ClaimStatus::Standing::proven) proven.push_back(std::move(status));
   }
   if (proven.empty()) return false;
-  const Remainder left = remainder_after(dossier, id, proven);
-  return !reaches_threshold(left.shift, dossier.series(id).measured) ||
+  const Remainder left = remainder_after(search, id, proven);
+  return !reaches_threshold(left.shift, search.series(id).measured) ||
          std::abs(left.shift) < kErrors * left.error;
 }
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "bisect/proof/trial.hpp"
+#include "bisect/proof/claim_status.hpp"
 
 namespace culprit::bisect {
 
@@ -13,9 +13,10 @@ struct Remainder {
 };
 
 // The ends must have been run side by side.
-[[nodiscard]] Remainder remainder_after(const Dossier& dossier, CaseId id, std::span<const Trial> proven);
+[[nodiscard]] Remainder remainder_after(const SearchState& search, CaseId id,
+                                        std::span<const ClaimStatus> proven);
 
 // Whether some claims are proven for the case, and leave nothing that looks like a further step.
-[[nodiscard]] bool seems_explained(const Dossier& dossier, CaseId id);
+[[nodiscard]] bool seems_explained(const SearchState& search, CaseId id);
 
 }  // namespace culprit::bisect

@@ -8,7 +8,7 @@ namespace culprit::bisect {
 namespace {
 
 constexpr double kTiny = 1e-30;        // far below any measurement, so that only zero comes near it
-constexpr double kTimeoutLevel = 200;  // the level of 1e57
+constexpr double kTimeoutLevel = 200;  // the level of 1e57, far above any measurement
 constexpr double kRounding = 1e-10;    // 102 against 100 reaches a threshold of 2%
 
 double orientation(const Case& measured) { return measured.higher_is_better ? -1 : 1; }

@@ -11,16 +11,17 @@
 namespace culprit::bisect {
 namespace {
 
-constexpr int kIterations = 5;
+constexpr int kIterations = 5;  // a judgement: each fit starts from a median, and only steers
 
 struct Tail {
   double degrees;
   double log_height;  // of the density at 0, for a scale of 1
 };
+// From Cauchy's tails to fairly light ones, by judgement. The heights follow from Student's density.
 constexpr std::array<Tail, 3> kTails{{{1, -1.1447}, {2, -1.0397}, {5, -0.9686}}};
 
 // Expectation-maximisation, from `noise.scale`.
-Noise fit_scale(std::span<const double> sizes, Noise noise, double floor) {
+Noise fit_scale(std::span<const double> sizes, Noise noise, double least_scale) {
   for (int iteration = 0; iteration < kIterations; ++iteration) {
     double weighted = 0;
     double weights = 0;
@@ -29,7 +30,7 @@ Noise fit_scale(std::span<const double> sizes, Noise noise, double floor) {
       weighted += weight * square(size);
       weights += weight;
     }
-    noise.scale = std::max(floor, std::sqrt(weighted / weights));
+    noise.scale = std::max(least_scale, std::sqrt(weighted / weights));
   }
   return noise;
 }
@@ -51,11 +52,11 @@ double coarseness(std::vector<double> sizes) {
 
 }  // namespace
 
-Noise Noise::learn(std::span<const double> differences, double floor) {
-  if (differences.empty()) return {.scale = floor};
+Noise Noise::learn(std::span<const double> differences, double least_scale) {
+  if (differences.empty()) return {.scale = least_scale};
   std::vector<double> sizes;
   for (const double difference : differences) sizes.push_back(std::abs(difference));
-  const double least = std::max(floor / 2, coarseness(sizes));
+  const double least = std::max(least_scale / 2, coarseness(sizes));
   const double start = std::max(least, median(sizes));
   Noise best;
   double best_fit = -std::numeric_limits<double>::infinity();
@@ -66,7 +67,7 @@ Noise Noise::learn(std::span<const double> differences, double floor) {
     best_fit = std::max(fit, best_fit);
   }
   // A few runs often look calmer than the machine is.
-  best.scale = std::max(floor, best.scale * (1 + 2 / static_cast<double>(sizes.size())));
+  best.scale = std::max(least_scale, best.scale * (1 + 2 / static_cast<double>(sizes.size())));
   return best;
 }
 

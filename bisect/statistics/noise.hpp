@@ -11,8 +11,8 @@ struct Noise {
   double scale = 1;
   double degrees = 1;  // of freedom; 1 has the heaviest tails
 
-  // Fits `differences`. The scale is never under `floor`, which must be above 0.
-  [[nodiscard]] static Noise learn(std::span<const double> differences, double floor);
+  // Fits `differences`. The scale is never under `least_scale`, which must be above 0.
+  [[nodiscard]] static Noise learn(std::span<const double> differences, double least_scale);
 
   // The standard error of centre(), times the square root of the number of differences.
   [[nodiscard]] double spread() const;

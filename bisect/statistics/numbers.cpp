@@ -33,7 +33,7 @@ double normal_quantile(double tail) { return -boost::math::quantile(boost::math:
 void SymmetricMatrix::clear() { std::fill(cells_.begin(), cells_.end(), 0); }
 
 std::optional<double> SymmetricMatrix::factorise() {
-  constexpr double kRoundingError = 1e-13;
+  constexpr double kRoundingError = 1e-13;  // some hundreds of times a double's precision
   double log_determinant = 0;
   for (std::size_t row = 0; row < size_; ++row) {
     double* const cells = &cells_[row * size_];

@@ -15,7 +15,8 @@ struct Bet {
 };
 
 // From a shift of a third of the noise up to a clean separation. A change is most often clean. A margin
-// that is clean is shown at once whatever the stake, so those stakes favour the hard cases.
+// that is clean is shown at once whatever the stake, so those stakes favour the hard cases. The figures are
+// judgements: any stakes that sum to 1 are fair, so they affect only cost.
 constexpr std::array<Bet, 4> kPortfolio{
     {{1.6, 0.25, 0.7}, {3.5, 0.15, 0.2}, {8, 0.1, 0.05}, {80, 0.5, 0.05}}};
 
@@ -96,7 +97,7 @@ std::optional<double> RankTest::bound(Direction direction, double needed, Aim ai
 }
 
 std::size_t RankTest::pairs_for(double needed) {
-  constexpr std::size_t kLargestBlock = 12;
+  constexpr std::size_t kLargestBlock = 12;  // a judgement; affects only cost
   std::size_t pairs = 1;
   for (; pairs < kLargestBlock; ++pairs) {
     RankTest clean;

@@ -1,4 +1,4 @@
-#include "bisect/proof/dossier.hpp"
+#include "bisect/proof/search_state.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +11,7 @@ namespace culprit::bisect {
 namespace {
 
 // The prior expects this many steps in the range, and gives these odds that a commit that was singled
-// out for one case moved another too.
+// out for one case moved another too. Both are judgements, and steer the model only.
 constexpr double kExpectedJumps = 0.5;
 constexpr double kOddsAtClaim = 0.5;
 
@@ -31,91 +31,91 @@ Graph checked(Graph graph) {
 
 }  // namespace
 
-Dossier::Dossier(Graph graph, const Policy& policy, std::size_t workloads)
+SearchState::SearchState(Graph graph, const Policy& policy, std::size_t workloads)
     : graph_(checked(std::move(graph))),
-      ledger_(graph_.nodes.size(), workloads, policy),
+      records_(graph_.nodes.size(), workloads, policy),
       partition_(graph_),
       cached_(graph_.nodes.size()) {}
 
-CaseId Dossier::add_case(const Case& added) {
-  const CaseId id = ledger_.add_case(added);
+CaseId SearchState::add_case(const Case& added) {
+  const CaseId id = records_.add_case(added);
   derived_.emplace_back();
   return id;
 }
 
-void Dossier::mark_cached(NodeId node) {
+void SearchState::mark_cached(NodeId node) {
   if (node >= cached_.size()) throw std::invalid_argument("the cache names an unknown revision");
   cached_[node] = true;
 }
 
-void Dossier::record(const BuildRecord& build) {
-  ledger_.record(build);
-  if (build.ok) partition_.add_probe(graph_, build.build.node);
-  for (Derived& derived : derived_) derived.inquiry.reset();
+void SearchState::record(const BuildRecord& build) {
+  records_.record(build);
+  if (build.ok) partition_.add_built(graph_, build.build.node);
+  for (Derived& derived : derived_) derived.case_model.reset();
 }
 
-void Dossier::record(const RoundRecord& round) {
-  ledger_.record(round);
+void SearchState::record(const RoundRecord& round) {
+  records_.record(round);
   for (CaseId id = 0; id < derived_.size(); ++id) {
     const auto concerns = [&](const RunRecord& run) {
-      return run.run.workload == ledger_.cases()[id].workload;
+      return run.run.workload == records_.cases()[id].workload;
     };
     if (std::any_of(round.runs.begin(), round.runs.end(), concerns)) derived_[id] = {};
     derived_[id].ends.reset();  // its correction for the number of cases may have changed
   }
 }
 
-void Dossier::open(Claim claim) {
+void SearchState::open(Claim claim) {
   claims_.push_back(std::move(claim));
   forget_derived();
 }
 
-void Dossier::start_afresh(std::size_t copy) {
+void SearchState::start_afresh(std::size_t copy) {
   base_copy_ = copy;
   forget_derived();
 }
 
-void Dossier::forget_derived() { derived_ = std::vector<Derived>(derived_.size()); }
+void SearchState::forget_derived() { derived_ = std::vector<Derived>(derived_.size()); }
 
-Build Dossier::build_of(NodeId node) const {
+Build SearchState::build_of(NodeId node) const {
   const bool is_end = node == graph_.good || node == graph_.bad();
-  return {node, is_end ? std::max(base_copy_, ledger_.clean_copy()) : base_copy_};
+  return {node, is_end ? std::max(base_copy_, records_.clean_copy()) : base_copy_};
 }
 
 // A kept build beside a new one may differ by whatever was installed on the machine in between.
-std::size_t Dossier::trusted_copy(const Site& site) const {
-  for (std::size_t copy = std::max(base_copy_, ledger_.clean_copy());; ++copy) {
+std::size_t SearchState::trusted_copy(const Site& site) const {
+  for (std::size_t copy = std::max(base_copy_, records_.clean_copy());; ++copy) {
     const Build top{site.top, copy};
-    const auto of_another_age = [&](NodeId floor) {
-      return ledger_.built({floor, copy}) && ledger_.kept({floor, copy}) != ledger_.kept(top);
+    const auto of_another_age = [&](NodeId parent) {
+      return records_.built({parent, copy}) && records_.kept({parent, copy}) != records_.kept(top);
     };
-    if (!ledger_.built(top) || std::ranges::none_of(site.floors, of_another_age)) return copy;
+    if (!records_.built(top) || std::ranges::none_of(site.parents, of_another_age)) return copy;
   }
 }
 
-std::size_t Dossier::fresh_copy(const Site& site) const {
+std::size_t SearchState::fresh_copy(const Site& site) const {
   std::size_t chosen = build_of(site.top).copy;
-  for (const NodeId floor : site.floors) chosen = std::max(chosen, build_of(floor).copy);
+  for (const NodeId parent : site.parents) chosen = std::max(chosen, build_of(parent).copy);
   return std::max(chosen + 1, trusted_copy(site));
 }
 
-bool Dossier::comparable(CaseId id) const {
-  return reports(ledger_, graph_.good, id) && reports(ledger_, graph_.bad(), id);
+bool SearchState::comparable(CaseId id) const {
+  return reports(records_, graph_.good, id) && reports(records_, graph_.bad(), id);
 }
 
-std::vector<CaseId> Dossier::followed() const {
+std::vector<CaseId> SearchState::followed() const {
   std::vector<CaseId> ids;
   for (CaseId id = 0; id < derived_.size(); ++id) {
     if (ends(id).followed) ids.push_back(id);
   }
   const auto plainness = [&](CaseId id) {
-    return std::abs(ends(id).duel.shift()) / series(id).noise.spread();
+    return std::abs(ends(id).test.shift()) / series(id).noise.spread();
   };
   std::stable_sort(ids.begin(), ids.end(), [&](CaseId a, CaseId b) { return plainness(a) > plainness(b); });
   return ids;
 }
 
-std::vector<Availability> Dossier::availability_at_start() const {
+std::vector<Availability> SearchState::availability_at_start() const {
   std::vector<Availability> availability(graph_.nodes.size(), Availability::unbuilt);
   for (NodeId node = 0; node <= graph_.bad(); ++node) {
     if (cached_[node] && base_copy_ == 0) availability[node] = Availability::cached;
@@ -124,42 +124,43 @@ std::vector<Availability> Dossier::availability_at_start() const {
   return availability;
 }
 
-std::vector<Availability> Dossier::availability(CaseId id) const {
+std::vector<Availability> SearchState::availability(CaseId id) const {
   std::vector<Availability> availability = availability_at_start();
-  for (const Build build : ledger_.builds()) {
+  for (const Build build : records_.builds()) {
     if (build != build_of(build.node)) continue;
-    availability[build.node] = ledger_.useless(build, id) ? Availability::broken : Availability::working;
+    availability[build.node] = records_.useless(build, id) ? Availability::broken : Availability::working;
   }
   return availability;
 }
 
-const Series& Dossier::series(CaseId id) const {
+const Series& SearchState::series(CaseId id) const {
   auto& series = derived_[id].series;
-  if (!series) series = Series::of(ledger_, id, base_copy_);
+  if (!series) series = Series::of(records_, id, base_copy_);
   return *series;
 }
 
-const Ends& Dossier::ends(CaseId id) const {
+const Ends& SearchState::ends(CaseId id) const {
   auto& ends = derived_[id].ends;
   if (ends) return *ends;
-  // A false start costs a few builds and blames nobody, so it may happen this often in a job.
+  // A false start costs a few builds and blames nobody, so it may happen this often in a job. One in 20 is
+  // the convention.
   constexpr double kFalseStarts = 0.05;
   const auto cases = static_cast<double>(derived_.size());
-  ends = Ends{Duel(series(id), graph_.good, graph_.bad())};
-  const Duel& duel = ends->duel;
-  ends->verdict = duel.verdict(ledger_.risk() / cases, ledger_.risk());
-  ends->followed = reaches_threshold(duel.shift(), series(id).measured) &&
-                   (is_change(ends->verdict) || duel.looks_clear(cases) ||
-                    duel.evidence(direction_of(duel.shift())) >= std::log(2 * cases / kFalseStarts));
+  ends = Ends{PairedTest(series(id), graph_.good, graph_.bad())};
+  const PairedTest& test = ends->test;
+  ends->verdict = test.verdict(records_.risk() / cases, records_.risk());
+  ends->followed = reaches_threshold(test.shift(), series(id).measured) &&
+                   (is_change(ends->verdict) || test.looks_clear(cases) ||
+                    test.evidence(direction_of(test.shift())) >= std::log(2 * cases / kFalseStarts));
   return *ends;
 }
 
-const Inquiry& Dossier::inquiry(CaseId id) const {
-  auto& inquiry = derived_[id].inquiry;
-  if (inquiry) return *inquiry;
-  std::vector<NodeId> usable = partition_.probes();
+const CaseModel& SearchState::case_model(CaseId id) const {
+  auto& case_model = derived_[id].case_model;
+  if (case_model) return *case_model;
+  std::vector<NodeId> usable = partition_.built();
   std::erase_if(usable, [&](NodeId node) {
-    return !ledger_.built(build_of(node)) || ledger_.useless(build_of(node), id);
+    return !records_.built(build_of(node)) || records_.useless(build_of(node), id);
   });
   Layout layout = partition_.layout(std::move(usable));
   std::vector<double> log_priors;
@@ -172,13 +173,13 @@ const Inquiry& Dossier::inquiry(CaseId id) const {
   std::vector<Contrast> contrasts = contrasts_of(series(id));
   Fitter fitter(layout, contrasts, series(id), std::move(log_priors));
   Model best = likeliest_model(fitter);
-  inquiry = Inquiry{std::move(layout), std::move(contrasts), std::move(fitter), std::move(best)};
-  return *inquiry;
+  case_model = CaseModel{std::move(layout), std::move(contrasts), std::move(fitter), std::move(best)};
+  return *case_model;
 }
 
-const Jump* Dossier::jump_at(const Site& site, CaseId id) const {
-  const auto region = partition_.region_of(inquiry(id).layout, site.top);
-  return region ? inquiry(id).best.jump_in(*region) : nullptr;
+const Jump* SearchState::jump_at(const Site& site, CaseId id) const {
+  const auto region = partition_.region_of(case_model(id).layout, site.top);
+  return region ? case_model(id).best.jump_in(*region) : nullptr;
 }
 
 }  // namespace culprit::bisect

@@ -11,10 +11,10 @@
 
 namespace culprit::bisect {
 
-// Valid until the next change to the dossier.
-class Pursuit {
+// Valid until the next change to the search's state.
+class CasePlanner {
  public:
-  Pursuit(const Dossier& dossier, CaseId id);
+  CasePlanner(const SearchState& search, CaseId id);
 
   [[nodiscard]] bool has_proof() const { return !leads_.proven.empty(); }
 
@@ -33,22 +33,22 @@ class Pursuit {
   [[nodiscard]] Match best_match(const Rivals& rivals) const;
   [[nodiscard]] bool exhausted() const;
 
-  const Dossier& dossier_;
-  const Ledger& ledger_;
+  const SearchState& search_;
+  const JobRecords& records_;
   CaseId id_;
   WorkloadId workload_;
   const Noise& noise_;
-  const Inquiry& inquiry_;
+  const CaseModel& case_model_;
   Leads leads_;
 };
 
 // About how long the runs take that show on which side of a step of size `shift` a build is.
-[[nodiscard]] double seconds_to_judge(const Dossier& dossier, CaseId id, double shift);
+[[nodiscard]] double seconds_to_judge(const SearchState& search, CaseId id, double shift);
 
 // About how long the runs take that confirm such a step.
-[[nodiscard]] double seconds_to_confirm(const Dossier& dossier, CaseId id, double shift);
+[[nodiscard]] double seconds_to_confirm(const SearchState& search, CaseId id, double shift);
 
 // Whether one more build would leave too little of the budget to confirm anything of a followed case.
-[[nodiscard]] bool short_of_time(const Dossier& dossier, CaseId id);
+[[nodiscard]] bool short_of_time(const SearchState& search, CaseId id);
 
 }  // namespace culprit::bisect

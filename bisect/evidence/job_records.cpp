@@ -1,4 +1,4 @@
-#include "bisect/evidence/ledger.hpp"
+#include "bisect/evidence/job_records.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,8 +12,9 @@
 namespace culprit::bisect {
 namespace {
 
-constexpr double kShortestSeconds = 1e-4;
-constexpr double kUsualRunsPerBuild = 30;  // assumed while every build has come from the cache
+constexpr double kShortestSeconds = 1e-4;  // only keeps a cost above 0
+// Assumed while every build has come from the cache. A judgement.
+constexpr double kUsualRunsPerBuild = 30;
 
 void require(bool holds, const char* rule) {
   if (!holds) throw std::invalid_argument(rule);
@@ -26,7 +27,7 @@ std::optional<double> mean_of(const std::vector<double>& samples) {
 
 }  // namespace
 
-Ledger::Ledger(std::size_t nodes, std::size_t workloads, const Policy& policy)
+JobRecords::JobRecords(std::size_t nodes, std::size_t workloads, const Policy& policy)
     : nodes_(nodes), policy_(policy), tallies_(workloads), efforts_(workloads) {
   require(nodes >= 2, "there must be two revisions or more");
   require(workloads >= 1, "there must be a workload");
@@ -34,7 +35,7 @@ Ledger::Ledger(std::size_t nodes, std::size_t workloads, const Policy& policy)
   require(policy.parallel_builds >= 1, "at least one build must be allowed at a time");
 }
 
-CaseId Ledger::add_case(const Case& added) {
+CaseId JobRecords::add_case(const Case& added) {
   require(added.workload < workloads(), "a case names an unknown workload");
   require(added.threshold >= 0, "a threshold cannot be negative");
   cases_.push_back(added);
@@ -43,7 +44,7 @@ CaseId Ledger::add_case(const Case& added) {
   return cases_.size() - 1;
 }
 
-void Ledger::record(const BuildRecord& build) {
+void JobRecords::record(const BuildRecord& build) {
   require(build.build.node < nodes_, "a build names an unknown revision");
   if (build_succeeded_.insert_or_assign(build.build, build.ok).second) builds_.push_back(build.build);
   if (build.kept) kept_.insert(build.build);
@@ -54,7 +55,7 @@ void Ledger::record(const BuildRecord& build) {
   batch_.push_back(build.seconds);
 }
 
-void Ledger::record(const RoundRecord& round) {
+void JobRecords::record(const RoundRecord& round) {
   for (const RunRecord& run : round.runs) check(run);
   for (const RunRecord& run : round.runs) {
     Tally& tally = tallies_[run.run.workload][run.run.build];
@@ -77,7 +78,7 @@ void Ledger::record(const RoundRecord& round) {
   ++rounds_;
 }
 
-void Ledger::check(const RunRecord& run) const {
+void JobRecords::check(const RunRecord& run) const {
   require(run.run.build.node < nodes_, "a run names an unknown revision");
   require(run.run.workload < workloads(), "a run names an unknown workload");
   const auto check_case = [&](CaseId id) {
@@ -88,7 +89,7 @@ void Ledger::check(const RunRecord& run) const {
   for (const CaseId id : run.failed) check_case(id);
 }
 
-void Ledger::observe(const RunRecord& run, Observation common) {
+void JobRecords::observe(const RunRecord& run, Observation common) {
   const auto add = [&](CaseId id, double value, std::optional<double> mean = {}) {
     common.value = value;
     common.mean = mean.value_or(value);
@@ -109,7 +110,7 @@ void Ledger::observe(const RunRecord& run, Observation common) {
 }
 
 // A case that no run of a round reports may have been filtered out, so only the others count as missed.
-void Ledger::note_missing_cases(const RoundRecord& round) {
+void JobRecords::note_missing_cases(const RoundRecord& round) {
   for (CaseId id = 0; id < cases_.size(); ++id) {
     if (observations_[id].empty() || observations_[id].back().round != rounds_) continue;
     for (const RunRecord& run : round.runs) {
@@ -120,24 +121,24 @@ void Ledger::note_missing_cases(const RoundRecord& round) {
   }
 }
 
-bool Ledger::built(Build build) const {
+bool JobRecords::built(Build build) const {
   const auto found = build_succeeded_.find(build);
   return found != build_succeeded_.end() && found->second;
 }
 
-bool Ledger::failed(Build build) const { return build_succeeded_.contains(build) && !built(build); }
+bool JobRecords::failed(Build build) const { return build_succeeded_.contains(build) && !built(build); }
 
-Tally Ledger::tally(Build build, WorkloadId workload) const {
+Tally JobRecords::tally(Build build, WorkloadId workload) const {
   const auto found = tallies_[workload].find(build);
   return found == tallies_[workload].end() ? Tally{} : found->second;
 }
 
-std::size_t Ledger::runs(WorkloadId workload, Phase phase) const {
+std::size_t JobRecords::runs(WorkloadId workload, Phase phase) const {
   const auto found = efforts_[workload].runs.find(phase);
   return found == efforts_[workload].runs.end() ? 0 : found->second;
 }
 
-bool Ledger::always_crashes(Build build, WorkloadId workload) const {
+bool JobRecords::always_crashes(Build build, WorkloadId workload) const {
   const Tally own = tally(build, workload);
   if (own.crashed == 0 || own.crashed < own.runs()) return false;
   // How often the builds that do work crash, starting from one time in three.
@@ -148,31 +149,31 @@ bool Ledger::always_crashes(Build build, WorkloadId workload) const {
     crashes += static_cast<double>(tally.crashed);
     runs += static_cast<double>(tally.runs());
   }
-  constexpr double kBadLuck = 1e-3;
+  constexpr double kBadLuck = 1e-3;  // a judgement; a commit wrongly given up stays a suspect
   return std::pow(crashes / runs, own.crashed) < kBadLuck;
 }
 
-bool Ledger::lacks(Build build, CaseId id) const {
-  constexpr std::size_t kMisses = 3;
+bool JobRecords::lacks(Build build, CaseId id) const {
+  constexpr std::size_t kMisses = 3;  // a judgement; a commit wrongly given up stays a suspect
   const auto found = presence_[id].find(build);
   return found != presence_[id].end() && found->second.reported == 0 && found->second.missed >= kMisses;
 }
 
-bool Ledger::useless(Build build, CaseId id) const {
+bool JobRecords::useless(Build build, CaseId id) const {
   return failed(build) || always_crashes(build, cases_[id].workload) || lacks(build, id);
 }
 
-double Ledger::run_seconds(WorkloadId workload) const {
+double JobRecords::run_seconds(WorkloadId workload) const {
   const Effort& effort = efforts_[workload];
   return std::max(kShortestSeconds, effort.seconds / std::max(1.0, static_cast<double>(effort.all_runs)));
 }
 
-double Ledger::build_seconds(WorkloadId workload) const {
+double JobRecords::build_seconds(WorkloadId workload) const {
   if (build_durations_.empty()) return kUsualRunsPerBuild * run_seconds(workload);
   return std::max(kShortestSeconds, median(build_durations_));
 }
 
-double Ledger::seconds_left() const {
+double JobRecords::seconds_left() const {
   return policy_.budget_seconds.value_or(std::numeric_limits<double>::infinity()) - seconds_spent_;
 }
 

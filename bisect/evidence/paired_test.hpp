@@ -11,14 +11,14 @@
 
 namespace culprit::bisect {
 
-class Duel {
+class PairedTest {
  public:
   using Filter = std::function<bool(const Observation&)>;
 
   // Counts the runs that `admits` accepts; all of them without it.
-  Duel(const Series& series, NodeId before, NodeId after, const Filter& admits = {});
+  PairedTest(const Series& series, NodeId before, NodeId after, const Filter& admits = {});
 
-  [[nodiscard]] std::size_t pairs() const { return test_.pairs(); }
+  [[nodiscard]] std::size_t pairs() const { return ranks_.pairs(); }
   [[nodiscard]] double shift() const { return shift_; }
 
   // That the true shift lies beyond `beyond` in `direction`, as RankTest counts evidence.
@@ -48,7 +48,7 @@ class Duel {
 
   CaseId id_;
   Case measured_;
-  RankTest test_;
+  RankTest ranks_;
   std::vector<double> before_;  // values, not levels
   std::vector<double> after_;
   double shift_ = 0;

@@ -33,10 +33,10 @@ struct Tally {
   [[nodiscard]] std::size_t runs() const { return ok + crashed + timed_out; }
 };
 
-class Ledger {
+class JobRecords {
  public:
   // Here and below, arguments that are out of range throw std::invalid_argument.
-  Ledger(std::size_t nodes, std::size_t workloads, const Policy& policy);
+  JobRecords(std::size_t nodes, std::size_t workloads, const Policy& policy);
 
   CaseId add_case(const Case& added);
   void record(const BuildRecord& build);

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "bisect/evidence/duel.hpp"
-#include "bisect/evidence/ledger.hpp"
+#include "bisect/evidence/job_records.hpp"
+#include "bisect/evidence/paired_test.hpp"
 #include "bisect/locate/model.hpp"
 #include "bisect/locate/partition.hpp"
 #include "bisect/locate/site.hpp"
@@ -27,22 +27,22 @@ struct Claim {
 
 // One case between the ends.
 struct Ends {
-  Duel duel;
+  PairedTest test;
   Verdict verdict = Verdict::unsure;
   bool followed = false;  // it has very likely changed, which is enough to start looking
 };
 
 // Where one case's steps probably are.
-struct Inquiry {
+struct CaseModel {
   Layout layout;
   std::vector<Contrast> contrasts;
   Fitter fitter;
   Model best;
 };
 
-class Dossier {
+class SearchState {
  public:
-  Dossier(Graph graph, const Policy& policy, std::size_t workloads);
+  SearchState(Graph graph, const Policy& policy, std::size_t workloads);
 
   CaseId add_case(const Case& added);
   void mark_cached(NodeId node);
@@ -54,7 +54,7 @@ class Dossier {
   void start_afresh(std::size_t copy);
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
-  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const JobRecords& records() const { return records_; }
   [[nodiscard]] const Partition& partition() const { return partition_; }
   [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
 
@@ -77,23 +77,23 @@ class Dossier {
   [[nodiscard]] std::vector<Availability> availability_at_start() const;
   [[nodiscard]] std::vector<Availability> availability(CaseId id) const;
 
-  // These are worked out when first asked for, and are valid until the next change to the dossier.
+  // These are worked out when first asked for, and are valid until the next change to the search's state.
   [[nodiscard]] const Series& series(CaseId id) const;
   [[nodiscard]] const Ends& ends(CaseId id) const;
-  [[nodiscard]] const Inquiry& inquiry(CaseId id) const;
+  [[nodiscard]] const CaseModel& case_model(CaseId id) const;
   [[nodiscard]] const Jump* jump_at(const Site& site, CaseId id) const;  // null if the model has none there
 
  private:
   struct Derived {
     std::optional<Series> series;
     std::optional<Ends> ends;
-    std::optional<Inquiry> inquiry;
+    std::optional<CaseModel> case_model;
   };
 
   void forget_derived();
 
   Graph graph_;
-  Ledger ledger_;
+  JobRecords records_;
   Partition partition_;
   std::vector<bool> cached_;
   std::vector<Claim> claims_;

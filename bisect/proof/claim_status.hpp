@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "bisect/proof/dossier.hpp"
+#include "bisect/proof/search_state.hpp"
 
 namespace culprit::bisect {
 
-struct Trial {
+struct ClaimStatus {
   enum class Standing {
     needs_runs,
     needs_fresh_builds,
@@ -19,12 +19,12 @@ struct Trial {
   };
 
   Standing standing = Standing::needs_runs;
-  std::vector<NodeId> open_floors;  // those that it still has to be run against
-  std::size_t copy = 0;             // the one to run next
-  std::size_t block = 0;            // how many runs of each
+  std::vector<NodeId> open_parents;  // those that it still has to be run against
+  std::size_t copy = 0;              // the one to run next
+  std::size_t block = 0;             // how many runs of each
   double shift = 0;
   double confidence = 0;
-  std::optional<Duel> duel;  // against the floor that differs from the top in the least else
+  std::optional<PairedTest> test;  // against the parent that differs from the top in the least else
   std::optional<double> build_spread;
 
   [[nodiscard]] bool is_open() const {
@@ -33,12 +33,12 @@ struct Trial {
 };
 
 // How the claim stands for a case, which need not be its lead.
-[[nodiscard]] Trial try_claim(const Dossier& dossier, const Claim& claim, CaseId id);
+[[nodiscard]] ClaimStatus status_of(const SearchState& search, const Claim& claim, CaseId id);
 
 // Whether clean builds have shown the claim to be false.
-[[nodiscard]] bool refuted_by_clean_builds(const Dossier& dossier, const Claim& claim);
+[[nodiscard]] bool refuted_by_clean_builds(const SearchState& search, const Claim& claim);
 
 // The latest claim whose top lies in the region, or null.
-[[nodiscard]] const Claim* claim_in(const Dossier& dossier, const Layout& layout, std::size_t region);
+[[nodiscard]] const Claim* claim_in(const SearchState& search, const Layout& layout, std::size_t region);
 
 }  // namespace culprit::bisect

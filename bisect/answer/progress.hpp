@@ -1,4 +1,4 @@
-// A dossier, as the live display shows it.
+// A search's state, as the live display shows it.
 #pragma once
 
 #include "bisect/conclusion.hpp"
@@ -7,6 +7,6 @@
 namespace culprit::bisect {
 
 // `plan` is what the search would do next.
-[[nodiscard]] Progress glance(const Dossier& dossier, const Plan& plan);
+[[nodiscard]] Progress progress_of(const SearchState& search, const Plan& plan);
 
 }  // namespace culprit::bisect

@@ -1,4 +1,4 @@
-#include "bisect/evidence/duel.hpp"
+#include "bisect/evidence/paired_test.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,13 +11,14 @@ namespace {
 using Aim = RankTest::Aim;
 
 // "Same" blames nobody, so a change of exactly the threshold may pass for it more often than an innocent
-// commit may be blamed. The chance falls steeply for larger changes.
+// commit may be blamed. The chance falls steeply for larger changes. The factor is a choice, which
+// docs/method.md promises.
 double needed_for_same(double risk) {
   constexpr double kLeniency = 10;
   return -std::log(std::min(kLeniency * risk, 0.2));
 }
 
-constexpr std::size_t kExactPairsForSame = 3;
+constexpr std::size_t kExactPairsForSame = 3;  // a judgement: as many as confirm an exact step
 
 // Ranks and medians overlook a minority of slow runs. Those of five thresholds, in a fifth more of the runs,
 // move the mean by one threshold. They are counted from three, so that noise does not hide them.
@@ -42,7 +43,7 @@ std::optional<double> unless_timeout(double value) {
 
 }  // namespace
 
-Duel::Duel(const Series& series, NodeId before, NodeId after, const Filter& admits)
+PairedTest::PairedTest(const Series& series, NodeId before, NodeId after, const Filter& admits)
     : id_(series.id), measured_(series.measured), of_means_(series.of_means), repeats_(series.repeats) {
   std::vector<double> levels_before;
   std::vector<double> levels_after;
@@ -54,7 +55,7 @@ Duel::Duel(const Series& series, NodeId before, NodeId after, const Filter& admi
       (seen.build.node == before ? levels_before : levels_after).push_back(seen.level);
       (seen.build.node == before ? before_ : after_).push_back(seen.value);
     }
-    test_.add(levels_before, levels_after);
+    ranks_.add(levels_before, levels_after);
     if (levels_before.empty() || levels_after.empty()) {
       before_.resize(before_.size() - levels_before.size());
       after_.resize(after_.size() - levels_after.size());
@@ -62,11 +63,11 @@ Duel::Duel(const Series& series, NodeId before, NodeId after, const Filter& admi
       count_slow_runs(levels_before, levels_after);
     }
   }
-  shift_ = test_.shift();
+  shift_ = ranks_.shift();
   exact_ = series.exact && pairs() >= 2 && constant(before_) && constant(after_);
 }
 
-void Duel::count_slow_runs(const std::vector<double>& before, const std::vector<double>& after) {
+void PairedTest::count_slow_runs(const std::vector<double>& before, const std::vector<double>& after) {
   std::vector<double> all = before;
   all.insert(all.end(), after.begin(), after.end());
   std::sort(all.begin(), all.end());
@@ -78,7 +79,7 @@ void Duel::count_slow_runs(const std::vector<double>& before, const std::vector<
   slow_after_ += static_cast<double>(std::ranges::count_if(after, is_slow));
 }
 
-double Duel::rise_in_slow_runs(double errors) const {
+double PairedTest::rise_in_slow_runs(double errors) const {
   if (pairs() == 0) return 0;
   const auto runs_before = static_cast<double>(before_.size());
   const auto runs_after = static_cast<double>(after_.size());
@@ -88,18 +89,18 @@ double Duel::rise_in_slow_runs(double errors) const {
          errors * std::sqrt(before * (1 - before) / runs_before + after * (1 - after) / runs_after);
 }
 
-bool Duel::has_more_slow_runs(double errors) const {
+bool PairedTest::has_more_slow_runs(double errors) const {
   return pairs() >= kFewestPairsForShares && rise_in_slow_runs(-errors) > 0 &&
          rise_in_slow_runs(0) > kRiseInSlowRuns / 2;
 }
 
-double Duel::evidence(Direction direction, double beyond) const {
-  const double ranked = test_.evidence(direction, beyond);
+double PairedTest::evidence(Direction direction, double beyond) const {
+  const double ranked = ranks_.evidence(direction, beyond);
   if (!exact_ || sign(direction) * (shift_ - beyond) <= 0) return ranked;
   return std::max(ranked, evidence_of_exactness(pairs(), repeats_ + 2 - pairs()));
 }
 
-bool Duel::looks_clear(double cases) const {
+bool PairedTest::looks_clear(double cases) const {
   if (exact_) return shift_ != 0;
   if (pairs() < 2) return false;
   // Two runs a side lie this close by luck in one suite of 400 or so.
@@ -111,7 +112,7 @@ bool Duel::looks_clear(double cases) const {
   return std::abs(shift_) > widths * (width(before_) + width(after_));
 }
 
-Verdict Duel::verdict(double risk, double same_risk) const {
+Verdict PairedTest::verdict(double risk, double same_risk) const {
   if (reaches_threshold(shift_, measured_)) {
     const Direction direction = direction_of(shift_);
     // Means are a second look at the same runs, so they get a tenth of the risk.
@@ -121,12 +122,12 @@ Verdict Duel::verdict(double risk, double same_risk) const {
   if (exact_ && pairs() >= kExactPairsForSame) return Verdict::same;
   const double needed = needed_for_same(same_risk);
   const bool within =
-      test_.evidence(Direction::better, margin(measured_, Direction::worse), Aim::margin) >= needed &&
-      test_.evidence(Direction::worse, -margin(measured_, Direction::better), Aim::margin) >= needed;
+      ranks_.evidence(Direction::better, margin(measured_, Direction::worse), Aim::margin) >= needed &&
+      ranks_.evidence(Direction::worse, -margin(measured_, Direction::better), Aim::margin) >= needed;
   return within && rise_in_slow_runs(2) < kRiseInSlowRuns ? Verdict::same : Verdict::unsure;
 }
 
-Change Duel::change(Verdict verdict, double risk) const {
+Change PairedTest::change(Verdict verdict, double risk) const {
   Change change{.id = id_, .verdict = verdict, .of_means = of_means_};
   if (pairs() == 0) return change;
   change.before = unless_timeout(median(before_));
@@ -146,9 +147,9 @@ Change Duel::change(Verdict verdict, double risk) const {
   return change;
 }
 
-std::optional<Interval> Duel::interval(double needed, Aim aim) const {
-  const auto low = test_.bound(Direction::worse, needed, aim);
-  const auto high = test_.bound(Direction::better, needed, aim);
+std::optional<Interval> PairedTest::interval(double needed, Aim aim) const {
+  const auto low = ranks_.bound(Direction::worse, needed, aim);
+  const auto high = ranks_.bound(Direction::better, needed, aim);
   if (!low || !high) return std::nullopt;
   return ratios_between(std::min(*low, shift_), std::max(*high, shift_), measured_);
 }
