@@ -8,7 +8,7 @@ build_packages=(
   libre2-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
   libcpp-httplib-dev libkainjow-mustache-dev libcurl4-openssl-dev libspdlog-dev rapidjson-dev
 )
-test_packages=(ccache libgtest-dev libgmock-dev librapidcheck-dev git-lfs jq sqlite3 python3-dev python3-pip python3-setuptools python3-wheel)
+test_packages=(ccache libgtest-dev libgmock-dev librapidcheck-dev git-lfs curl jq sqlite3 xxhash python3-dev python3-pip python3-setuptools python3-wheel)
 lint_packages=(clang-format-16 clang-tidy-16 shellcheck)
 browser_packages=(chromium fonts-liberation)
 deb_packages=(dpkg-dev file)
