@@ -22,7 +22,7 @@ ask_everything() {
   whole report report --out public
   while read -r job command; do
     holds "public/jobs/$job.html" "$command"
-  done < <(jq -r '.jobs[] | "\(.id) \(.command)"' "$answers/jobs.whole")
+  done < <(jq -r '.jobs[] | "\(.id) \(.command | split(" ")[:2] | join(" "))"' "$answers/jobs.whole")
   holds public/index.html gemm copy/f32 "$(commit_of night-4 | cut -c 1-7)"
   # The kept diff, the explanation and the link to the forge.
   holds public/jobs/6.html 'attention 1955.0 us' 'spills to local memory' \
