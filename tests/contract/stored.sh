@@ -39,7 +39,7 @@ hash_of() {
   for part in "$@"; do printf '%d:%s' "${#part}" "$part"; done | xxhsum -H2 | cut -d ' ' -f 1
 }
 
-# key_of GOOD BAD: the key that the release gives this bisection on this machine. The program under test has no part in
+# key_of QUESTION... KIND: the key that the release gives a job on this machine. The program under test has no part in
 # it, so a job resumes only if that program's recipe is still the release's. Recording checks that this one is.
 key_of() {
   local settings recipe workload
@@ -47,8 +47,10 @@ key_of() {
   recipe=$(hash_of counted '' '' '' "$(cc && c++ && nvcc)" clean)
   # shellcheck disable=SC2016
   workload=$(hash_of '' counted 'traced; cat "$WORK/machine"' '' '' '' '' '')
-  hash_of "$(commit_of "$1")" '' "$(commit_of "$2")" '' '' '' '' bisect "$settings" '' "$cpu" '' "$recipe" "$workload"
+  hash_of "$@" "$settings" '' "$cpu" '' "$recipe" "$workload"
 }
+bisection_key() { key_of "$(commit_of "$1")" '' "$(commit_of "$2")" '' '' '' '' bisect; }
+night_key() { key_of side "$(commit_of night-0)" "$(commit_of night-1)" nightly; }
 
 # Puts release.db in an empty state folder, as if the release had written it here.
 restore() {
@@ -59,8 +61,9 @@ restore() {
   rewrite "$database" @WORK@ "$work"
   rewrite "$database" @CPU@ "$cpu"
   rewrite "$database" @KERNEL@ "$(uname -r)"
-  sqlite3 "$database" "UPDATE jobs SET key = '$(key_of first last)' WHERE key = '@UNFINISHED@';
-                       UPDATE jobs SET key = '$(key_of night-0 night-1)' WHERE key = '@QUEUED@'"
+  sqlite3 "$database" "UPDATE jobs SET key = '$(bisection_key first last)' WHERE key = '@UNFINISHED@';
+                       UPDATE jobs SET key = '$(bisection_key night-0 night-1)' WHERE key = '@QUEUED@';
+                       UPDATE jobs SET key = '$(night_key)' WHERE key = '@NIGHT@'"
 }
 
 release() { "$program" "$@" >/dev/null 2>&1 || (($? != 2)) || fail "the release failed at: $*"; }
@@ -95,14 +98,19 @@ write_release_database() {
   release bisect night-0 night-1 --seed 1 --queue # 14
   release bisect night-1 night-2 --seed 1 --queue # 15
   release jobs cancel 15
+  git -C library branch side night-0
+  release nightly --branch side --seed 1 # 16
+  git -C library branch -f side night-1
+  release nightly --branch side --seed 1 --budget 0.001s # 17
   write_timings >timings.csv
   release import timings.csv --unit us --testbed lab --workload old
   release rename memcpy copy/f32
   rm unreachable "$answers/facts"
 
-  rewrite "$database" "$(key_of first last)" @UNFINISHED@
-  rewrite "$database" "$(key_of night-0 night-1)" @QUEUED@
-  [[ $(sqlite3 "$database" "SELECT group_concat(id) FROM jobs WHERE key LIKE '@%'") == 13,14 ]] ||
+  rewrite "$database" "$(bisection_key first last)" @UNFINISHED@
+  rewrite "$database" "$(bisection_key night-0 night-1)" @QUEUED@
+  rewrite "$database" "$(night_key)" @NIGHT@
+  [[ $(sqlite3 "$database" "SELECT group_concat(id) FROM jobs WHERE key LIKE '@%'") == 13,14,17 ]] ||
     fail "key_of does not give the release's keys"
   rewrite "$database" "$work" @WORK@
   rewrite "$database" "$cpu" @CPU@

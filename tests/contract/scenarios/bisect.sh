@@ -24,6 +24,12 @@ expect "job $job to go on" ".job == $job"
 plain as-text bisect main~4 main~3 --seed 1
 holds "$answer" "$(git -C plain rev-parse --short=7 main~3)" attention 50.0%
 
+repository allocating
+commit 'timings=scratch 0 B'
+commit 'timings=scratch 4096 B'
+configure allocating
+shape rise-from-zero bisect main~1 main --seed 1
+
 repository hidden
 timed 100.0
 commit broken=yes

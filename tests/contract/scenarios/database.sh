@@ -9,7 +9,7 @@ if "$recording"; then write_release_database; fi
 ask_everything() {
   local job command view counts=
   whole jobs jobs --all
-  for job in {1..15}; do whole "job-$job" show "$job"; done
+  for job in {1..17}; do whole "job-$job" show "$job"; done
   whole alerts alerts
   whole history history
   whole changes changes

@@ -41,3 +41,17 @@ night delivered-late
 shape alerts alerts
 for try in 1 2 3; do night "stalled-$try" --branch gone; done
 holds <(cat reports/*.md) attention
+
+# A slowdown that is gone once the search builds the commit between the heads.
+repository fleeting
+timed 100.0
+# shellcheck disable=SC2016
+build='test ! -e cure || mkdir -p "$WORK/cured"' \
+  workload='if [ -d "$WORK/cured" ]; then sed s/150/100/ timings; else cat timings; fi' configure fleeting "$notify"
+night before-fleeting
+cd fleeting || exit
+timed 100.0 50.00 cure=yes
+rm cure
+timed 150.0
+cd .. || exit
+night fleeting

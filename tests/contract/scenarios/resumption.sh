@@ -43,6 +43,11 @@ keys fix-of-stored-alert
 whole alerts sql 'SELECT alert, state, commit_hash, closing_commit_hash FROM alerts ORDER BY alert'
 
 restore
+git -C library branch -f side night-2
+night unfinished --branch side
+whole after-unfinished sql 'SELECT job, state FROM jobs WHERE job > 15 ORDER BY job'
+
+restore
 move_head night-4
 echo 'launch 20.00 us' >machine
 night shift-from-stored-level
