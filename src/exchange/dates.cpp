@@ -1,7 +1,7 @@
 #include "exchange/dates.hpp"
 
-#include <cmath>
 #include <ctime>
+#include <vector>
 
 #include <fmt/chrono.h>
 #include <re2/re2.h>
@@ -13,15 +13,23 @@ namespace {
 
 namespace chrono = std::chrono;
 
-// The three kinds are told apart by size: each range holds the years 1990 to 2100.
-std::optional<db::Time> from_number(double number) {
-  constexpr double first_second = 631'152'000, last_second = 4'102'444'800;
-  constexpr double spreadsheet_day_of_1970 = 25'569, day = 86'400;
-  for (const double seconds : {number, number / 1000, (number - spreadsheet_day_of_1970) * day}) {
-    if (seconds >= first_second && seconds < last_second)
-      return db::Time(chrono::seconds(std::llround(seconds)));
-  }
-  return std::nullopt;
+// The ways to write a day, as strptime spells them. No text fits two of them with different results.
+std::vector<const char*> day_forms(std::optional<DateOrder> order) {
+  std::vector forms{"%Y-%m-%d",
+                    "%Y/%m/%d",
+                    "%Y.%m.%d",
+                    "%d.%m.%Y",
+                    "%d %b %Y",
+                    "%d-%b-%Y",
+                    "%d-%b-%y",
+                    "%b %d, %Y",
+                    "%b %d %Y",
+                    "%a, %d %b %Y",
+                    "%a %b %d %H:%M:%S %Y"};
+  if (order == DateOrder::day_first)
+    forms.insert(forms.end(), {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d.%m.%y"});
+  if (order == DateOrder::month_first) forms.insert(forms.end(), {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y"});
+  return forms;
 }
 
 // `rest` is what follows the day: perhaps a time, perhaps a zone.
@@ -44,21 +52,15 @@ std::optional<db::Time> with_time(const std::tm& day, const char* rest) {
 
 }  // namespace
 
-std::optional<db::Time> parse_date(std::string_view text, DateOrder order) {
-  std::string date(trim(text));
-  if (const auto number = parse_number(date)) {
-    constexpr std::size_t compact_size = 8;  // 20231025
-    if (date.size() != compact_size || date.find('.') != std::string::npos) return from_number(*number);
-    date.insert(6, "-").insert(4, "-");
-  }
+std::optional<db::Time> parse_date(std::string_view text, std::optional<DateOrder> order) {
+  static const RE2 since_1970(R"((\d{10})(?:\d{3})?(?:\.\d+)?)");
+  static const RE2 compact(R"(^(\d{4})(\d\d)(\d\d)$)");
   static const RE2 fraction(R"((:\d\d:\d\d)[.,]\d+)");
-  RE2::Replace(&date, fraction, "\\1");
-
-  const bool day_first = order == DateOrder::day_first;
-  for (const char* format :
-       {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y", day_first ? "%d/%m/%Y" : "%m/%d/%Y",
-        day_first ? "%d/%m/%y" : "%m/%d/%y", day_first ? "%d-%m-%Y" : "%m-%d-%Y", "%d %b %Y", "%d-%b-%Y",
-        "%d-%b-%y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y", "%a %b %d %H:%M:%S %Y"}) {
+  std::string date(trim(text));
+  if (long seconds = 0; RE2::FullMatch(date, since_1970, &seconds)) return db::Time(chrono::seconds(seconds));
+  RE2::Replace(&date, compact, R"(\1-\2-\3)");
+  RE2::Replace(&date, fraction, R"(\1)");
+  for (const char* format : day_forms(order)) {
     std::tm day{};
     const char* const rest = ::strptime(date.c_str(), format, &day);
     if (const auto time = rest != nullptr ? with_time(day, rest) : std::nullopt) return time;

@@ -18,8 +18,8 @@ struct ImportOptions {
   std::optional<db::Better> better;  // By default higher for a rate, else lower.
   db::Testbed testbed{.gpu = "imported"};
   std::string workload = "imported";
-  std::optional<DateOrder> date_order;  // By default, what the file's dates allow.
-  std::optional<char> decimal_mark;     // By default, what its numbers allow.
+  std::optional<DateOrder> date_order;  // Without it, a date such as 01/02/2024 is refused.
+  std::optional<char> decimal_mark;     // By default, what the file's numbers allow.
 };
 
 struct ImportedFile {

@@ -21,6 +21,18 @@ void require_utf8(const std::string& text, std::size_t line) {
   }
 }
 
+Error unreadable_date(const std::string& date, std::size_t line, std::optional<DateOrder> order) {
+  if (!order && (parse_date(date, DateOrder::day_first) || parse_date(date, DateOrder::month_first))) {
+    return error_at(line,
+                    fmt::format("the date {} is in a form that may begin with the day or the month", date),
+                    "say which, with --dates day-first or --dates month-first");
+  }
+  const char* const cause = parse_number(date) ? ", which looks like a spreadsheet's count of days" : "";
+  return error_at(line, fmt::format("cannot read the date \"{}\"{}", date, cause),
+                  order ? "check --dates, or write it as 2024-03-14 or 2024-03-14T09:30:00Z"
+                        : "write it as 2024-03-14 or 2024-03-14T09:30:00Z");
+}
+
 // One row, read by the roles of its columns.
 class RowReader {
  public:
@@ -86,8 +98,7 @@ class RowReader {
   [[nodiscard]] std::optional<db::Time> date(Role role) const {
     if (is_missing(text(role))) return std::nullopt;
     if (const auto time = parse_date(text(role), survey_.date_order)) return time;
-    throw error_at(row_.line, fmt::format("cannot read the date \"{}\"", text(role)),
-                   "write it as 2024-03-14 or 2024-03-14T09:30:00Z");
+    throw unreadable_date(text(role), row_.line, survey_.date_order);
   }
 
   [[nodiscard]] std::optional<db::Better> better() const {

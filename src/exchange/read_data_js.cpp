@@ -34,14 +34,14 @@ db::Commit read_commit(const Json& commit) {
   const std::string_view message = commit["message"].string();
   return {.hash = commit["id"].text(),
           .subject = std::string(trim(message.substr(0, message.find('\n')))),
-          .time = parse_date(commit["timestamp"].text(), DateOrder::day_first)};
+          .time = parse_date(commit["timestamp"].text())};
 }
 
 db::LooseRun read_run(const Json& entry, std::string_view suite) {
   const Json ours = entry["culprit"];
   db::LooseRun loose{
       .testbed = {ours["gpu"].text(), ours["cpu"].text()},
-      .measured = parse_date(entry["date"].text(), DateOrder::day_first).value_or(db::now()),
+      .measured = parse_date(entry["date"].text()).value_or(db::now()),
       .run = {.environment = {ours["toolchain"].text(), ours["compilers"].text(), ours["driver"].text()},
               .workload = ours.has("workload") ? ours["workload"].text() : std::string(suite),
               .workload_hash = ours["workload_hash"].text()}};

@@ -21,24 +21,16 @@ struct Cell {
   std::string text;
 };
 
-// Cells that can be read one way, the other way, or both ways with different results. It keeps the first of
-// each.
-struct Evidence {
-  template <typename Value>
-  void add(const std::optional<Value>& one, const std::optional<Value>& other, std::size_t line,
-           const std::string& text) {
-    if (one == other) return;
-    std::optional<Cell>& first = !other ? only_one : !one ? only_other : either;
+// The first cell of each kind: readable only with a decimal point, only with a comma, or both ways with
+// different results.
+struct Marks {
+  void add(const Amount& amount, std::size_t line, const std::string& text) {
+    if (amount.with_point == amount.with_comma) return;
+    std::optional<Cell>& first = !amount.with_comma ? point : !amount.with_point ? comma : either;
     if (!first) first = {line, text};
   }
 
-  // Where cells disagree the earlier one wins, and the later is then reported as unreadable.
-  [[nodiscard]] bool favours_other() const {
-    return only_other && (!only_one || only_other->line < only_one->line);
-  }
-  [[nodiscard]] bool is_open() const { return either && !only_one && !only_other; }
-
-  std::optional<Cell> only_one, only_other, either;
+  std::optional<Cell> point, comma, either;
 };
 
 // Also reads a value column's "time_ns".
@@ -120,8 +112,7 @@ struct Content {
 
 struct Scan {
   std::vector<Content> contents;
-  Evidence numbers;  // With a decimal point, or else a comma.
-  Evidence dates;    // With the day first, or else the month.
+  Marks numbers;
   std::vector<std::size_t> totals;
 };
 
@@ -131,21 +122,15 @@ Scan scan(const Sheet& sheet, const Survey& found) {
     return column != found.columns.end() && column->second == index;
   };
   Scan seen{std::vector<Content>(sheet.header().cells.size())};
-  std::string last_date;
   seen.totals = sheet.for_each_row([&](const CsvRow& row) {
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
       const std::string& cell = row.cells[i];
-      if (is(Role::date, i) && cell != last_date) {
-        seen.dates.add(parse_date(cell, DateOrder::day_first), parse_date(cell, DateOrder::month_first),
-                       row.line, cell);
-        last_date = cell;
-      }
       const bool may_be_value =
           found.is_long ? is(Role::value, i) : !is(Role::commit, i) && !is(Role::date, i);
       if (!may_be_value || is_missing(cell)) continue;
       const Amount amount = read_amount(cell);
       (amount.is_number() ? seen.contents[i].has_number : seen.contents[i].has_text) = true;
-      seen.numbers.add(amount.with_point, amount.with_comma, row.line, cell);
+      seen.numbers.add(amount, row.line, cell);
     }
   });
   return seen;
@@ -181,24 +166,17 @@ void choose_wide_columns(const Sheet& sheet, const std::vector<Content>& content
   }
 }
 
-char choose_decimal_mark(const Evidence& numbers, char separator) {
-  if (numbers.favours_other()) return ',';
+char choose_decimal_mark(const Marks& numbers, char separator) {
+  // Where cells disagree the earlier one wins, and the later is then reported as unreadable.
+  if (numbers.comma && (!numbers.point || numbers.comma->line < numbers.point->line)) return ',';
   // A spreadsheet that writes decimal commas also separates with semicolons.
-  if (numbers.is_open() && (separator == ';' || formats::contains(numbers.either->text, ","))) {
+  if (numbers.either && !numbers.point &&
+      (separator == ';' || formats::contains(numbers.either->text, ","))) {
     throw error_at(numbers.either->line,
                    fmt::format("the mark in {} could be for decimals or thousands", numbers.either->text),
                    "say what marks the decimals, with --decimal point or --decimal comma");
   }
   return '.';
-}
-
-DateOrder choose_date_order(const Evidence& dates) {
-  if (dates.is_open()) {
-    throw error_at(dates.either->line,
-                   fmt::format("the date {} could begin with the day or the month", dates.either->text),
-                   "say which, with --dates day-first or --dates month-first");
-  }
-  return dates.favours_other() ? DateOrder::month_first : DateOrder::day_first;
 }
 
 }  // namespace
@@ -207,7 +185,7 @@ Survey survey(const Sheet& sheet, const ImportOptions& options) {
   const CsvRow& header = sheet.header();
   Survey found{.columns = find_roles(header)};
   found.is_long = take_as_long(sheet, found.columns);
-  const auto [contents, numbers, dates, totals] = scan(sheet, found);
+  const auto [contents, numbers, totals] = scan(sheet, found);
 
   if (found.is_long) {
     choose_long_columns(sheet, found);
@@ -221,7 +199,7 @@ Survey survey(const Sheet& sheet, const ImportOptions& options) {
     found.notes.push_back(fmt::format("Line {} is a total, and was left out.", line));
   found.decimal_mark =
       options.decimal_mark ? *options.decimal_mark : choose_decimal_mark(numbers, sheet.separator());
-  found.date_order = options.date_order ? *options.date_order : choose_date_order(dates);
+  found.date_order = options.date_order;
   return found;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,14 +24,14 @@ struct Survey {
   std::map<Role, std::size_t> columns;
   std::vector<ValueColumn> values;  // One in a long file, and one for each case in a wide one.
   char decimal_mark = '.';
-  DateOrder date_order = DateOrder::day_first;
+  std::optional<DateOrder> date_order;
   std::vector<std::string> notes;
 
   // Whether `culprit export` wrote it.
   [[nodiscard]] bool is_export() const { return columns.contains(Role::workload_hash); }
 };
 
-// Throws if the sheet's numbers or dates could be read in two ways, and the options do not say which.
+// Throws if the sheet's numbers could be read in two ways, and the options do not say which.
 [[nodiscard]] Survey survey(const Sheet& sheet, const ImportOptions& options);
 
 }  // namespace culprit::exchange
