@@ -75,6 +75,17 @@ std::string without_padding(std::string_view name) {
 std::optional<Fields> split_loose(std::string_view line) {
   static const RE2 form(
       R"(((?:\d\w*)?\pL[^\t]*?)(?:\s*[:=]\s+|\s+|:)([-+]?\d[\d.,]*(?:[eE][-+]?\d+)?|-?(?i:nan|inf)\b)\s*([^\s\d.,]\S*))");
+  static const RE2 usual(R"(.*[^\s:=]:? +\d[\d.]* \pL\S*)");
+  // RE2 takes many times longer to give groups than to match, so the usual shape is cut at its last spaces.
+  if (!full_match(line, form)) return {};
+  if (full_match(line, usual)) {
+    const auto unit = line.rfind(' ');
+    const auto value = line.rfind(' ', unit - 1);
+    auto name = without_padding(line.substr(0, value));
+    if (name.ends_with(':')) name.pop_back();
+    return Fields{name, std::string(trim(line.substr(value, unit - value))),
+                  std::string(line.substr(unit + 1))};
+  }
   Fields fields;
   if (!full_match(line, form, &fields.name, &fields.value, &fields.unit)) return {};
   fields.name = without_padding(fields.name);
@@ -169,8 +180,16 @@ Line classify_plain(Fields fields, bool named) {
   if (fields.name.empty()) return {};
   if (named) return {Shape::plain, std::move(fields)};
   if (has_colon) return {};
-  const bool is_log = reads_like_a_log(fields, parse_unit(fields.unit)) || is_a_setting(fields);
+  const Unit unit = parse_unit(fields.unit);
+  const bool is_a_time = unit.quantity == Quantity::time && fields.unit != "ps";  // the usual result
+  const bool is_log = !is_a_time && (reads_like_a_log(fields, unit) || is_a_setting(fields));
   return {is_log ? Shape::log : Shape::plain, std::move(fields)};
+}
+
+// The commonest log line with a measure. is_a_sentence() would say the same, after far more work.
+bool ends_a_sentence(std::string_view line) {
+  static const RE2 ending(R"( (?:in|after|for|took) \d[\d.]* [a-z]+$)", RE2::Latin1);
+  return partial_match(line, ending);
 }
 
 Line classify(std::string_view text, bool named) {
@@ -179,7 +198,7 @@ Line classify(std::string_view text, bool named) {
     Line line = classify_plain(std::move(*fields), named);
     if (line.shape == Shape::plain) return line;
   }
-  if (text.size() > longest_loose_line || !ends_in_a_measure(text)) return {};
+  if (text.size() > longest_loose_line || ends_a_sentence(text) || !ends_in_a_measure(text)) return {};
   std::string bare(text);
   const bool has_spread = cut_spread(bare);
   if (auto fields = has_spread ? split_plain(bare) : std::nullopt; fields && is_readable(fields->value)) {
@@ -223,18 +242,20 @@ void read_failure(std::string_view line, Collector& found) {
 // Loose lines are results beside a plain one or a spread, or where they are most of the output. Elsewhere a
 // program's remark on its progress would take the place of its whole time.
 void drop_doubtful(std::vector<std::pair<std::string_view, Line>>& results, Doubt doubt, std::size_t lines) {
+  const auto is_loose = [](const auto& result) { return result.second.shape == Shape::loose; };
+  if (std::ranges::none_of(results, is_loose)) return;
   std::set<std::string> timed;
   for (const auto& [text, line] : results) {
     if (line.fields.has_spread || is_a_speed(line.fields.unit)) timed.insert(line.fields.name);
   }
   std::erase_if(results, [&](const auto& result) {
-    return result.second.shape == Shape::loose && !timed.contains(result.second.fields.name);
+    return is_loose(result) && !timed.contains(result.second.fields.name);
   });
   const bool is_sure = std::ranges::any_of(results, [](const auto& result) {
     return result.second.shape == Shape::plain || result.second.fields.has_spread;
   });
   if (doubt == Doubt::none || (doubt == Doubt::some && (is_sure || 2 * results.size() >= lines))) return;
-  std::erase_if(results, [](const auto& result) { return result.second.shape == Shape::loose; });
+  std::erase_if(results, is_loose);
 }
 
 }  // namespace

@@ -116,6 +116,20 @@ bool divides_by_a_cost(std::string_view per) {
   return full_match(per, cost);
 }
 
+Unit unit_of(std::string_view text) {
+  text = trim(text);
+  if (text.ends_with('.') && seconds_in(text.substr(0, text.size() - 1))) text.remove_suffix(1);  // "sec."
+  const auto [amount, per] = split_ratio(text);
+  if (const auto seconds = seconds_in(per.substr(0, per.find('/')))) {
+    return is_wall_per_simulated(amount, *seconds) ? Unit{std::string(text)} : rate_of(amount, *seconds);
+  }
+  if (!per.empty() && divides_by_a_cost(per)) return {std::string(text)};
+  if (const auto seconds = seconds_in(amount)) return {"s", Quantity::time, *seconds};
+  if (const auto bytes = bytes_in(amount)) return {"B", Quantity::size, *bytes};
+  if (const auto rate = abbreviated_rate(text)) return *rate;
+  return {std::string(text)};
+}
+
 }  // namespace
 
 std::string_view name_of(Better better) { return better == Better::lower ? "lower" : "higher"; }
@@ -146,17 +160,10 @@ std::string Unit::metric() const {
 }
 
 Unit parse_unit(std::string_view text) {
-  text = trim(text);
-  if (text.ends_with('.') && seconds_in(text.substr(0, text.size() - 1))) text.remove_suffix(1);  // "sec."
-  const auto [amount, per] = split_ratio(text);
-  if (const auto seconds = seconds_in(per.substr(0, per.find('/')))) {
-    return is_wall_per_simulated(amount, *seconds) ? Unit{std::string(text)} : rate_of(amount, *seconds);
-  }
-  if (!per.empty() && divides_by_a_cost(per)) return {std::string(text)};
-  if (const auto seconds = seconds_in(amount)) return {"s", Quantity::time, *seconds};
-  if (const auto bytes = bytes_in(amount)) return {"B", Quantity::size, *bytes};
-  if (const auto rate = abbreviated_rate(text)) return *rate;
-  return {std::string(text)};
+  // A long output asks about one unit several times on each of its lines.
+  thread_local std::pair<std::string, Unit> latest{"", unit_of("")};
+  if (latest.first != text) latest = {std::string(text), unit_of(text)};
+  return latest.second;
 }
 
 }  // namespace culprit::formats
