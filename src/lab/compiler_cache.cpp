@@ -1,6 +1,5 @@
 #include "lab/compiler_cache.hpp"
 
-#include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -8,8 +7,6 @@
 namespace culprit::lab {
 
 namespace fs = std::filesystem;
-
-std::span<const EmbeddedFile> compiler_launcher();
 
 namespace {
 
@@ -21,15 +18,27 @@ fs::path find_ccache() {
   return *program;
 }
 
+// Kept builds remember the launcher's path, so they get a copy that no upgrade moves and every node sees.
+fs::path copy_launcher(const fs::path& folder) {
+  const std::string home = process::own_program().parent_path();
+  const auto original = process::find_program("culprit-compile", home + ":" + home + "/../lib/culprit");
+  if (!original) {
+    throw Error(
+        "build.compiler_cache needs culprit-compile, which is not beside the program or in ../lib/culprit",
+        "install all of Culprit, or set compiler_cache: false");
+  }
+  const auto program = read_file(*original);
+  auto copy = folder / hash_of({program}).substr(0, 8) / original->filename();
+  if (!fs::exists(copy)) write_file(copy, program);
+  fs::permissions(copy, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
+  return copy;
+}
+
 }  // namespace
 
 CompilerCache::CompilerCache(fs::path folder, bool side_by_side)
-    : folder_(std::move(folder)), ccache_(find_ccache()) {
-  const auto script = compiler_launcher().front().content;
-  launcher_ = folder_ / hash_of({std::string(script)}).substr(0, 8) / "compile.sh";
-  if (!fs::exists(launcher_)) write_file(launcher_, script);
-  fs::permissions(launcher_, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
-                  fs::perm_options::add);
+    : folder_(std::move(folder)), ccache_(find_ccache()), launcher_(copy_launcher(folder_)) {
   if (!side_by_side) return;
   turns_ = folder_ / "turns";
   make_folders(turns_);

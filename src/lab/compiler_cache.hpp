@@ -10,8 +10,8 @@ namespace culprit::lab {
 // ccache, set up so that it hits across checkouts and is safe for nvcc.
 class CompilerCache {
  public:
-  // Throws if ccache is not installed. Builds that are `side_by_side` on this machine take turns at a file
-  // that they have in common, so that only one compiles it.
+  // Throws if ccache or the launcher is missing. Builds that are `side_by_side` on this machine take turns at
+  // a file that they have in common, so that only one compiles it.
   CompilerCache(std::filesystem::path folder, bool side_by_side);
 
   struct Client {
