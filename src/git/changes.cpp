@@ -70,6 +70,26 @@ std::vector<ChangedFile> Repository::changed_files(const std::string& from, cons
   return files;
 }
 
+std::vector<ChangedLine> Repository::changed_lines(const std::string& from, const std::string& to) const {
+  struct Found {
+    std::vector<ChangedLine> lines;
+    long next = 0;  // the new file's next line
+  } found;
+  const auto add = [](const git_diff_delta* delta, const git_diff_hunk* hunk, const git_diff_line* line,
+                      void* payload) {
+    auto& [lines, next] = *static_cast<Found*>(payload);
+    const bool added = line->origin == GIT_DIFF_LINE_ADDITION;
+    if (line->origin == GIT_DIFF_LINE_HUNK_HDR) next = hunk->new_start;
+    if (added || line->origin == GIT_DIFF_LINE_DELETION)
+      lines.push_back({delta->new_file.path, added, next, {line->content, line->content_len}});
+    if (added || line->origin == GIT_DIFF_LINE_CONTEXT) ++next;
+    return 0;
+  };
+  const auto lock = store_->lock();
+  check(git_diff_print(diff_files(*store_, from, to).get(), GIT_DIFF_FORMAT_PATCH, add, &found), comparing);
+  return std::move(found.lines);
+}
+
 std::string Repository::patch(const std::string& from, const std::string& to) const {
   const auto lock = store_->lock();
   Buffer text;

@@ -25,7 +25,7 @@ struct Source {
 
 Source prepare(Store& store, const std::string& commit) {
   const auto lock = store.lock();
-  std::ignore = store.tree_with_files(commit);
+  std::ignore = store.whole_tree(commit, GIT_OBJECT_BLOB);
   Source source{.lenders = store.lenders()};
   for (const auto& [name, id] : store.tags()) source.packed_tags += fmt::format("{} {}\n", hex(id), name);
   for (const auto& hash : store.boundary()) source.boundary += hash + "\n";

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "git/location.hpp"
 #include "git/store.hpp"
+#include "git/survey.hpp"
 
 namespace culprit::git {
 
@@ -71,19 +72,6 @@ std::string symbolic_target(git_repository* repository, const std::string& name,
   const auto reference = try_acquire<ReferenceHandle>(git_reference_lookup, repository, name.c_str());
   const char* target = reference ? git_reference_symbolic_target(reference.get()) : nullptr;
   return target && std::string_view(target).starts_with(prefix) ? target + prefix.size() : "";
-}
-
-void list_files(Store& store, const git_tree& tree, const std::string& prefix,
-                std::vector<std::string>& paths) {
-  for (std::size_t i = 0; i < git_tree_entrycount(&tree); ++i) {
-    const auto* entry = git_tree_entry_byindex(&tree, i);
-    const auto path = prefix + git_tree_entry_name(entry);
-    if (git_tree_entry_type(entry) == GIT_OBJECT_TREE) {
-      list_files(store, *store.tree(*git_tree_entry_id(entry)), path + "/", paths);
-    } else {
-      paths.push_back(path);
-    }
-  }
 }
 
 }  // namespace
@@ -185,8 +173,9 @@ std::optional<std::string> Repository::read_file(const std::string& commit, cons
 
 std::vector<std::string> Repository::files(const std::string& commit) const {
   const auto lock = store_->lock();
+  std::ignore = store_->whole_tree(commit, GIT_OBJECT_TREE);
   std::vector<std::string> paths;
-  list_files(*store_, *store_->tree_of(commit), "", paths);
+  for (auto& file : files_of(*store_->own(), id_of(commit))) paths.push_back(std::move(file.path));
   return paths;
 }
 

@@ -43,6 +43,14 @@ struct ChangedFile {
   long removed = 0;
 };
 
+// A line that a diff adds or removes.
+struct ChangedLine {
+  std::string path;
+  bool added = false;
+  long number = 0;   // In the new file. For a removed line, that of the line which follows the gap.
+  std::string text;  // With its line break.
+};
+
 // A submodule that points at another commit than it did.
 struct SubmoduleMove {
   std::string path;
@@ -130,6 +138,7 @@ class Repository {
 
   // What differs between two commits. An empty `from` is the first parent of `to`.
   [[nodiscard]] std::vector<ChangedFile> changed_files(const std::string& from, const std::string& to) const;
+  [[nodiscard]] std::vector<ChangedLine> changed_lines(const std::string& from, const std::string& to) const;
   [[nodiscard]] std::string patch(const std::string& from, const std::string& to) const;
   [[nodiscard]] std::vector<SubmoduleMove> moved_submodules(const std::string& from,
                                                             const std::string& to) const;

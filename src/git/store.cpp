@@ -80,27 +80,28 @@ TreeHandle Store::tree_of(const std::string& commit) {
   return tree(*git_commit_tree_id(this->commit(commit).get()));
 }
 
-TreeHandle Store::tree_with_files(const std::string& commit) {
+TreeHandle Store::whole_tree(const std::string& commit, git_object_t needed) {
   auto root = tree_of(commit);
   while (remote_.is_partial()) {
     std::vector<git_oid> missing;
-    collect_missing(*git_tree_id(root.get()), missing);
+    collect_missing(*git_tree_id(root.get()), needed, missing);
     if (missing.empty()) break;
     require(missing);
   }
   return root;
 }
 
-void Store::collect_missing(const git_oid& tree, std::vector<git_oid>& missing) {
+void Store::collect_missing(const git_oid& tree, git_object_t needed, std::vector<git_oid>& missing) {
   const auto folder = this->tree(tree);
   for (std::size_t i = 0; i < git_tree_entrycount(folder.get()); ++i) {
     const auto* entry = git_tree_entry_byindex(folder.get(), i);
     const auto* id = git_tree_entry_id(entry);
-    if (git_tree_entry_type(entry) == GIT_OBJECT_COMMIT) continue;
+    const auto type = git_tree_entry_type(entry);
+    if (type != GIT_OBJECT_TREE && type != needed) continue;
     if (!has(*id)) {
       missing.push_back(*id);
-    } else if (git_tree_entry_type(entry) == GIT_OBJECT_TREE) {
-      collect_missing(*id, missing);
+    } else if (type == GIT_OBJECT_TREE) {
+      collect_missing(*id, needed, missing);
     }
   }
 }

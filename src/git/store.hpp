@@ -51,7 +51,8 @@ class Store {
   [[nodiscard]] CommitHandle commit(const std::string& hash);
   [[nodiscard]] TreeHandle tree(const git_oid& id);
   [[nodiscard]] TreeHandle tree_of(const std::string& commit);
-  [[nodiscard]] TreeHandle tree_with_files(const std::string& commit);
+  // With all its folders, and its files too if GIT_OBJECT_BLOB is `needed`.
+  [[nodiscard]] TreeHandle whole_tree(const std::string& commit, git_object_t needed);
   [[nodiscard]] std::string blob(const git_oid& id);
   void require(const std::vector<git_oid>& ids);
 
@@ -68,7 +69,7 @@ class Store {
   bool is_left_empty = false;
 
  private:
-  void collect_missing(const git_oid& tree, std::vector<git_oid>& missing);
+  void collect_missing(const git_oid& tree, git_object_t needed, std::vector<git_oid>& missing);
 
   std::recursive_mutex mutex_;
   std::filesystem::path folder_;

@@ -49,6 +49,9 @@ TEST_F(History, DescribesACommitAndItsChanges) {
               ElementsAre(FieldsAre("a", 2, 1), FieldsAre("new", 0, 0)));
   EXPECT_THAT(repository.changed_files("", first), SizeIs(2));
   EXPECT_THAT(repository.patch(first, second), HasSubstr("-2\n+3\n+4\n"));
+  EXPECT_THAT(repository.changed_lines(first, second),
+              ElementsAre(FieldsAre("a", false, 2, "2\n"), FieldsAre("a", true, 2, "3\n"),
+                          FieldsAre("a", true, 3, "4\n")));
   EXPECT_EQ(repository.read_file(first, "a"), "1\n2\n");
   EXPECT_EQ(repository.read_file(first, "new"), std::nullopt);
   EXPECT_THAT(repository.files(second), ElementsAre("a", "new"));
