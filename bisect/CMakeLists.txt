@@ -1,1 +1,1 @@
-culprit_layer(bisect PRIVATE Boost::headers)
+culprit_layer(bisect PUBLIC culprit::model)

@@ -201,7 +201,8 @@ Step Comparison::next() const {
 Compared Comparison::result(NodeId revision) const {
   if (revision == 0 || revision >= state_->revisions) throw std::invalid_argument("no such later revision");
   const JobRecords& records = state_->records;
-  Compared compared{.broken_end = broken_end(records, state_->first_build(0), state_->first_build(revision))};
+  Compared compared{
+      {.broken_end = broken_end(records, state_->first_build(0), state_->first_build(revision))}};
   if (compared.broken_end) return compared;
   compared.caveats = health_caveats(records, state_->first_build(0), state_->first_build(revision));
   std::map<Caveat::Kind, std::vector<CaseId>> unsure;

@@ -11,13 +11,9 @@
 
 namespace culprit::bisect {
 
-struct Compared {
-  std::vector<Change> cases;  // each case that both revisions have
+struct Compared : Between {
   // The unsure cases whose estimate is worse by the threshold, with some evidence: "looks slower".
   std::vector<CaseId> suspicious;
-  std::vector<Caveat> caveats;
-  std::optional<BrokenEnd> broken_end;
-  BuildSpreads build_spreads;
 };
 
 // Compares nodes 1 and up with node 0. It is driven and resumed as a Search is, and ends when every case

@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "bisect/records.hpp"
+#include "model/results.hpp"
 
 namespace culprit::bisect {
-
-// Slower means worse and faster means better, whichever way the metric points.
-enum class Verdict { same, slower, faster, unsure };
 
 struct Interval {
   double low = 0;
@@ -48,20 +46,7 @@ struct Creep {
 };
 
 struct Caveat {
-  enum class Kind {
-    only_before,       // `cases` are reported by the good end (or the first revision) alone
-    only_after,        // `cases` are reported by the bad end (or the later revision) alone
-    too_noisy,         // `cases` could not be called changed or unchanged
-    slow_runs,         // `cases` kept their usual level, but have more runs that are far slower
-    unconfirmed,       // `nodes` are the likeliest to have moved `cases`, but fresh runs did not prove it
-    build_offset,      // `cases` differ at `nodes`, but no more than two builds of one revision do
-    stale_build,       // clean builds of `nodes` did not perform like their first builds
-    before_good_end,   // `cases` changed between the boundary (the merge base) and the good end
-    unusable,          // `nodes` did not build, or crashed in every run
-    crashes,           // some runs of `nodes` crashed, and were retried
-    workloads_broken,  // `workloads` fail at one of `nodes`, so they were left out
-    budget_spent,      // the budget ended the job; a larger one goes on from here
-  };
+  using Kind = culprit::Caveat::Kind;
 
   Kind kind = Kind::too_noisy;
   std::vector<NodeId> nodes;
@@ -81,17 +66,20 @@ struct BrokenEnd {
 // What fresh builds have shown of Case::build_spread.
 using BuildSpreads = std::map<CaseId, double>;
 
-enum class Outcome { found, narrowed, no_change, inconclusive };
+// What a search or a comparison says of two revisions.
+struct Between {
+  std::vector<Change> cases;  // each that both have
+  std::vector<Caveat> caveats;
+  std::optional<BrokenEnd> broken_end;
+  BuildSpreads build_spreads;
+};
 
-struct Conclusion {
+// Its `cases` go from the good end to the bad one.
+struct Conclusion : Between {
   Outcome outcome = Outcome::inconclusive;
   std::vector<Finding> findings;    // ascending by node
   std::vector<Change> unexplained;  // what the findings leave of the change between the ends
   std::vector<Creep> creeps;        // these are among the unexplained too
-  std::vector<Change> ends;         // each case that both ends have, from the good end to the bad one
-  std::vector<Caveat> caveats;
-  std::optional<BrokenEnd> broken_end;
-  BuildSpreads build_spreads;
 };
 
 // A glance at a search under way. Nothing in it is confirmed.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bisect/graph.hpp"
+#include "model/run.hpp"
 
 namespace culprit::bisect {
 
@@ -84,8 +85,6 @@ struct BuildRecord {
   bool cached = false;
   bool kept = false;  // another job made it, perhaps before something on the machine changed
 };
-
-enum class RunStatus { ok, crashed, timed_out };
 
 struct Reading {
   CaseId id = 0;

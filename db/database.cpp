@@ -4,8 +4,6 @@
 
 namespace culprit::db {
 
-Time now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
-
 Database Database::open(const std::filesystem::path& file) { return Database(open_for_writing(file)); }
 
 Database Database::open_read_only(const std::filesystem::path& file) {

@@ -7,14 +7,11 @@
 #include <memory>
 
 #include "db/error.hpp"
+#include "model/run.hpp"
 
 namespace culprit::db {
 
 using Id = std::int64_t;
-using Time = std::chrono::sys_seconds;
-
-[[nodiscard]] Time now();
-
 class Connection;
 
 // One culprit.db. The other headers of this folder hold the functions that read and write it. Each call

@@ -12,8 +12,15 @@ Build read_build(Connection& connection, Id step) {
                               step);
   row.next();
   Build build;
-  row.read(build.stage, build.commit, build.toolchain, build.copy, build.ok, build.cached, build.seconds,
-           build.log, build.time);
+  auto& [revision, copy] = build.request;
+  bool ok = false;
+  double seconds = 0;
+  std::string log;
+  row.read(build.stage, revision.commit, revision.toolchain, copy, ok, build.cached, seconds, log,
+           build.time);
+  build.failure = ok ? "" : "failed";
+  build.elapsed = Seconds(seconds);
+  build.log = log;
   return build;
 }
 
@@ -36,11 +43,12 @@ void add_build(Database& database, Id job, const Build& build) {
   Connection& connection = database.connection();
   connection.transact(Connection::Mode::write_unsynced, [&] {
     const Id step = insert_step(connection, job, build.stage, build.time, std::nullopt);
+    const auto& [revision, copy] = build.request;
     connection.execute(R"(
       INSERT INTO builds (step_id, commit_id, toolchain, copy, ok, cached, seconds, log)
       VALUES (?, ?, ?, ?, ?, ?, ?, ?))",
-                       step, commit_id(connection, build.commit), build.toolchain, build.copy, build.ok,
-                       build.cached, build.seconds, build.log);
+                       step, commit_id(connection, revision.commit), revision.toolchain, copy, build.ok(),
+                       build.cached, build.elapsed.count(), build.log.string());
   });
 }
 

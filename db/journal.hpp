@@ -8,33 +8,6 @@
 
 namespace culprit::db {
 
-// `stage` tells apart the searches of one job, such as those of a submodule or a revert.
-struct Build {
-  std::string stage;
-  std::string commit;
-  std::string toolchain;
-  int copy = 0;
-  bool ok = true;
-  bool cached = false;
-  double seconds = 0;
-  std::string log;  // A path.
-  Time time = now();
-
-  bool operator==(const Build&) const = default;
-};
-
-// Runs that were made side by side, in their order.
-struct Round {
-  std::string stage;
-  Testbed testbed;
-  std::vector<Run> runs;
-  Time time = now();
-
-  bool operator==(const Round&) const = default;
-};
-
-using Step = std::variant<Build, Round>;
-
 // Each is stored whole or not at all. They do not wait for the disk: a killed process or a reboot loses
 // nothing, and a power cut only the latest steps.
 void add_build(Database& database, Id job, const Build& build);

@@ -44,7 +44,7 @@ class ConclusionBuilder {
       add_ends(id);
       if (search_.ends(id).followed) {
         add_remainder(id);
-      } else if (result_.ends.back().verdict == Verdict::unsure) {
+      } else if (result_.cases.back().verdict == Verdict::unsure) {
         (search_.ends(id).test.has_more_slow_runs() ? slow_runs : too_noisy).cases.push_back(id);
       }
     }
@@ -107,7 +107,7 @@ class ConclusionBuilder {
                     [&](const ClaimStatus& status) { return status.shift * ends.test.shift() > 0; })) {
       verdict = verdict_of(direction_of(ends.test.shift()));
     }
-    result_.ends.push_back(ends.test.change(verdict, records_.risk()));
+    result_.cases.push_back(ends.test.change(verdict, records_.risk()));
   }
 
   void add_remainder(CaseId id) {
@@ -124,8 +124,8 @@ class ConclusionBuilder {
         std::max(kOffsetReach, result_.build_spreads.contains(id) ? 2 * result_.build_spreads.at(id) : 0);
     const auto may_be_offset = [&](double shift) { return searched_out && std::abs(shift) < reach; };
     if (!explained_.contains(id)) {
-      if (may_be_offset(search_.ends(id).test.shift())) result_.ends.back().verdict = Verdict::unsure;
-      result_.unexplained.push_back(result_.ends.back());
+      if (may_be_offset(search_.ends(id).test.shift())) result_.cases.back().verdict = Verdict::unsure;
+      result_.unexplained.push_back(result_.cases.back());
       return;
     }
     // The effort to account is bounded, so a remainder that the runs only hint at is told too.
@@ -142,7 +142,7 @@ class ConclusionBuilder {
     const Series& series = search_.series(id);
     const auto [shift, standard_error] = remainder;
     const double error = normal_quantile(records_.risk() / 2) * standard_error;
-    Change change{.id = id, .after = result_.ends.back().after};
+    Change change{.id = id, .after = result_.cases.back().after};
     if (reaches_threshold(shift, series.measured) && std::abs(shift) > error) {
       change.verdict = verdict_of(direction_of(shift));
     }
@@ -155,7 +155,7 @@ class ConclusionBuilder {
   }
 
   void add_creep(CaseId id) {
-    Creep& creep = result_.creeps.emplace_back(Creep{.change = result_.ends.back()});
+    Creep& creep = result_.creeps.emplace_back(Creep{.change = result_.cases.back()});
     for (const NodeId node : search_.case_model(id).layout.built) {
       const auto shift = measured_shift(search_, id, node);
       if (shift && has_ratio(*shift)) creep.profile.push_back({node, ratio_of(*shift, records_.cases()[id])});
@@ -202,12 +202,12 @@ class ConclusionBuilder {
     const auto& findings = result_.findings;
     if (findings.empty()) {
       const auto same = [](const Change& change) { return change.verdict == Verdict::same; };
-      bool all_compared = !result_.ends.empty();
+      bool all_compared = !result_.cases.empty();
       for (WorkloadId workload = 0; workload < records_.workloads(); ++workload) {
         all_compared = all_compared && acquainted(records_, search_.good(), search_.bad(), workload) &&
                        !fault_of(records_, search_.good(), search_.bad(), workload);
       }
-      const bool unchanged = all_compared && std::all_of(result_.ends.begin(), result_.ends.end(), same);
+      const bool unchanged = all_compared && std::all_of(result_.cases.begin(), result_.cases.end(), same);
       return unchanged ? Outcome::no_change : Outcome::inconclusive;
     }
     if (std::any_of(findings.begin(), findings.end(),

@@ -116,7 +116,8 @@ void insert_run(Connection& connection, Id step, Id testbed, const Run& run) {
   for (std::size_t i = 0; i < series.size(); ++i)
     insert_samples(connection, series[i], id, run.readings[i].samples);
   for (std::size_t i = 0; i < run.notes.size(); ++i) {
-    const auto& [kind, case_name, text] = run.notes[i];
+    const auto& [case_name, text, kind] = run.notes[i];
+    if (kind == Note::Kind::remark) continue;
     connection.execute("INSERT INTO notes (run_id, place, kind, case_name, text) VALUES (?, ?, ?, ?, ?)", id,
                        i, kind, case_name, text);
   }

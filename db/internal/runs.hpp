@@ -17,7 +17,8 @@ inline constexpr std::array<std::string_view, 2> stored_names<Better>{"lower", "
 template <>
 inline constexpr std::array<std::string_view, 3> stored_names<RunStatus>{"ok", "crashed", "timed_out"};
 template <>
-inline constexpr std::array<std::string_view, 3> stored_names<Note::Kind>{"failed", "unread", "rounded"};
+inline constexpr std::array<std::string_view, 4> stored_names<Note::Kind>{"remark", "failed", "unread",
+                                                                          "rounded"};
 
 // The condition under which a row of the runs table is part of the history.
 inline const std::string in_history = "(status = 'ok' AND NOT private AND NOT dropped)";

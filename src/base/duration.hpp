@@ -1,9 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace culprit {
 
@@ -15,12 +17,21 @@ using Seconds = std::chrono::duration<double>;
 // "0.4 s", "14 s", "7 min 42 s", "2 h 5 min".
 [[nodiscard]] std::string format_duration(Seconds duration);
 
+// The time since some fixed moment.
+using Clock = std::function<Seconds()>;
+
+[[nodiscard]] inline Seconds steady_time() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
 class Stopwatch {
  public:
-  [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+  Stopwatch() : Stopwatch(steady_time) {}
+  explicit Stopwatch(Clock clock) : clock_(std::move(clock)), start_(clock_()) {}
+
+  [[nodiscard]] Seconds elapsed() const { return clock_() - start_; }
 
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Clock clock_;
+  Seconds start_;
 };
 
 }  // namespace culprit

@@ -116,6 +116,13 @@ std::string shorten(std::string_view text, std::size_t width) {
   return kept + "…";
 }
 
+std::string listing(std::vector<std::string> items, std::size_t most) {
+  if (items.size() <= 1) return join(items, "");
+  const auto last = items.size() > most + 1 ? fmt::format("{} more", items.size() - most) : items.back();
+  items.resize(std::min(most, items.size() - 1));
+  return join(items, ", ") + " and " + last;
+}
+
 std::string count_of(long count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

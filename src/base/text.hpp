@@ -36,6 +36,9 @@ namespace culprit {
 // Printable text cut to `width` columns, with an ellipsis if anything was cut.
 [[nodiscard]] std::string shorten(std::string_view text, std::size_t width);
 
+// "a, b and c", or "a, b and 7 more" past `most` of them.
+[[nodiscard]] std::string listing(std::vector<std::string> items, std::size_t most = 5);
+
 // "1 build", "2 builds".
 [[nodiscard]] std::string count_of(long count, std::string_view noun);
 

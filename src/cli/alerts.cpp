@@ -1,9 +1,11 @@
-#include "jobs/nightly/alerts.hpp"
+#include "watch/nightly/alerts.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/state.hpp"
+#include "report/alerts.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -19,8 +21,8 @@ void add_accept(const Command& alerts, const std::shared_ptr<AlertsOptions>& opt
   command.arguments("ID", options->ids, "The alerts' numbers", Command::Need::required);
   options->settings.add_place_flags(command);
   command.on_run([options] {
-    auto database = jobs::open_database(options->settings.config());
-    print_result(jobs::accept_alerts(database, options->ids), options->settings.json());
+    auto database = history::open_database(options->settings.config());
+    print_result(watch::accept_alerts(database, options->ids), options->settings.json());
     return exit_code::ok;
   });
 }
@@ -34,9 +36,9 @@ void add_alerts(const Command& program) {
   options->settings.add_place_flags(command);
   command.examples({"culprit alerts --open", "culprit alerts accept 3"});
   command.on_run([options] {
-    const auto database = db::Database::open_read_only(jobs::database_file(options->settings.config()));
-    const auto list = options->only_open ? jobs::list_alerts(database, report::AlertState::open)
-                                         : jobs::list_alerts(database);
+    const auto database = db::Database::open_read_only(history::database_file(options->settings.config()));
+    const auto list =
+        options->only_open ? watch::list_alerts(database, AlertState::open) : watch::list_alerts(database);
     print_result(list, options->settings.json());
     return exit_code::ok;
   });

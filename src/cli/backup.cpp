@@ -1,7 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/upkeep.hpp"
+#include "history/upkeep.hpp"
+#include "report/stored.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -22,7 +23,7 @@ void add_backup(const Command& program) {
   command.flag("--force", options->force, "Replace FILE if it exists");
   options->settings.add_place_flags(command);
   command.on_run([options] {
-    print_result(jobs::back_up(options->settings.config(), options->file, options->force),
+    print_result(history::back_up(options->settings.config(), options->file, options->force),
                  options->settings.json());
     return exit_code::ok;
   });

@@ -1,4 +1,4 @@
-#include "jobs/bisect.hpp"
+#include "investigate/bisect.hpp"
 
 #include <algorithm>
 
@@ -7,14 +7,16 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "cli/since.hpp"
+#include "report/job_list.hpp"
 #include "report/terminal.hpp"
+#include "watch/daemon/queue.hpp"
 
 namespace culprit::cli {
 namespace {
 
 struct BisectOptions {
   Settings settings;
-  jobs::BisectRequest request;
+  investigate::BisectRequest request;
   bool queue = false;
   std::string queued_good;  // what the ends named when the job was queued
   std::string queued_bad;
@@ -22,8 +24,8 @@ struct BisectOptions {
 
 // The parser fills GOOD, BAD and PATHS in turn, but with --since or --tags there is no GOOD, and maybe no
 // BAD.
-jobs::BisectRequest with_words_placed(jobs::BisectRequest request,
-                                      const std::vector<std::string>& arguments) {
+investigate::BisectRequest with_words_placed(investigate::BisectRequest request,
+                                             const std::vector<std::string>& arguments) {
   if (!request.look_back.since && !request.look_back.tags) {
     if (!request.good.empty() && !request.bad.empty()) return request;
     throw Error("bisect needs two revisions, GOOD and BAD",
@@ -43,24 +45,25 @@ jobs::BisectRequest with_words_placed(jobs::BisectRequest request,
   return request;
 }
 
-report::QueuedJob queue(jobs::Workspace& workspace, const jobs::BisectRequest& asked) {
-  const auto request = jobs::with_ends_fixed(workspace, asked);
+QueuedJob queue(engine::Workspace& workspace, const investigate::BisectRequest& asked) {
+  const auto request = investigate::with_ends_fixed(workspace, asked);
   auto later = workspace.invocation;
   auto& words = later.arguments;
   std::erase(words, "--queue");
   words.insert(std::ranges::find(words, "--"), {"--state", workspace.state, "--queued-bad", request.bad});
   if (!request.good.empty()) words.insert(std::ranges::find(words, "--"), {"--queued-good", request.good});
-  return jobs::queue_bisect(workspace, request, later);
+  return watch::add_to_queue(workspace, "bisect", investigate::question_for_queue(workspace, request, later),
+                             later);
 }
 
-int exit_code_of(report::Outcome outcome) {
-  if (outcome == report::Outcome::found) return exit_code::ok;
-  return outcome == report::Outcome::no_change ? exit_code::no_change : exit_code::unsure;
+int exit_code_of(Outcome outcome) {
+  if (outcome == Outcome::found) return exit_code::ok;
+  return outcome == Outcome::no_change ? exit_code::no_change : exit_code::unsure;
 }
 
 }  // namespace
 
-void add_bisect(const Command& program, const jobs::Invocation& invocation) {
+void add_bisect(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<BisectOptions>();
   auto& settings = options->settings;
   auto& request = options->request;
@@ -95,8 +98,9 @@ void add_bisect(const Command& program, const jobs::Invocation& invocation) {
                    options->settings.json());
       return exit_code::ok;
     }
-    const auto result = in_workspace(options->settings.config(), invocation,
-                                     [&](auto& workspace) { return jobs::run_bisect(workspace, asked); });
+    const auto result = in_workspace(options->settings.config(), invocation, [&](auto& workspace) {
+      return investigate::run_bisect(workspace, asked);
+    });
     print_result(result, options->settings.json());
     return exit_code_of(result.outcome);
   });

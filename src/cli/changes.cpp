@@ -2,15 +2,17 @@
 #include "cli/history_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/history.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/history.hpp"
+#include "history/state.hpp"
+#include "report/history.hpp"
 
 namespace culprit::cli {
 namespace {
 
 struct ChangesOptions {
   Settings settings;
-  jobs::HistoryFilter filter;
+  history::HistoryFilter filter;
 };
 
 }  // namespace
@@ -25,8 +27,8 @@ void add_changes(const Command& program) {
   command.examples({"culprit changes --threshold 10 --since 2026-01-01"});
   command.on_run([options] {
     const auto config = options->settings.config();
-    const auto database = db::Database::open_read_only(jobs::database_file(config));
-    print_result(jobs::changes(database, config, options->filter), options->settings.json());
+    const auto database = db::Database::open_read_only(history::database_file(config));
+    print_result(history::changes(database, config, options->filter), options->settings.json());
     return exit_code::ok;
   });
 }

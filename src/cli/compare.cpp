@@ -1,4 +1,4 @@
-#include "jobs/compare.hpp"
+#include "investigate/compare.hpp"
 
 #include "base/files.hpp"
 #include "cli/commands.hpp"
@@ -6,6 +6,7 @@
 #include "cli/job_output.hpp"
 #include "cli/settings.hpp"
 #include "report/junit.hpp"
+#include "report/revision_table.hpp"
 #include "report/terminal.hpp"
 
 namespace culprit::cli {
@@ -13,15 +14,15 @@ namespace {
 
 struct CompareOptions {
   Settings settings;
-  jobs::CompareRequest request;
+  investigate::CompareRequest request;
   std::vector<std::string> more;
   JobOutput output;
   std::string junit_file;
 };
 
-int exit_code_of(report::Verdict verdict) {
-  if (verdict == report::Verdict::slower) return exit_code::regression;
-  return verdict == report::Verdict::unsure ? exit_code::unsure : exit_code::ok;
+int exit_code_of(Verdict verdict) {
+  if (verdict == Verdict::slower) return exit_code::regression;
+  return verdict == Verdict::unsure ? exit_code::unsure : exit_code::ok;
 }
 
 template <typename Result>
@@ -31,20 +32,20 @@ int answer(const CompareOptions& options, const config::Config& config, const Re
   return exit_code_of(result.verdict);
 }
 
-int compare_many(const CompareOptions& options, const jobs::Invocation& invocation) {
+int compare_many(const CompareOptions& options, const engine::Invocation& invocation) {
   if (options.request.from_merge_base)
     throw Error("--merge-base takes two revisions", "name the base yourself, as A");
   std::vector names{options.request.before, options.request.after};
   names.insert(names.end(), options.more.begin(), options.more.end());
   const auto config = options.settings.config();
   return answer(options, config, in_workspace(config, invocation, [&](auto& workspace) {
-                  return jobs::run_compare_many(workspace, names);
+                  return investigate::run_compare_many(workspace, names);
                 }));
 }
 
 }  // namespace
 
-void add_compare(const Command& program, const jobs::Invocation& invocation) {
+void add_compare(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<CompareOptions>();
   auto& [settings, request, more, output, junit_file] = *options;
   const auto command = program.subcommand("compare", "Say whether one revision is slower than another");
@@ -63,7 +64,7 @@ void add_compare(const Command& program, const jobs::Invocation& invocation) {
     if (!options->more.empty()) return compare_many(*options, invocation);
     const auto config = options->settings.config();
     return answer(*options, config, in_workspace(config, invocation, [&](auto& workspace) {
-      return jobs::run_compare(workspace, options->request);
+      return investigate::run_compare(workspace, options->request);
     }));
   });
 }

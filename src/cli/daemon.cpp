@@ -1,4 +1,4 @@
-#include "jobs/daemon/daemon.hpp"
+#include "watch/daemon/daemon.hpp"
 
 #include "base/error.hpp"
 #include "cli/commands.hpp"
@@ -21,7 +21,7 @@ struct DaemonOptions {
 };
 
 // A night gets the daemon's own flags. An invocation lacks the token in a URL, which `repo` still has.
-jobs::Invocation nightly_of(jobs::Invocation daemon, const std::string& repo) {
+engine::Invocation nightly_of(engine::Invocation daemon, const std::string& repo) {
   const auto given = std::exchange(daemon.arguments, {"nightly"});
   for (std::size_t i = 1; i < given.size(); ++i) {
     if (given[i] == "--schedule") {
@@ -38,7 +38,7 @@ jobs::Invocation nightly_of(jobs::Invocation daemon, const std::string& repo) {
 
 }  // namespace
 
-void add_daemon(const Command& program, const jobs::Invocation& invocation) {
+void add_daemon(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<DaemonOptions>();
   const auto command = program.subcommand("daemon", "Run nightlies on a schedule, and queued jobs");
   command.option(
@@ -50,7 +50,7 @@ void add_daemon(const Command& program, const jobs::Invocation& invocation) {
   command.examples(
       {"culprit daemon --config /srv/mylib/config.yaml", "culprit daemon --schedule '0 2 * * mon-fri'"});
   command.on_run([options, &invocation] {
-    jobs::run_daemon({[&] { return options->config(); }, nightly_of(invocation, options->config().repo)});
+    watch::run_daemon({[&] { return options->config(); }, nightly_of(invocation, options->config().repo)});
     return exit_code::ok;
   });
 }

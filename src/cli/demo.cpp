@@ -1,3 +1,5 @@
+#include "report/demo.hpp"
+
 #include <fmt/core.h>
 
 #include "base/error.hpp"
@@ -6,7 +8,7 @@
 #include "cli/output.hpp"
 #include "config/values.hpp"
 #include "demo/sample.hpp"
-#include "jobs/bisect.hpp"
+#include "investigate/bisect.hpp"
 #include "web/site.hpp"
 
 namespace culprit::cli {
@@ -39,28 +41,28 @@ demo::Backend choose_backend(const DemoOptions& options) {
   return demo::Backend::host;
 }
 
-report::BisectResult bisect_sample(const report::DemoSample& sample, const DemoOptions& options,
-                                   const jobs::Invocation& invocation) {
+BisectResult bisect_sample(const DemoSample& sample, const DemoOptions& options,
+                           const engine::Invocation& invocation) {
   config::Config config = config::load(sample.config);
   config.jobs = options.jobs;
   return in_workspace(config, invocation, [&](auto& workspace) {
-    return jobs::run_bisect(workspace, {.good = sample.good, .bad = sample.bad});
+    return investigate::run_bisect(workspace, {.good = sample.good, .bad = sample.bad});
   });
 }
 
-int run_demo(const DemoOptions& options, const jobs::Invocation& invocation) {
+int run_demo(const DemoOptions& options, const engine::Invocation& invocation) {
   const auto kinds =
       demo::parse_kinds(options.plant.empty() ? std::vector<std::string>{"attention"} : options.plant);
   const fs::path folder = options.folder.empty() ? config::state_home() / "culprit/demo" : options.folder;
   const FileLock lock = demo::claim_folder(folder);
-  const report::DemoSample sample = demo::write_sample(folder, choose_backend(options), kinds);
+  const DemoSample sample = demo::write_sample(folder, choose_backend(options), kinds);
   if (options.no_bisect) {
     print_result(sample, options.json);
     return exit_code::ok;
   }
 
   say([&](report::Page& page) { report::draw_planted(page, sample); });
-  report::DemoResult result = demo::judge(
+  DemoResult result = demo::judge(
       sample, demo::resumably(sample, [&] { return bisect_sample(sample, options, invocation); }));
   result.page = fs::absolute(folder / "job.html");
   web::write_job_page(config::load(sample.config), std::to_string(result.bisection.job), result.page);
@@ -70,7 +72,7 @@ int run_demo(const DemoOptions& options, const jobs::Invocation& invocation) {
 
 }  // namespace
 
-void add_demo(const Command& program, const jobs::Invocation& invocation) {
+void add_demo(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<DemoOptions>();
   const auto command = program.subcommand("demo", "Make a sample library with a slowdown, and bisect it");
   command.flag("--cpu", options->cpu, "Use the library's host code: needs no GPU");

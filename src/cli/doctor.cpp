@@ -1,4 +1,4 @@
-#include "jobs/doctor.hpp"
+#include "starter/doctor.hpp"
 
 #include "base/error.hpp"
 #include "cli/commands.hpp"
@@ -6,13 +6,14 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "config/values.hpp"
+#include "report/checkup.hpp"
 
 namespace culprit::cli {
 namespace {
 
 struct DoctorOptions {
   Settings settings;
-  jobs::DoctorRequest request;
+  starter::DoctorRequest request;
 };
 
 std::size_t read_runs(const std::string& text) {
@@ -23,7 +24,7 @@ std::size_t read_runs(const std::string& text) {
 
 }  // namespace
 
-void add_doctor(const Command& program, const jobs::Invocation& invocation) {
+void add_doctor(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<DoctorOptions>();
   auto& request = options->request;
   const auto command = program.subcommand("doctor", "Check that the config works, and how noisy it is");
@@ -42,10 +43,10 @@ void add_doctor(const Command& program, const jobs::Invocation& invocation) {
   command.examples({"culprit doctor", "culprit doctor v5.2 --runs 30 --commits 800"});
   command.on_run([options, &invocation] {
     const auto result = in_workspace(options->settings.config(), invocation, [&](auto& workspace) {
-      return jobs::run_doctor(workspace, options->request);
+      return starter::run_doctor(workspace, options->request);
     });
     print_result(result, options->settings.json());
-    return result.status == report::Health::failed ? exit_code::error : exit_code::ok;
+    return result.status == Health::failed ? exit_code::error : exit_code::ok;
   });
 }
 

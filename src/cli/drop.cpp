@@ -5,7 +5,8 @@
 #include "cli/history_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/upkeep.hpp"
+#include "history/upkeep.hpp"
+#include "report/stored.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -48,7 +49,7 @@ void add_drop(const Command& program) {
   add_run_flags(command.under("Which runs (all that are given must hold)"), options->filter);
   command.examples({"culprit drop --job 17", "culprit drop --since 2026-03-14 --until 2026-03-15"});
   command.on_run([options] {
-    print_result(jobs::drop_runs(options->settings.config(), options->filter, options->undo),
+    print_result(history::drop_runs(options->settings.config(), options->filter, options->undo),
                  options->settings.json());
     return exit_code::ok;
   });

@@ -1,9 +1,10 @@
-#include "jobs/explain.hpp"
+#include "report/explain.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/in_workspace.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
+#include "investigate/compare.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -16,7 +17,7 @@ struct ExplainOptions {
 
 }  // namespace
 
-void add_explain(const Command& program, const jobs::Invocation& invocation) {
+void add_explain(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<ExplainOptions>();
   const auto command = program.subcommand("explain", "Say what differs on the GPU between two revisions");
   command.argument("A", options->before, "The fast revision");
@@ -26,7 +27,7 @@ void add_explain(const Command& program, const jobs::Invocation& invocation) {
       {"culprit explain main~1 main", "culprit explain main@cuda-12.4 main@cuda-13.0 --case attention"});
   command.on_run([options, &invocation] {
     const auto result = in_workspace(options->settings.config(), invocation, [&](auto& workspace) {
-      return jobs::run_explain(workspace, options->before, options->after);
+      return investigate::run_explain(workspace, options->before, options->after);
     });
     print_result(result, options->settings.json());
     return exit_code::ok;

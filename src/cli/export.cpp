@@ -5,26 +5,28 @@
 #include "cli/history_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/transfer.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/state.hpp"
+#include "history/transfer.hpp"
+#include "report/stored.hpp"
 
 namespace culprit::cli {
 namespace {
 
 struct ExportOptions {
   Settings settings;
-  jobs::HistoryFilter filter;
+  history::HistoryFilter filter;
   std::string file;
   std::string format;
 };
 
-jobs::ExportFormat format_of(const ExportOptions& options) {
+history::ExportFormat format_of(const ExportOptions& options) {
   const auto& name = options.format;
   if (name == "gha-data-js" || name == "data.js" || (name.empty() && options.file.ends_with(".js"))) {
-    return jobs::ExportFormat::data_js;
+    return history::ExportFormat::data_js;
   }
-  if (name.empty() || name == "long" || name == "csv") return jobs::ExportFormat::long_csv;
-  if (name == "wide") return jobs::ExportFormat::wide_csv;
+  if (name.empty() || name == "long" || name == "csv") return history::ExportFormat::long_csv;
+  if (name == "wide") return history::ExportFormat::wide_csv;
   throw Error("unknown format \"" + name + "\"", "export writes long, wide or gha-data-js");
 }
 
@@ -41,16 +43,16 @@ void add_export(const Command& program) {
   command.examples({"culprit export > history.csv", "culprit export dev/bench/data.js"});
   command.on_run([options] {
     const auto config = options->settings.config();
-    const auto database = db::Database::open_read_only(jobs::database_file(config));
+    const auto database = db::Database::open_read_only(history::database_file(config));
     if (!options->file.empty() && options->file != "-") {
       print_result(
-          jobs::export_history(database, config, options->filter, format_of(*options), options->file),
+          history::export_history(database, config, options->filter, format_of(*options), options->file),
           options->settings.json());
     } else if (options->settings.json()) {
       throw Error("with --json, export needs a FILE to write to",
                   "culprit history --json prints the history as JSON");
     } else {
-      jobs::export_history(database, config, options->filter, format_of(*options), std::cout);
+      history::export_history(database, config, options->filter, format_of(*options), std::cout);
     }
     return exit_code::ok;
   });

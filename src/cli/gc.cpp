@@ -1,9 +1,10 @@
-#include "jobs/gc.hpp"
+#include "lab/gc.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "config/values.hpp"
+#include "report/cache.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -29,7 +30,7 @@ void add_gc(const Command& program) {
     auto config = options->settings.config();
     auto& limit = config.build.cache_limit_bytes;
     limit = options->all ? 0 : options->limit_bytes.value_or(limit);
-    print_result(jobs::trim_builds(config), options->settings.json());
+    print_result(lab::trim_builds(config), options->settings.json());
     return exit_code::ok;
   });
 }

@@ -1,17 +1,19 @@
-#include "jobs/history.hpp"
+#include "history/history.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/history_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/state.hpp"
+#include "report/history.hpp"
 
 namespace culprit::cli {
 namespace {
 
 struct HistoryOptions {
   Settings settings;
-  jobs::HistoryFilter filter;
+  history::HistoryFilter filter;
   bool csv = false;
 };
 
@@ -28,8 +30,8 @@ void add_history(const Command& program) {
       {"culprit history attention --since 2026-01-01", "culprit history 'copy/*' --range v1.2..main --csv"});
   command.on_run([options] {
     const auto config = options->settings.config();
-    const auto result =
-        jobs::history(db::Database::open_read_only(jobs::database_file(config)), config, options->filter);
+    const auto result = history::history(db::Database::open_read_only(history::database_file(config)), config,
+                                         options->filter);
     if (options->settings.json()) {
       report::write_json(result, print);
     } else if (options->csv) {

@@ -2,7 +2,7 @@
 
 namespace culprit::cli {
 
-void add_filter_flags(const Command& command, jobs::HistoryFilter& filter) {
+void add_filter_flags(const Command& command, history::HistoryFilter& filter) {
   const auto picking = command.under("Picking");
   picking.option("--case", "GLOB", filter.cases, "Only these cases");
   picking.option("--metric", "GLOB", filter.metrics, "Only these metrics");
@@ -12,15 +12,15 @@ void add_filter_flags(const Command& command, jobs::HistoryFilter& filter) {
   add_date_flags(picking, "commits", filter.since, filter.until);
 }
 
-void add_date_flags(const Command& command, const std::string& noun, std::optional<db::Time>& since,
-                    std::optional<db::Time>& until) {
+void add_date_flags(const Command& command, const std::string& noun, std::optional<Time>& since,
+                    std::optional<Time>& until) {
   command.option(
       "--since", "DATE",
-      [&since](const std::string& text) { since = jobs::read_date(text, jobs::Bound::since); },
+      [&since](const std::string& text) { since = history::read_date(text, history::Bound::since); },
       "Only " + noun + " from this date on (UTC)");
   command.option(
       "--until", "DATE",
-      [&until](const std::string& text) { until = jobs::read_date(text, jobs::Bound::until); },
+      [&until](const std::string& text) { until = history::read_date(text, history::Bound::until); },
       "Only " + noun + " up to this date");
 }
 

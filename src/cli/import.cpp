@@ -3,7 +3,8 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "config/values.hpp"
-#include "jobs/transfer.hpp"
+#include "history/transfer.hpp"
+#include "report/stored.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -14,8 +15,8 @@ struct ImportOptions {
   exchange::ImportOptions reading;
 };
 
-db::Better read_better(const std::string& text) {
-  return config::read_better(text) == formats::Better::higher ? db::Better::higher : db::Better::lower;
+Better read_better(const std::string& text) {
+  return config::read_better(text) == Better::higher ? Better::higher : Better::lower;
 }
 
 char read_decimal_mark(const std::string& text) {
@@ -56,7 +57,7 @@ void add_import(const Command& program) {
   add_reading_flags(command.under("Where the file does not say"), options->reading);
   command.examples({"culprit import timings.csv --unit ns", "culprit import dev/bench/data.js"});
   command.on_run([options] {
-    print_result(jobs::import_history(options->settings.config(), options->file, options->reading),
+    print_result(history::import_history(options->settings.config(), options->file, options->reading),
                  options->settings.json());
     return exit_code::ok;
   });

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "base/interrupt.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
 #include "report/progress.hpp"
 
 namespace culprit::cli {
 
 // Does `work` in a workspace, with its progress on standard error, and returns its result.
 // An interrupt unwinds it, so that its job can be resumed.
-auto in_workspace(config::Config config, const jobs::Invocation& invocation, auto work) {
+auto in_workspace(config::Config config, const engine::Invocation& invocation, auto work) {
   catch_interrupts();
   report::Progress progress(stderr);
-  jobs::Workspace workspace(std::move(config), invocation,
-                            [&](const report::Event& event) { progress.show(event); });
+  engine::Workspace workspace(std::move(config), invocation,
+                              [&](const Event& event) { progress.show(event); });
   return work(workspace);
 }
 

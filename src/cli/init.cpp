@@ -1,7 +1,8 @@
-#include "jobs/init.hpp"
+#include "starter/init.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "report/checkup.hpp"
 #include "report/progress.hpp"
 
 namespace culprit::cli {
@@ -11,7 +12,7 @@ namespace {
 struct InitOptions {
   bool json = false;
   config::Config place;
-  jobs::InitRequest request{.file = "config.yaml"};
+  starter::InitRequest request{.file = "config.yaml"};
 };
 
 }  // namespace
@@ -37,8 +38,8 @@ void add_init(const Command& program) {
   command.on_run([options] {
     const auto result = [&] {
       report::Progress progress(stderr);
-      return jobs::run_init(options->place, options->request,
-                            [&](const report::Event& event) { progress.show(event); });
+      return starter::run_init(options->place, options->request,
+                               [&](const Event& event) { progress.show(event); });
     }();
     print_result(result, options->json);
     return exit_code::ok;

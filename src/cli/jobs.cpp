@@ -1,8 +1,10 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/daemon/job_list.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/state.hpp"
+#include "report/job_list.hpp"
+#include "watch/daemon/job_list.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -29,8 +31,8 @@ void add_cancel(const Command& list, const std::shared_ptr<JobsOptions>& options
   options->settings.add_place_flags(command);
   command.on_run([options] {
     const auto config = options->settings.config();
-    auto database = jobs::open_database(config);
-    print_result(jobs::cancel_jobs(database, config::state_folder(config), options->ids),
+    auto database = history::open_database(config);
+    print_result(watch::cancel_jobs(database, config::state_folder(config), options->ids),
                  options->settings.json());
     return exit_code::ok;
   });
@@ -47,8 +49,8 @@ void add_jobs(const Command& program) {
   command.examples({"culprit jobs --unfinished", "culprit jobs cancel 17"});
   command.on_run([options] {
     const auto config = options->settings.config();
-    const auto database = db::Database::open_read_only(jobs::database_file(config));
-    print_result(jobs::list_jobs(database, config::state_folder(config), filter_of(*options)),
+    const auto database = db::Database::open_read_only(history::database_file(config));
+    print_result(watch::list_jobs(database, config::state_folder(config), filter_of(*options)),
                  options->settings.json());
     return exit_code::ok;
   });

@@ -9,15 +9,15 @@
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "db/error.hpp"
+#include "engine/workspace.hpp"
 #include "git/location.hpp"
-#include "jobs/workspace.hpp"
-#include "report/json.hpp"
 #include "report/terminal.hpp"
+#include "wording/json.hpp"
 
 namespace culprit::cli {
 namespace {
 
-void add_commands(const Command& program, const jobs::Invocation& invocation) {
+void add_commands(const Command& program, const engine::Invocation& invocation) {
   add_demo(program, invocation);
   add_init(program);
   add_doctor(program, invocation);
@@ -48,7 +48,7 @@ void add_commands(const Command& program, const jobs::Invocation& invocation) {
 }
 
 // It is stored and shown, so a token in a URL is left out.
-jobs::Invocation invocation_of(std::vector<std::string> arguments) {
+engine::Invocation invocation_of(std::vector<std::string> arguments) {
   for (auto& argument : arguments) {
     const auto start = argument.starts_with("--repo=") ? argument.find('=') + 1 : 0;
     const auto value = argument.substr(start);
@@ -62,7 +62,7 @@ int complain(const std::string& message, const std::string& hint, bool as_json) 
   report::Page page(report::wants_colour(stderr));
   report::draw_error(page, message, hint);
   std::fputs(page.text().c_str(), stderr);
-  if (as_json) std::fputs(report::error_json(message, hint).c_str(), stdout);
+  if (as_json) std::fputs(error_json(message, hint).c_str(), stdout);
   return exit_code::error;
 }
 

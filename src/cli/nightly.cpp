@@ -1,9 +1,10 @@
-#include "jobs/nightly/nightly.hpp"
+#include "watch/nightly/nightly.hpp"
 
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
+#include "report/nightly.hpp"
 #include "report/progress.hpp"
 #include "report/terminal.hpp"
 
@@ -15,14 +16,14 @@ struct NightlyOptions {
   bool verbose = false;
 };
 
-int exit_code_of(const report::NightlyResult& result) {
+int exit_code_of(const NightlyResult& result) {
   if (result.has_regression()) return exit_code::regression;
   if (result.error) return exit_code::error;
   return result.finished && result.unconfirmed.empty() ? exit_code::ok : exit_code::unsure;
 }
 
 // cron mails whatever a job prints, so without a terminal only what is news is printed.
-void print_night(const report::NightlyResult& result, const NightlyOptions& options) {
+void print_night(const NightlyResult& result, const NightlyOptions& options) {
   if (options.settings.json() || options.verbose || report::is_terminal(stdout)) {
     print_result(result, options.settings.json());
   } else {
@@ -37,17 +38,17 @@ void print_night(const report::NightlyResult& result, const NightlyOptions& opti
   std::fputs(troubles.text().c_str(), stderr);
 }
 
-int run_nightly(const NightlyOptions& options, const jobs::Invocation& invocation) {
+int run_nightly(const NightlyOptions& options, const engine::Invocation& invocation) {
   auto config = options.settings.config();
   if (config.nightly.budget) config.budget = config.nightly.budget;
   catch_interrupts();
   std::optional<report::Progress> progress;
   if (options.verbose || report::is_terminal(stderr)) progress.emplace(stderr);
-  jobs::Workspace workspace(std::move(config), invocation, [&](const report::Event& event) {
+  engine::Workspace workspace(std::move(config), invocation, [&](const Event& event) {
     if (progress) progress->show(event);
   });
   int code = exit_code::ok;
-  jobs::run_nightly(workspace, [&](const report::NightlyResult& result) {
+  watch::run_nightly(workspace, [&](const NightlyResult& result) {
     progress.reset();
     print_night(result, options);
     code = exit_code_of(result);
@@ -57,7 +58,7 @@ int run_nightly(const NightlyOptions& options, const jobs::Invocation& invocatio
 
 }  // namespace
 
-void add_nightly(const Command& program, const jobs::Invocation& invocation) {
+void add_nightly(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<NightlyOptions>();
   const auto command =
       program.subcommand("nightly", "Fetch, measure, bisect what moved and notify; for cron");

@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <string_view>
 
-#include "report/json.hpp"
 #include "report/page.hpp"
+#include "wording/json.hpp"
 
 namespace culprit::cli {
 
@@ -14,7 +14,7 @@ void print(std::string_view text);
 // Writes a result as JSON, or through its report::draw().
 template <typename Result>
 void print_result(const Result& result, bool as_json) {
-  if (as_json) return print(report::to_json(result));
+  if (as_json) return print(to_json(result));
   report::Page page(report::wants_colour(stdout));
   draw(page, result);
   print(page.text());

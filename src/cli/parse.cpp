@@ -14,7 +14,7 @@
 #include "config/case_policy.hpp"
 #include "formats/advice.hpp"
 #include "report/parsed.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -48,30 +48,30 @@ formats::Parsed parse_file(const std::string& file, const formats::Options& pars
 }
 
 // Keeps the readings whose `name` one of the globs matches. Each glob must match some.
-void select(std::vector<formats::Reading>& readings, const std::vector<std::string>& globs,
-            std::string formats::Reading::*name, std::string_view kind) {
+void select(std::vector<Reading>& readings, const std::vector<std::string>& globs, std::string Reading::*name,
+            std::string_view kind) {
   for (const auto& glob : globs) {
     if (std::ranges::any_of(readings, [&](const auto& reading) { return glob_matches(glob, reading.*name); }))
       continue;
     std::set<std::string> names;
     for (const auto& reading : readings) names.insert(reading.*name);
     throw Error(fmt::format("no {} matches \"{}\"", kind, glob),
-                "the output has " + report::listing({names.begin(), names.end()}, 10));
+                "the output has " + listing({names.begin(), names.end()}, 10));
   }
   std::erase_if(readings, [&](const auto& reading) { return !selected_by(globs, reading.*name); });
 }
 
-report::ParseResult run_parse(const ParseOptions& options) {
+ParseResult run_parse(const ParseOptions& options) {
   const auto config = options.settings.config_for_reading(options.workload);
   auto parsed = parse_file(options.file, config.workloads.front().parsing);
-  select(parsed.readings, config.only_cases, &formats::Reading::case_name, "case");
-  select(parsed.readings, options.settings.metrics(), &formats::Reading::metric, "metric");
-  report::ParseResult result{parsed.format};
+  select(parsed.readings, config.only_cases, &Reading::case_name, "case");
+  select(parsed.readings, options.settings.metrics(), &Reading::metric, "metric");
+  ParseResult result{parsed.format};
   for (auto& reading : parsed.readings) {
     const auto policy = config::policy_for(config, reading);
     result.readings.push_back({reading.case_name, reading.metric, reading.unit,
                                std::string(name_of(policy.better)), policy.decides,
-                               std::move(reading.values)});
+                               std::move(reading.samples)});
   }
   for (const auto& note : parsed.notes) result.caveats.push_back(note.text);
   return result;

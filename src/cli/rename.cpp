@@ -1,7 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/upkeep.hpp"
+#include "history/upkeep.hpp"
+#include "report/stored.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -21,7 +22,7 @@ void add_rename(const Command& program) {
   command.argument("NEW", options->to, "The name that it has now; OLD again undoes the renaming");
   options->settings.add_place_flags(command);
   command.on_run([options] {
-    print_result(jobs::rename_case(options->settings.config(), options->from, options->to),
+    print_result(history::rename_case(options->settings.config(), options->from, options->to),
                  options->settings.json());
     return exit_code::ok;
   });

@@ -1,4 +1,4 @@
-#include "jobs/run.hpp"
+#include "engine/run.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/in_workspace.hpp"
@@ -12,7 +12,7 @@ namespace {
 
 struct RunOptions {
   Settings settings;
-  jobs::RunRequest request;
+  engine::RunRequest request;
 };
 
 Command::Setter at_least_one(std::size_t& target) {
@@ -21,7 +21,7 @@ Command::Setter at_least_one(std::size_t& target) {
 
 }  // namespace
 
-void add_run(const Command& program, const jobs::Invocation& invocation) {
+void add_run(const Command& program, const engine::Invocation& invocation) {
   const auto options = std::make_shared<RunOptions>();
   auto& [settings, request] = *options;
   const auto command = program.subcommand("run", "Measure revisions into the history");
@@ -34,7 +34,7 @@ void add_run(const Command& program, const jobs::Invocation& invocation) {
   command.examples({"culprit run v1.0..main --every 10", "culprit run --tags"});
   command.on_run([options, &invocation] {
     const auto result = in_workspace(options->settings.config(), invocation, [&](auto& workspace) {
-      return jobs::run_revisions(workspace, options->request);
+      return engine::run_revisions(workspace, options->request);
     });
     print_result(result, options->settings.json());
     return exit_code::ok;

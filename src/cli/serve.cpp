@@ -5,7 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/state.hpp"
 #include "report/written_pages.hpp"
 #include "web/server.hpp"
 
@@ -42,11 +43,10 @@ void add_serve(const Command& program) {
     if (options->server.address.empty()) throw Error("--bind: the address is empty");
     const auto config = options->settings.config();
     // A damaged database is an error now, and not only on the first page.
-    std::ignore = db::Database::open_read_only(jobs::database_file(config));
+    std::ignore = db::Database::open_read_only(history::database_file(config));
     catch_interrupts();
-    web::serve(config, options->server, [&](const std::string& url) {
-      print_result(report::ServedPages{url}, options->settings.json());
-    });
+    web::serve(config, options->server,
+               [&](const std::string& url) { print_result(ServedPages{url}, options->settings.json()); });
     return exit_code::ok;
   });
 }

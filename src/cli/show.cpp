@@ -1,8 +1,10 @@
 #include "cli/commands.hpp"
 #include "cli/job_output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/job_record.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/job_record.hpp"
+#include "history/state.hpp"
+#include "report/job_record.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -26,8 +28,8 @@ void add_show(const Command& program) {
     const auto& [settings, job, output] = *options;
     output.check(settings);
     const auto config = settings.config();
-    output.write(jobs::job_record(db::Database::open_read_only(jobs::database_file(config)), job), config,
-                 settings);
+    output.write(history::job_record(db::Database::open_read_only(history::database_file(config)), job),
+                 config, settings);
     return exit_code::ok;
   });
 }

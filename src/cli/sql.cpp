@@ -3,7 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/state.hpp"
 #include "report/stored.hpp"
 
 namespace culprit::cli {
@@ -27,7 +28,7 @@ void add_sql(const Command& program) {
   command.examples({"culprit sql \"SELECT date, value FROM history WHERE case_name = 'copy'\"",
                     "culprit sql 'PRAGMA table_info(samples)'"});
   command.on_run([options] {
-    const auto file = jobs::database_file(options->settings.config());
+    const auto file = history::database_file(options->settings.config());
     if (options->csv && !options->settings.json()) {
       db::run_sql(file, options->query,
                   {[](const auto& names) {
@@ -36,7 +37,7 @@ void add_sql(const Command& program) {
                    [](const auto& values) { print(report::csv_row(values)); }});
       return exit_code::ok;
     }
-    report::Table table;
+    Table table;
     db::run_sql(file, options->query,
                 {[&](const auto& names) { table.columns = names; },
                  [&](const auto& values) { table.rows.push_back(values); }});

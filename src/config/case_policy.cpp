@@ -9,7 +9,7 @@ namespace culprit::config {
 namespace {
 
 // A reading does not know its workload, so one of several is told by the case's name.
-bool regex_gives_direction(const Config& config, const formats::Reading& reading) {
+bool regex_gives_direction(const Config& config, const Reading& reading) {
   return std::ranges::any_of(config.workloads, [&](const Workload& workload) {
     const auto& regex = workload.parsing.regex;
     return regex && regex->better && (config.workloads.size() == 1 || regex->case_name == reading.case_name);
@@ -18,7 +18,7 @@ bool regex_gives_direction(const Config& config, const formats::Reading& reading
 
 }  // namespace
 
-CasePolicy policy_for(const Config& config, const formats::Reading& reading) {
+CasePolicy policy_for(const Config& config, const Reading& reading) {
   CaseRule merged{
       .threshold = config.threshold, .mute = false, .metrics = config.metrics, .better = config.better};
   for (const auto& rule : config.cases) {
@@ -31,8 +31,8 @@ CasePolicy policy_for(const Config& config, const formats::Reading& reading) {
   const bool decides = merged.metrics.empty() ? reading.decides : selected_by(merged.metrics, reading.metric);
   // Nothing is taken to be better higher without a reason.
   const bool direction_known =
-      (decides && merged.better) || reading.better == formats::Better::higher ||
-      formats::direction_of(reading.unit, reading.metric, reading.case_name) == formats::Better::lower ||
+      (decides && merged.better) || reading.better == Better::higher ||
+      formats::direction_of(reading.unit, reading.metric, reading.case_name) == Better::lower ||
       regex_gives_direction(config, reading);
   return {.decides = decides,
           .selected =

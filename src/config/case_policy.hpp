@@ -12,13 +12,13 @@ struct CasePolicy {
   bool decides = false;   // it is a metric that the user or else its format picked
   bool selected = false;  // its case is neither muted nor left out by --case
   double threshold = 0;
-  formats::Better better = formats::Better::lower;
+  Better better = Better::lower;
   bool direction_known = false;  // else `better` is only a default, and a change is a rise or a fall
 
   [[nodiscard]] bool counts() const { return decides && selected; }
 };
 
 // Looks at all of the reading but its values.
-[[nodiscard]] CasePolicy policy_for(const Config& config, const formats::Reading& reading);
+[[nodiscard]] CasePolicy policy_for(const Config& config, const Reading& reading);
 
 }  // namespace culprit::config

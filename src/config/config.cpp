@@ -48,4 +48,8 @@ const Toolchain& find_toolchain(const Config& config, const std::string& name) {
                                                                  : "the config has " + join(known, ", "));
 }
 
+std::size_t workload_named(const Config& config, const std::string& name) {
+  return std::ranges::find(config.workloads, name, &Workload::name) - config.workloads.begin();
+}
+
 }  // namespace culprit::config

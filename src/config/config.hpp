@@ -73,7 +73,7 @@ struct CaseRule {
   std::optional<double> threshold;
   std::optional<bool> mute;
   std::vector<std::string> metrics;
-  std::optional<formats::Better> better;
+  std::optional<Better> better;
 };
 
 enum class Executor { local, slurm };
@@ -124,7 +124,7 @@ struct Config {
   std::optional<Seconds> budget;
   std::vector<std::string> only_cases;  // globs
   std::vector<std::string> metrics;     // globs; empty for each format's default
-  std::optional<formats::Better> better;
+  std::optional<Better> better;
   std::vector<CaseRule> cases;
 
   When explain = When::automatic;  // whether a bisection traces its findings
@@ -154,5 +154,8 @@ struct Config {
 
 // Throws for an unknown name.
 [[nodiscard]] const Toolchain& find_toolchain(const Config& config, const std::string& name);
+
+// Its place in the config.
+[[nodiscard]] std::size_t workload_named(const Config& config, const std::string& name);
 
 }  // namespace culprit::config

@@ -83,7 +83,7 @@ When read_when(const std::string& text) {
   }
 }
 
-formats::Better read_better(const std::string& text) {
+Better read_better(const std::string& text) {
   const auto better = formats::parse_better(text);
   if (!better) throw not_a("a direction", text, "lower or higher");
   return *better;

@@ -36,6 +36,6 @@ namespace culprit::config {
 // "auto", "always" or "never", or a flag for the last two.
 [[nodiscard]] When read_when(const std::string& text);
 
-[[nodiscard]] formats::Better read_better(const std::string& text);
+[[nodiscard]] Better read_better(const std::string& text);
 
 }  // namespace culprit::config

@@ -1,4 +1,4 @@
-culprit_layer(demo PUBLIC culprit::base culprit::report PRIVATE culprit::git culprit::gpu culprit::process)
+culprit_layer(demo PUBLIC culprit::base culprit::model PRIVATE culprit::git culprit::gpu culprit::process)
 
 file(GLOB_RECURSE library CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/kernels/Makefile ${PROJECT_SOURCE_DIR}/kernels/*.[ch]pp

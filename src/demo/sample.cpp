@@ -68,9 +68,9 @@ std::vector<git::NewCommit> commits_of(const std::vector<Step>& steps) {
   return commits;
 }
 
-fs::path unfinished_mark(const report::DemoSample& sample) {
+fs::path unfinished_mark(const DemoSample& sample) {
   std::vector<std::string> identity = {sample.backend};
-  for (const report::PlantedCommit& planted : sample.planted) identity.push_back(planted.commit);
+  for (const PlantedCommit& planted : sample.planted) identity.push_back(planted.commit);
   return fs::path(sample.config).replace_filename("state") / ("unfinished-demo-" + hash_of(identity));
 }
 
@@ -101,7 +101,7 @@ FileLock claim_folder(const fs::path& folder) {
   return std::move(*lock);
 }
 
-report::DemoSample write_sample(const fs::path& folder, Backend backend, const std::set<std::string>& kinds) {
+DemoSample write_sample(const fs::path& folder, Backend backend, const std::set<std::string>& kinds) {
   const std::vector<Step> steps = history(backend, kinds);
   remove_folder(folder / "library");
   remove_folder(folder / "workloads");
@@ -110,48 +110,46 @@ report::DemoSample write_sample(const fs::path& folder, Backend backend, const s
   for (const EmbeddedFile& file : suite_sources()) write_file(folder / file.path, file.content);
   write_file(folder / "config.yaml", config_for(backend));
 
-  report::DemoSample sample{.backend = std::string(name_of(backend)),
-                            .repository = folder / "library",
-                            .config = folder / "config.yaml",
-                            .good = first_release,
-                            .bad = "main",
-                            .commits = std::ssize(steps) - 1};
+  DemoSample sample{.backend = std::string(name_of(backend)),
+                    .repository = folder / "library",
+                    .config = folder / "config.yaml",
+                    .good = first_release,
+                    .bad = "main",
+                    .commits = std::ssize(steps) - 1};
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const std::optional<Effect>& effect = steps[i].effect;
     if (!effect) continue;
-    sample.planted.push_back(
-        {.kind = effect->kind,
-         .commit = hashes[i],
-         .subject = steps[i].subject,
-         .case_name = effect->case_name,
-         .direction = effect->is_fix ? report::Direction::improvement : report::Direction::regression,
-         .effect = effect->description});
+    sample.planted.push_back({.kind = effect->kind,
+                              .commit = hashes[i],
+                              .subject = steps[i].subject,
+                              .case_name = effect->case_name,
+                              .direction = effect->is_fix ? Direction::improvement : Direction::regression,
+                              .effect = effect->description});
   }
   if (!fs::exists(unfinished_mark(sample))) remove_folder(folder / "state");
   return sample;
 }
 
-report::BisectResult resumably(const report::DemoSample& sample,
-                               const std::function<report::BisectResult()>& bisect) {
+BisectResult resumably(const DemoSample& sample, const std::function<BisectResult()>& bisect) {
   write_file(unfinished_mark(sample), "");
-  report::BisectResult result = bisect();
+  BisectResult result = bisect();
   fs::remove(unfinished_mark(sample));
   return result;
 }
 
-report::DemoResult judge(report::DemoSample sample, report::BisectResult bisection) {
-  report::DemoResult result{.sample = std::move(sample), .bisection = std::move(bisection)};
-  const std::vector<report::Finding>& findings = result.bisection.findings;
-  for (const report::PlantedCommit& planted : result.sample.planted) {
-    const auto names_it = [&](const report::Finding& finding) {
-      return finding.commit == planted.commit && finding.direction == planted.direction;
+DemoResult judge(DemoSample sample, BisectResult bisection) {
+  DemoResult result{.sample = std::move(sample), .bisection = std::move(bisection)};
+  const std::vector<Finding>& findings = result.bisection.findings;
+  for (const PlantedCommit& planted : result.sample.planted) {
+    const auto names_it = [&](const Finding& finding) {
+      return finding.commit() == planted.commit && finding.direction == planted.direction;
     };
     if (std::ranges::none_of(findings, names_it)) result.missed.push_back(planted.commit);
   }
-  for (const report::Finding& finding : findings) {
-    if (finding.commit &&
-        std::ranges::count(result.sample.planted, *finding.commit, &report::PlantedCommit::commit) == 0) {
-      result.blamed_falsely.push_back(*finding.commit);
+  for (const Finding& finding : findings) {
+    if (finding.commit() &&
+        std::ranges::count(result.sample.planted, *finding.commit(), &PlantedCommit::commit) == 0) {
+      result.blamed_falsely.push_back(*finding.commit());
     }
   }
   result.matches = result.missed.empty() && result.blamed_falsely.empty();

@@ -8,7 +8,7 @@
 
 #include "base/file_lock.hpp"
 #include "demo/history.hpp"
-#include "report/demo.hpp"
+#include "model/demo.hpp"
 
 namespace culprit::demo {
 
@@ -20,14 +20,13 @@ namespace culprit::demo {
 
 // Writes the library's repository, its suite and a config.yaml for the two into a claimed folder.
 // An earlier demo's state goes, unless it holds an unfinished bisection of the same sample.
-[[nodiscard]] report::DemoSample write_sample(const std::filesystem::path& folder, Backend backend,
-                                              const std::set<std::string>& kinds);
+[[nodiscard]] DemoSample write_sample(const std::filesystem::path& folder, Backend backend,
+                                      const std::set<std::string>& kinds);
 
 // Runs the bisection. If that throws or is killed, the same demo can go on from there.
-[[nodiscard]] report::BisectResult resumably(const report::DemoSample& sample,
-                                             const std::function<report::BisectResult()>& bisect);
+[[nodiscard]] BisectResult resumably(const DemoSample& sample, const std::function<BisectResult()>& bisect);
 
 // Notes which planted commits the bisection named, and whom else it blamed.
-[[nodiscard]] report::DemoResult judge(report::DemoSample sample, report::BisectResult bisection);
+[[nodiscard]] DemoResult judge(DemoSample sample, BisectResult bisection);
 
 }  // namespace culprit::demo

@@ -30,7 +30,7 @@ void BatchBuilder::enter_run(db::Commit commit, db::LooseRun run, const std::str
   if (is_hash(commit.hash)) commit.hash = formats::lower_case(commit.hash);
   run.run.commit = commit.hash;
   if (run.run.workload.empty()) run.run.workload = options_.workload;
-  if (run.testbed == db::Testbed{}) run.testbed = options_.testbed;
+  if (run.testbed == Testbed{}) run.testbed = options_.testbed;
 
   commit_ = commit_indexes_.try_emplace(commit.hash, commits_.size()).first->second;
   if (commit_ == commits_.size()) commits_.push_back(std::move(commit));
@@ -48,8 +48,8 @@ const BatchBuilder::Meaning& BatchBuilder::meaning_of(const Sample& sample) {
   const std::string& title = sample.metric.empty() ? case_name : sample.metric;
   if (sample.unit.empty() && formats::is_wrong_unit_for(title, unit)) unit = {};
   metric = sample.metric.empty() ? unit.metric() : sample.metric;
-  if (formats::direction_of(unit.name, metric, case_name) == formats::Better::higher)
-    better = db::Better::higher;
+  if (formats::direction_of(unit.name, metric, case_name) == Better::higher)
+    better = Better::higher;
   else if (!formats::is_known_unit(unit.name) && sample.metric.empty())
     unknown_units_.insert(unit.name);
   return place->second;

@@ -18,7 +18,7 @@ struct Sample {
   std::string case_name;
   std::string metric;
   std::string unit;  // As written.
-  std::optional<db::Better> better;
+  std::optional<Better> better;
   std::optional<bool> decides;
   double value = 0;
   bool is_cost = false;  // Its column is called "time" or the like, whatever its case is called.
@@ -43,7 +43,7 @@ class BatchBuilder {
   struct Meaning {
     formats::Unit unit;
     std::string metric;
-    db::Better better = db::Better::lower;
+    Better better = Better::lower;
   };
 
   const Meaning& meaning_of(const Sample& sample);

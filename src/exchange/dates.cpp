@@ -33,7 +33,7 @@ std::vector<const char*> day_forms(std::optional<DateOrder> order) {
 }
 
 // `rest` is what follows the day: perhaps a time, perhaps a zone.
-std::optional<db::Time> with_time(const std::tm& day, const char* rest) {
+std::optional<Time> with_time(const std::tm& day, const char* rest) {
   if (*rest == 'T' || *rest == ',') ++rest;
   for (const std::string clock : {"", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p"}) {
     for (const char* zone : {"", " %z", " UTC", " GMT"}) {
@@ -52,12 +52,12 @@ std::optional<db::Time> with_time(const std::tm& day, const char* rest) {
 
 }  // namespace
 
-std::optional<db::Time> parse_date(std::string_view text, std::optional<DateOrder> order) {
+std::optional<Time> parse_date(std::string_view text, std::optional<DateOrder> order) {
   static const RE2 since_1970(R"((\d{10})(?:\d{3})?(?:\.\d+)?)");
   static const RE2 compact(R"(^(\d{4})(\d\d)(\d\d)$)");
   static const RE2 fraction(R"((:\d\d:\d\d)[.,]\d+)");
   std::string date(trim(text));
-  if (long seconds = 0; RE2::FullMatch(date, since_1970, &seconds)) return db::Time(chrono::seconds(seconds));
+  if (long seconds = 0; RE2::FullMatch(date, since_1970, &seconds)) return Time(chrono::seconds(seconds));
   RE2::Replace(&date, compact, R"(\1-\2-\3)");
   RE2::Replace(&date, fraction, R"(\1)");
   for (const char* format : day_forms(order)) {
@@ -68,7 +68,7 @@ std::optional<db::Time> parse_date(std::string_view text, std::optional<DateOrde
   return std::nullopt;
 }
 
-std::string format_date(db::Time time) {
+std::string format_date(Time time) {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}",
                      fmt::gmtime(static_cast<std::time_t>(time.time_since_epoch().count())));
 }

@@ -15,8 +15,8 @@ inline constexpr std::size_t max_import_bytes = std::size_t{2} << 30;
 // What a file may leave unsaid. Where it does say, the file wins.
 struct ImportOptions {
   std::string unit;
-  std::optional<db::Better> better;  // By default higher for a rate, else lower.
-  db::Testbed testbed{.gpu = "imported"};
+  std::optional<Better> better;  // By default higher for a rate, else lower.
+  Testbed testbed{.gpu = "imported"};
   std::string workload = "imported";
   std::optional<DateOrder> date_order;  // Without it, a date such as 01/02/2024 is refused.
   std::optional<char> decimal_mark;     // By default, what the file's numbers allow.

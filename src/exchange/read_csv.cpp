@@ -53,11 +53,11 @@ class RowReader {
   [[nodiscard]] db::LooseRun run(const db::Commit& commit) const {
     db::LooseRun loose{
         .testbed = {text(Role::gpu), text(Role::cpu)},
-        .measured = date(Role::measured).value_or(commit.time.value_or(db::now())),
+        .measured = date(Role::measured).value_or(commit.time.value_or(now())),
         .run = {.environment = {text(Role::toolchain), text(Role::compilers), text(Role::driver)},
                 .workload = text(Role::workload),
                 .workload_hash = text(Role::workload_hash)}};
-    if (loose.testbed == db::Testbed{}) loose.testbed.gpu = text(Role::testbed);
+    if (loose.testbed == Testbed{}) loose.testbed.gpu = text(Role::testbed);
     if (!text(Role::details).empty()) loose.run.environment.details = text(Role::details);
     return loose;
   }
@@ -95,18 +95,18 @@ class RowReader {
   }
 
  private:
-  [[nodiscard]] std::optional<db::Time> date(Role role) const {
+  [[nodiscard]] std::optional<Time> date(Role role) const {
     if (is_missing(text(role))) return std::nullopt;
     if (const auto time = parse_date(text(role), survey_.date_order)) return time;
     throw unreadable_date(text(role), row_.line, survey_.date_order);
   }
 
-  [[nodiscard]] std::optional<db::Better> better() const {
+  [[nodiscard]] std::optional<Better> better() const {
     if (text(Role::better).empty()) return std::nullopt;
     const auto better = formats::parse_better(text(Role::better));
     if (!better)
       throw error_at(row_.line, fmt::format("better is \"{}\"", text(Role::better)), "write lower or higher");
-    return better == formats::Better::higher ? db::Better::higher : db::Better::lower;
+    return better == Better::higher ? Better::higher : Better::lower;
   }
 
   [[nodiscard]] std::optional<bool> decides() const {

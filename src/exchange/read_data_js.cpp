@@ -41,7 +41,7 @@ db::LooseRun read_run(const Json& entry, std::string_view suite) {
   const Json ours = entry["culprit"];
   db::LooseRun loose{
       .testbed = {ours["gpu"].text(), ours["cpu"].text()},
-      .measured = parse_date(entry["date"].text()).value_or(db::now()),
+      .measured = parse_date(entry["date"].text()).value_or(now()),
       .run = {.environment = {ours["toolchain"].text(), ours["compilers"].text(), ours["driver"].text()},
               .workload = ours.has("workload") ? ours["workload"].text() : std::string(suite),
               .workload_hash = ours["workload_hash"].text()}};
@@ -49,9 +49,9 @@ db::LooseRun read_run(const Json& entry, std::string_view suite) {
   return loose;
 }
 
-std::optional<db::Better> better_of(std::string_view tool) {
-  if (tool == "customBiggerIsBetter") return db::Better::higher;
-  if (tool == "customSmallerIsBetter") return db::Better::lower;
+std::optional<Better> better_of(std::string_view tool) {
+  if (tool == "customBiggerIsBetter") return Better::higher;
+  if (tool == "customSmallerIsBetter") return Better::lower;
   return std::nullopt;
 }
 

@@ -94,7 +94,7 @@ void choose_long_columns(const Sheet& sheet, Survey& found) {
   auto unused = sheet.header().cells;
   const std::size_t values = found.columns.at(Role::value);
   const Title title = value_title(unused[values]);
-  found.values.push_back({values, title, formats::direction_of("", title.name) == formats::Better::lower});
+  found.values.push_back({values, title, formats::direction_of("", title.name) == Better::lower});
 
   for (const auto& [role, index] : found.columns) unused[index].clear();
   std::erase(unused, "");

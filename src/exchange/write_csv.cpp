@@ -23,7 +23,7 @@ std::string cells(std::initializer_list<std::string_view> texts) {
 }
 
 struct WideColumn {
-  db::Testbed testbed;
+  Testbed testbed;
   std::string workload;
   std::map<std::size_t, std::vector<double>> runs;  // Each row's.
 };
@@ -40,10 +40,10 @@ void write_long_csv(const RunSource& runs, std::ostream& out) {
     std::string description = cells({format_date(loose.measured), loose.run.workload_hash, toolchain,
                                      compilers, driver, details, commit.subject, commit.author});
     const std::string run = std::to_string(++number);
-    for (const db::Reading& reading : loose.run.readings) {
+    for (const Reading& reading : loose.run.readings) {
       const std::string before = cells({commit.hash, date_cell(commit), reading.case_name, reading.metric});
       const std::string after =
-          cells({reading.unit, reading.better == db::Better::higher ? "higher" : "lower",
+          cells({reading.unit, reading.better == Better::higher ? "higher" : "lower",
                  reading.decides ? "1" : "0", loose.run.workload, loose.testbed.gpu, loose.testbed.cpu, run});
       for (const double sample : reading.samples) {
         out << fmt::format("{},{},{},{}\n", before, sample, after, description);
@@ -58,7 +58,7 @@ void write_wide_csv(const RunSource& runs, std::ostream& out) {
   std::map<std::string, WideColumn> columns;
   runs([&](const db::Commit& commit, const db::LooseRun& loose) {
     if (rows.empty() || rows.back().hash != commit.hash) rows.push_back(commit);
-    for (db::Reading reading : loose.run.readings) {
+    for (Reading reading : loose.run.readings) {
       const std::string title = join_title({reading.case_name, reading.metric, reading.unit});
       WideColumn& column =
           columns.try_emplace(title, WideColumn{loose.testbed, loose.run.workload}).first->second;

@@ -16,9 +16,9 @@ std::string dump(const WrittenJson& json) {
   return json.dump(-1, ' ', false, WrittenJson::error_handler_t::replace);
 }
 
-long milliseconds_of(db::Time time) { return std::chrono::milliseconds(time.time_since_epoch()).count(); }
+long milliseconds_of(Time time) { return std::chrono::milliseconds(time.time_since_epoch()).count(); }
 
-WrittenJson bench_of(const db::Reading& reading) {
+WrittenJson bench_of(const Reading& reading) {
   std::vector<double> samples = reading.samples;
   return {{"name", reading.decides ? reading.case_name : reading.case_name + " - " + reading.metric},
           {"value", db::median(samples)},
@@ -32,7 +32,7 @@ WrittenJson bench_of(const db::Reading& reading) {
 
 WrittenJson entry_of(const db::Commit& commit, const db::LooseRun& loose, std::size_t number) {
   const WrittenJson nobody = {{"name", ""}, {"username", ""}};
-  const db::Environment& environment = loose.run.environment;
+  const Environment& environment = loose.run.environment;
   return {{"commit",
            {{"author", nobody},
             {"committer", nobody},
@@ -54,11 +54,11 @@ WrittenJson entry_of(const db::Commit& commit, const db::LooseRun& loose, std::s
 }
 
 // A suite is one chart for each of its names, and has one better direction.
-std::string suite_of(const db::LooseRun& loose, db::Better better) {
+std::string suite_of(const db::LooseRun& loose, Better better) {
   std::string name = loose.run.workload;
   for (const std::string& part : {loose.testbed.gpu, loose.testbed.cpu})
     name += part.empty() ? "" : ", " + part;
-  return better == db::Better::higher ? name + " (bigger is better)" : name;
+  return better == Better::higher ? name + " (bigger is better)" : name;
 }
 
 }  // namespace
@@ -66,17 +66,17 @@ std::string suite_of(const db::LooseRun& loose, db::Better better) {
 void write_data_js(const RunSource& runs, std::ostream& out) {
   std::map<std::string, std::string> suites;  // As text, which takes a fraction of the memory.
   std::size_t number = 0;
-  db::Time last_update;
+  Time last_update;
   runs([&](const db::Commit& commit, const db::LooseRun& loose) {
     ++number;
     last_update = std::max(last_update, loose.measured);
-    std::map<db::Better, WrittenJson> benches;
-    for (const db::Reading& reading : loose.run.readings) {
+    std::map<Better, WrittenJson> benches;
+    for (const Reading& reading : loose.run.readings) {
       if (!reading.samples.empty()) benches[reading.better].push_back(bench_of(reading));
     }
     for (auto& [better, list] : benches) {
       WrittenJson entry = entry_of(commit, loose, number);
-      entry["tool"] = better == db::Better::higher ? "customBiggerIsBetter" : "customSmallerIsBetter";
+      entry["tool"] = better == Better::higher ? "customBiggerIsBetter" : "customSmallerIsBetter";
       entry["benches"] = std::move(list);
       std::string& suite = suites[suite_of(loose, better)];
       suite += (suite.empty() ? "\n" : ",\n") + dump(entry);

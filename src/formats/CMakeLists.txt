@@ -1,3 +1,3 @@
 culprit_layer(formats
-  PUBLIC culprit::base
+  PUBLIC culprit::model
   PRIVATE PkgConfig::rapidjson PkgConfig::re2 pugixml::pugixml ${CSV_LIBRARY})

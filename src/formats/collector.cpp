@@ -62,8 +62,8 @@ void Collector::add(std::string_view case_name, const Metric& metric, double val
   if (std::isfinite(value) && (value >= 0 || metric.unit.quantity != Quantity::time)) {
     Reading& reading = reading_for(case_name, metric);
     step = step > 0 ? metric.unit.convert(step) : 0;
-    reading.step = reading.values.empty() ? step : std::min(reading.step, step);
-    reading.values.push_back(value);
+    reading.step = reading.samples.empty() ? step : std::min(reading.step, step);
+    reading.samples.push_back(value);
   } else if (metric.role != Role::extra) {
     fail_unless_measured(case_name, fmt::format("has no usable {}", metric.name), fmt::format("{}", value),
                          metric.role);

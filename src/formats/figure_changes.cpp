@@ -98,8 +98,8 @@ std::optional<std::size_t> samples_read(const UnreadFigure& figure, const RegexR
       try {
         const auto readings = parse(join(*one.run, "\n"), {.regex = rule}).readings;
         const double expected = parse_unit(rule.unit).convert(one.value());
-        if (readings.empty() || std::ranges::count(readings[0].values, expected) == 0) return {};
-        most = std::max(most, readings[0].values.size());
+        if (readings.empty() || std::ranges::count(readings[0].samples, expected) == 0) return {};
+        most = std::max(most, readings[0].samples.size());
       } catch (const Error&) {
         return {};
       }

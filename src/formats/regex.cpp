@@ -106,12 +106,12 @@ class Pattern {
 };
 
 void drop_warmup(Reading& reading, std::size_t count) {
-  if (reading.values.size() <= count) {
+  if (reading.samples.size() <= count) {
     throw Error(fmt::format("{} has {}, and the warm-up drops {}", reading.case_name,
-                            count_of(std::ssize(reading.values), "sample"), count),
+                            count_of(std::ssize(reading.samples), "sample"), count),
                 "lower the warm-up, or let the benchmark run for longer");
   }
-  reading.values.erase(reading.values.begin(), reading.values.begin() + static_cast<long>(count));
+  reading.samples.erase(reading.samples.begin(), reading.samples.begin() + static_cast<long>(count));
 }
 
 }  // namespace

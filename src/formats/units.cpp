@@ -132,8 +132,6 @@ Unit unit_of(std::string_view text) {
 
 }  // namespace
 
-std::string_view name_of(Better better) { return better == Better::lower ? "lower" : "higher"; }
-
 std::optional<Better> parse_better(std::string_view text) {
   const std::string word = lower_case(trim(text));
   if (word == "lower") return Better::lower;

@@ -4,11 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "model/reading.hpp"
+
 namespace culprit::formats {
-
-enum class Better { lower, higher };
-
-[[nodiscard]] std::string_view name_of(Better better);
 
 // Reads "lower" or "higher" in any letter case.
 [[nodiscard]] std::optional<Better> parse_better(std::string_view text);

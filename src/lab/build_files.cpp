@@ -73,7 +73,7 @@ std::string library_name(const fs::path& file) {
   return stem.starts_with('_') ? folder + "." + stem : stem;
 }
 
-BuildFiles::BuildFiles(const Build& build)
+BuildFiles::BuildFiles(const HeldBuild& build)
     : root(real_path(build.entry.folder)), checkout(real_path(build.checkout())) {
   const auto jit = real_path(jit_folder(build.prefix()));
   std::error_code error;

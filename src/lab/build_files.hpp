@@ -30,7 +30,7 @@ namespace culprit::lab {
 
 // All paths are real.
 struct BuildFiles {
-  explicit BuildFiles(const Build& build);
+  explicit BuildFiles(const HeldBuild& build);
 
   std::filesystem::path root;
   std::filesystem::path checkout;

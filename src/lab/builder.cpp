@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void throw_if_lost_too_often(const Build& build, int losses) {
+void throw_if_lost_too_often(const HeldBuild& build, int losses) {
   constexpr int most_losses = 3;
   if (losses < most_losses) return;
   throw Error(
@@ -34,7 +34,7 @@ bool looks_killed(const process::Result& result, const fs::path& log) {
 }
 
 // The end of its log, without what differs from build to build. Empty if it said nothing.
-std::string complaint_of(const Build& build) {
+std::string complaint_of(const HeldBuild& build) {
   static const RE2 numbers(R"(\d+)");
   auto complaint = last_lines(build.log, 20);
   RE2::GlobalReplace(&complaint, RE2::QuoteMeta(build.entry.folder.string()), "");
@@ -44,11 +44,10 @@ std::string complaint_of(const Build& build) {
 
 }  // namespace
 
-Builder::Builder(const config::Config& config, git::Repository repository, const fs::path& state,
-                 Executor& executor)
+Builder::Builder(const config::Config& config, git::Repository repository, const fs::path& state, Host& host)
     : config_(config),
       repository_(std::move(repository)),
-      executor_(executor),
+      host_(host),
       cache_(state / "builds", config.build.cache_limit_bytes),
       logs_(state / "logs"),
       suite_(hold_suite(config, repository_, state, cache_)),
@@ -57,12 +56,13 @@ Builder::Builder(const config::Config& config, git::Repository repository, const
   if (config.build.compiler_cache) compiler_cache_.emplace(state / "ccache", side_by_side);
 }
 
-Build Builder::build(const BuildRequest& request, const std::stop_token& cancel) {
+HeldBuild Builder::build(const BuildRequest& request, const std::stop_token& cancel) {
   const auto key = keys_of({request.revision}, request.copy).front();
-  Build build{.request = request,
-              .cached = true,
-              .compilers = compilers(request.revision.toolchain),
-              .log = logs_.path(fmt::format("build-{}-{:.8}", short_hash(request.revision.commit), key))};
+  HeldBuild build{
+      {.request = request,
+       .cached = true,
+       .log = logs_.path(fmt::format("build-{}-{:.8}", short_hash(request.revision.commit), key))}};
+  build.compilers = compilers(request.revision.toolchain);
   const Cache::Label label{key, request.revision.commit, lineage_of(request)};
   const auto entry = cache_.obtain(label, donors_for(label), [&](const fs::path& folder, Cache::Start start) {
     build.cached = false;
@@ -113,7 +113,7 @@ void Builder::spare(const std::vector<Revision>& revisions) {
   spared_ = {keys.begin(), keys.end()};
 }
 
-process::Command Builder::command_for(const Build& build) const {
+process::Command Builder::command_for(const HeldBuild& build) const {
   const auto script =
       within_environment(config_.build.environment, remedies_.command_for(build.request.revision.commit));
   return {.arguments = process::shell(script),
@@ -122,7 +122,7 @@ process::Command Builder::command_for(const Build& build) const {
           .log = build.log};
 }
 
-void Builder::prepare(Build& build, process::Command& command, git::Untracked leftovers) {
+void Builder::prepare(HeldBuild& build, process::Command& command, git::Untracked leftovers) {
   const Stopwatch clock;
   const auto& [revision, copy] = build.request;
   if (leftovers == git::Untracked::remove) remove_folder(build.entry.folder);
@@ -150,15 +150,15 @@ void Builder::prepare(Build& build, process::Command& command, git::Untracked le
 }
 
 // A commit is held not to build only if it failed by its own doing.
-void Builder::make(Build& build, Cache::Start start, const std::stop_token& cancel) {
+void Builder::make(HeldBuild& build, Cache::Start start, const std::stop_token& cancel) {
   auto command = command_for(build);
-  bool prepared = start == Cache::Start::unfinished_work && executor_.is_under_way(command);
+  bool prepared = start == Cache::Start::unfinished_work && host_.is_under_way(command);
   bool clean = start != Cache::Start::donors_files && !(prepared && config_.build.incremental);
   for (int losses = 0;; clean = true) {
     if (!std::exchange(prepared, false))
       prepare(build, command, clean ? git::Untracked::remove : git::Untracked::keep);
     if (command.arguments.back().empty()) return;
-    const auto result = executor_.build(command, cancel);
+    const auto result = host_.build(command, cancel);
     build.elapsed += result.elapsed;
     build.failure = result.ok() ? "" : result.describe();
     if (compiler_cache_) build.compiler_cache = CompilerCache::use_by(build.entry.folder);
@@ -177,7 +177,7 @@ void Builder::make(Build& build, Cache::Start start, const std::stop_token& canc
 
 // A download may be lost, and a stale object may fail to link. Commits that are broken mostly share one
 // fault, so a complaint that has outlasted a second try is believed at once from then on.
-bool Builder::deserves_another_try(const Build& build, const process::Result& result, bool was_clean) {
+bool Builder::deserves_another_try(const HeldBuild& build, const process::Result& result, bool was_clean) {
   if (!was_clean) return true;
   if (result.ending == process::Ending::timed_out) return false;
   const auto complaint = looks_killed(result, build.log) ? "" : complaint_of(build);
@@ -191,7 +191,7 @@ std::vector<bool> Builder::are_cached(const std::vector<Revision>& revisions, st
   return cache_.contains(keys_of(revisions, copy));
 }
 
-process::Environment Builder::environment_of(const Build& build) const {
+process::Environment Builder::environment_of(const HeldBuild& build) const {
   auto environment = inherited_environment(config_);
   environment["PWD"] = build.checkout();
   environment["CULPRIT_COMMIT"] = build.request.revision.commit;

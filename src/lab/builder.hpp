@@ -14,28 +14,13 @@
 #include "git/repository.hpp"
 #include "lab/cache.hpp"
 #include "lab/compiler_cache.hpp"
-#include "lab/executor.hpp"
+#include "lab/host.hpp"
 #include "lab/logs.hpp"
 #include "lab/remedies.hpp"
 #include "lab/suite.hpp"
+#include "model/run.hpp"
 
 namespace culprit::lab {
-
-// A commit, together with the toolchain that builds it.
-struct Revision {
-  std::string commit;
-  std::string toolchain;  // its name in the config, or empty for the machine's own
-
-  friend auto operator<=>(const Revision&, const Revision&) = default;
-};
-
-// Copy 0 is a revision's ordinary build. Every other copy is a clean build in a folder of its own.
-struct BuildRequest {
-  Revision revision;
-  std::size_t copy = 0;
-
-  friend auto operator<=>(const BuildRequest&, const BuildRequest&) = default;
-};
 
 // The lowest copy that nothing stale can reach: an ordinary build may be incremental, or use a compiler
 // cache.
@@ -44,18 +29,12 @@ struct BuildRequest {
 }
 
 // Its files stay for as long as any copy of this lives.
-struct Build {
-  BuildRequest request;
-  bool cached = false;
-  Seconds elapsed{};
-  std::string failure;   // empty if it built: "exited with code 2"
+struct HeldBuild : Build {
   int failed_tries = 0;  // before the last one
   CompilerCache::Use compiler_cache;
   std::string compilers;
-  std::filesystem::path log;
   Cache::Entry entry;
 
-  [[nodiscard]] bool ok() const { return failure.empty(); }
   [[nodiscard]] std::filesystem::path checkout() const { return entry.folder / "src"; }
   [[nodiscard]] std::filesystem::path prefix() const { return entry.folder / "prefix"; }
   [[nodiscard]] std::filesystem::path output_folder() const { return entry.folder / "output"; }
@@ -66,10 +45,10 @@ struct Build {
 class Builder {
  public:
   Builder(const config::Config& config, git::Repository repository, const std::filesystem::path& state,
-          Executor& executor);
+          Host& host);
 
   // A commit that does not build is a result. A fault of the machine, such as a full disk, is an Error.
-  [[nodiscard]] Build build(const BuildRequest& request, const std::stop_token& cancel);
+  [[nodiscard]] HeldBuild build(const BuildRequest& request, const std::stop_token& cancel);
 
   // With build.incremental, a build takes over the checkout of the nearest commit that is neither in use
   // nor one of these.
@@ -79,7 +58,7 @@ class Builder {
   [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy = 0);
 
   // All the variables of a command in this build's checkout.
-  [[nodiscard]] process::Environment environment_of(const Build& build) const;
+  [[nodiscard]] process::Environment environment_of(const HeldBuild& build) const;
 
   // A hash of all that makes a build besides its sources.
   [[nodiscard]] std::string recipe_of(const std::string& toolchain);
@@ -96,14 +75,15 @@ class Builder {
                                                 const std::string& toolchain) const;
   [[nodiscard]] std::string lineage_of(const BuildRequest& request);
   [[nodiscard]] std::vector<std::string> donors_for(const Cache::Label& label);
-  [[nodiscard]] process::Command command_for(const Build& build) const;
-  void prepare(Build& build, process::Command& command, git::Untracked leftovers);
-  void make(Build& build, Cache::Start start, const std::stop_token& cancel);
-  [[nodiscard]] bool deserves_another_try(const Build& build, const process::Result& result, bool was_clean);
+  [[nodiscard]] process::Command command_for(const HeldBuild& build) const;
+  void prepare(HeldBuild& build, process::Command& command, git::Untracked leftovers);
+  void make(HeldBuild& build, Cache::Start start, const std::stop_token& cancel);
+  [[nodiscard]] bool deserves_another_try(const HeldBuild& build, const process::Result& result,
+                                          bool was_clean);
 
   const config::Config& config_;
   git::Repository repository_;
-  Executor& executor_;
+  Host& host_;
   Cache cache_;
   Logs logs_;
   Suite suite_;

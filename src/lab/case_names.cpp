@@ -115,7 +115,7 @@ std::string CaseNames::without_commit(std::string name, const std::string& commi
   return name;
 }
 
-void CaseNames::steady(Run& run, const Build& build, const std::string& command) {
+void CaseNames::steady(Run& run, const HeldBuild& build, const std::string& command) {
   const auto& commit = build.request.revision.commit;
   replace_in_names(run, build.prefix(), "$CULPRIT_PREFIX");
   replace_in_names(run, build.checkout(), ".");
@@ -133,7 +133,7 @@ void CaseNames::steady(Run& run, const Build& build, const std::string& command)
   });
 }
 
-void CaseNames::steady_tags(Run& run, const Build& build) {
+void CaseNames::steady_tags(Run& run, const HeldBuild& build) {
   if (with_commit_.empty()) return;
   const auto built = built_from(build);
   for (const auto& tag : tags()) {

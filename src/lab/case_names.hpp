@@ -25,11 +25,11 @@ class CaseNames {
       : repository_(std::move(repository)), suite_(suite) {}
 
   // Cases that would get one name are numbered in their order.
-  void steady(Run& run, const Build& build, const std::string& command);
+  void steady(Run& run, const HeldBuild& build, const std::string& command);
 
   // At a tagged commit, `git describe` gives the bare tag. That is taken for <commit> only in a name that
   // another run has shown with one, since "v2" may as well be a kernel's name.
-  void steady_tags(Run& run, const Build& build);
+  void steady_tags(Run& run, const HeldBuild& build);
 
  private:
   [[nodiscard]] std::string without_commit(std::string name, const std::string& commit);

@@ -1,64 +1,69 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
-#include <memory>
+#include <optional>
 #include <set>
-#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "config/config.hpp"
+#include "lab/builder.hpp"
 #include "lab/machine.hpp"
-#include "lab/run_task.hpp"
-#include "process/process.hpp"
+#include "model/run.hpp"
 
 namespace culprit::lab {
 
-// Takes a sentence for the user, from any thread.
-using Tell = std::function<void(const std::string&)>;
+struct RunRequest {
+  HeldBuild build;
+  std::size_t workload = 0;        // its place in the config
+  std::vector<std::string> cases;  // the only ones that are needed; empty for all
+  config::Variables env;           // set last, as they are
+};
 
-// How the GPU was during a round.
-struct Conditions {
-  std::string details = "{}";  // JSON, to store with its runs
+struct Measured {
+  Round round;  // its runs say what was run, and where. The stage and the phase are left to the caller.
   std::set<std::string> caveats;
   long discarded_runs = 0;  // made, disturbed and made again
 };
 
-struct RoundOutput {
-  Machine machine;
-  std::vector<RunOutput> runs;
-  Conditions conditions;
-};
+using Wanted = std::function<bool(const BuildRequest&)>;
 
-// Where commands run. A command's own failure is a result; the machine's is an Error.
+// Builds and runs revisions. A commit's own failure is a result; the machine's is an Error.
 class Executor {
  public:
   virtual ~Executor() = default;
 
-  // Several threads may build at once. A build that the executor loses ends as cancelled.
-  [[nodiscard]] virtual process::Result build(const process::Command& command,
-                                              const std::stop_token& cancel) = 0;
+  // Builds side by side, and hands each over as it ends, on the caller's thread. Now and then it asks
+  // whether a build is `wanted`: one that is not is stopped, and never handed over.
+  virtual void build_all(const std::vector<BuildRequest>& requests,
+                         const std::function<void(const HeldBuild&)>& on_built, const Wanted& wanted) = 0;
+  [[nodiscard]] virtual HeldBuild build(const BuildRequest& request) = 0;
 
-  // Whether an earlier process handed this build over, so that build() would only wait for it.
-  [[nodiscard]] virtual bool is_under_way(const process::Command&) { return false; }
+  // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases,
+  // or if a run uses a shared copy of the project in place of its build.
+  [[nodiscard]] virtual Measured measure(const std::vector<RunRequest>& requests) = 0;
 
-  // Makes the runs in this order, on one device, with nothing else between or beside them.
-  [[nodiscard]] virtual RoundOutput measure(const std::vector<RunTask>& tasks) = 0;
-
-  // The machine that runs will use, as far as is known before the first.
+  // Where the runs are made, which need not be where this program is.
   [[nodiscard]] virtual Machine machine() = 0;
+  [[nodiscard]] virtual std::optional<gpu::DeviceState> gpu_state() { return {}; }
+
+  // For each revision, whether this copy of it is built already.
+  [[nodiscard]] virtual std::vector<bool> are_cached(const std::vector<Revision>& revisions,
+                                                     std::size_t copy) = 0;
+
+  // Keeps incremental builds from taking over the checkouts of these revisions.
+  virtual void spare(const std::vector<Revision>&) {}
+
+  // A hash of all that makes a build besides its sources, and one of all that a workload measures.
+  [[nodiscard]] virtual std::string recipe_of(const std::string& toolchain) = 0;
+  [[nodiscard]] virtual std::string workload_hash(std::size_t workload) const = 0;
+
+  // The build command that the config gives a commit.
+  [[nodiscard]] virtual std::string command_for(const std::string&) const { return {}; }
+
+  // Where the output of a workload's last failed run at a revision is kept.
+  [[nodiscard]] virtual std::filesystem::path run_log(const Revision&, std::size_t) const { return {}; }
 };
-
-// Runs everything on this machine.
-[[nodiscard]] std::unique_ptr<Executor> local_executor(const config::Config& config, Tell tell);
-
-// Sends builds and rounds to a Slurm cluster whose nodes see the state folder and this program.
-[[nodiscard]] std::unique_ptr<Executor> slurm_executor(const config::Config& config, Tell tell);
-
-// The one that the config names.
-[[nodiscard]] inline std::unique_ptr<Executor> make_executor(const config::Config& config, Tell tell) {
-  return (config.executor == config::Executor::slurm ? slurm_executor : local_executor)(config,
-                                                                                        std::move(tell));
-}
 
 }  // namespace culprit::lab

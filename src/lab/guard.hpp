@@ -7,7 +7,7 @@
 
 #include "base/duration.hpp"
 #include "gpu/device.hpp"
-#include "lab/executor.hpp"
+#include "lab/host.hpp"
 
 namespace culprit::lab {
 

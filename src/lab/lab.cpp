@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-Build build_and_mark(Builder& builder, const BuildRequest& request, const std::stop_token& cancel) {
+HeldBuild build_and_mark(Builder& builder, const BuildRequest& request, const std::stop_token& cancel) {
   auto build = builder.build(request, cancel);
   mark_as_built(build);
   return build;
@@ -32,7 +32,7 @@ struct BuildUnderWay {
 
   BuildRequest request;
   std::stop_source stop;
-  std::future<Build> build;
+  std::future<HeldBuild> build;
 };
 
 // How many of the cases the run has a reading or a note of.
@@ -47,17 +47,17 @@ std::size_t mentions(const Run& run, const std::vector<std::string>& cases) {
 }  // namespace
 
 Lab::Lab(const config::Config& config, const git::Repository& repository, const fs::path& state,
-         std::unique_ptr<Executor> executor)
+         std::unique_ptr<Host> host)
     : config_(config),
-      executor_(std::move(executor)),
-      builder_(config, repository, state, *executor_),
+      host_(std::move(host)),
+      builder_(config, repository, state, *host_),
       load_watch_(config, builder_.suite()),
       case_names_(repository, builder_.suite()) {}
 
-Build Lab::build(const BuildRequest& request) { return build_and_mark(builder_, request, {}); }
+HeldBuild Lab::build(const BuildRequest& request) { return build_and_mark(builder_, request, {}); }
 
-void Lab::build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built,
-                const Wanted& wanted) {
+void Lab::build_all(const std::vector<BuildRequest>& requests,
+                    const std::function<void(const HeldBuild&)>& on_built, const Wanted& wanted) {
   constexpr std::chrono::milliseconds glance{5};
   std::list<BuildUnderWay> under_way;
   for (const auto& request : requests) under_way.emplace_back(builder_, request);
@@ -72,7 +72,7 @@ void Lab::build(const std::vector<BuildRequest>& requests, const std::function<v
 
 // A filtered run without its cases may be of a revision that lacks them, which many tools answer with a
 // failure, or the filter may be wrong. The same round without filters tells which.
-Round Lab::measure(const std::vector<RunRequest>& requests) {
+Measured Lab::measure(const std::vector<RunRequest>& requests) {
   auto asked = requests;
   for (auto& request : asked) {
     if (config_.workloads.at(request.workload).filter.empty() ||
@@ -82,30 +82,32 @@ Round Lab::measure(const std::vector<RunRequest>& requests) {
   // Some tools filter by a part of a case's name. Until a workload has shown its format, its filter is a
   // guess.
   const auto is_guess = [known = formats_](const RunRequest& one) { return !known.contains(one.workload); };
-  Round round = measure_once(asked);
+  Measured filtered = measure_once(asked);
+  const auto& runs = filtered.round.runs;
   std::vector<std::size_t> missed;
   for (std::size_t i = 0; i < asked.size(); ++i) {
     const auto& cases = asked[i].cases;
-    if (cases.empty() || round.runs[i].status == RunStatus::timed_out) continue;
-    if (mentions(round.runs[i], cases) < (is_guess(asked[i]) ? cases.size() : 1)) missed.push_back(i);
+    if (cases.empty() || runs[i].status == RunStatus::timed_out) continue;
+    if (mentions(runs[i], cases) < (is_guess(asked[i]) ? cases.size() : 1)) missed.push_back(i);
   }
-  if (missed.empty()) return round;
+  if (missed.empty()) return filtered;
   for (auto& request : asked) request.cases.clear();
-  Round whole = measure_once(asked);
-  whole.conditions.caveats.merge(round.conditions.caveats);
-  whole.conditions.discarded_runs += round.conditions.discarded_runs + std::ssize(round.runs);
+  Measured whole = measure_once(asked);
+  whole.caveats.merge(filtered.caveats);
+  whole.discarded_runs += filtered.discarded_runs + std::ssize(runs);
   for (const auto i : missed) {
-    if (is_guess(asked[i]) || !round.runs[i].exited_well || mentions(whole.runs[i], requests[i].cases) == 0)
+    if (is_guess(asked[i]) || !runs[i].exited_well || mentions(whole.round.runs[i], requests[i].cases) == 0)
       continue;
     const auto& workload = config_.workloads[requests[i].workload];
-    throw Error(fmt::format("the filter of the workload \"{}\" matches none of its cases: {}", workload.name,
-                            shorten(command_for(workload, requests[i].cases, whole.runs[i].format), 500)),
-                "mend its filter: key, or leave that out");
+    throw Error(
+        fmt::format("the filter of the workload \"{}\" matches none of its cases: {}", workload.name,
+                    shorten(lab::command_for(workload, requests[i].cases, whole.round.runs[i].format), 500)),
+        "mend its filter: key, or leave that out");
   }
   return whole;
 }
 
-Round Lab::measure_once(const std::vector<RunRequest>& requests) {
+Measured Lab::measure_once(const std::vector<RunRequest>& requests) {
   std::vector<RunTask> tasks;
   std::vector<LoadWatch::Subject> subjects;
   for (const auto& request : requests) {
@@ -113,8 +115,8 @@ Round Lab::measure_once(const std::vector<RunRequest>& requests) {
     subjects.push_back({request.build, config_.workloads.at(request.workload)});
   }
   load_watch_.prepare(subjects, tasks);
-  const auto outputs = executor_->measure(tasks);
-  Round round{.machine = outputs.machine, .conditions = outputs.conditions};
+  const auto outputs = host_->measure(tasks);
+  Round round{.testbed = {outputs.machine.gpu, outputs.machine.cpu}};
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const auto& [build, workload] = subjects[i];
     auto& run = round.runs.emplace_back(read_run(workload, outputs.runs.at(i)));
@@ -125,8 +127,37 @@ Round Lab::measure_once(const std::vector<RunRequest>& requests) {
     throw_if_disk_full(run.log);
   }
   for (std::size_t i = 0; i < requests.size(); ++i) case_names_.steady_tags(round.runs[i], requests[i].build);
-  round.conditions.caveats.merge(load_watch_.judge(subjects, tasks, round.runs));
-  return round;
+  auto caveats = outputs.conditions.caveats;
+  caveats.merge(load_watch_.judge(subjects, tasks, round.runs));
+  for (std::size_t i = 0; i < requests.size(); ++i) label(round.runs[i], requests[i], outputs);
+  return {std::move(round), std::move(caveats), outputs.conditions.discarded_runs};
+}
+
+void Lab::label(Run& run, const RunRequest& request, const RoundOutput& output) const {
+  const auto& [revision, copy] = request.build.request;
+  run.commit = revision.commit;
+  run.copy = copy;
+  run.environment = {revision.toolchain, request.build.compilers, output.machine.driver,
+                     output.conditions.details};
+  run.workload = config_.workloads.at(request.workload).name;
+  run.workload_hash = workload_hash(request.workload);
+}
+
+// Without build.paths only a commit's own build can stand for it, which spares a long range its keys.
+std::vector<bool> Lab::are_cached(const std::vector<Revision>& revisions, std::size_t copy) {
+  std::set<std::string> built;
+  for (const auto& stock : builder_.cache().list()) built.insert(stock.label.commit);
+  const bool builds_are_shared = !config_.build.paths.empty() && !built.empty();
+  const auto may_be_built = [&](const Revision& one) {
+    return builds_are_shared || built.contains(one.commit);
+  };
+  std::vector<Revision> candidates;
+  std::ranges::copy_if(revisions, std::back_inserter(candidates), may_be_built);
+  const auto found = builder_.are_cached(candidates, copy);
+  std::vector<bool> cached;
+  auto next = found.begin();
+  for (const auto& revision : revisions) cached.push_back(may_be_built(revision) && *next++);
+  return cached;
 }
 
 std::string Lab::workload_hash(std::size_t workload) const {
@@ -143,7 +174,7 @@ RunTask Lab::task_for(const RunRequest& request) const {
       !workload.output.empty() && workload.output != "stdout" && workload.output != "stderr";
   const auto format =
       formats_.contains(request.workload) ? formats_.at(request.workload) : workload.parsing.format;
-  return {.command = {.arguments = process::shell(command_for(workload, request.cases, format)),
+  return {.command = {.arguments = process::shell(lab::command_for(workload, request.cases, format)),
                       .folder = build.checkout(),
                       .environment = std::move(environment),
                       .timeout = workload.timeout.value_or(config_.timeout),

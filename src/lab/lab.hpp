@@ -13,58 +13,42 @@
 #include "lab/builder.hpp"
 #include "lab/case_names.hpp"
 #include "lab/executor.hpp"
+#include "lab/host.hpp"
 #include "lab/load_watch.hpp"
 #include "lab/workload.hpp"
 
 namespace culprit::lab {
 
-struct RunRequest {
-  Build build;
-  std::size_t workload = 0;        // its place in the config
-  std::vector<std::string> cases;  // the only ones that are needed; empty for all
-  config::Variables env;           // set last, as they are
-};
-
-struct Round {
-  Machine machine;
-  std::vector<Run> runs;
-  Conditions conditions;
-};
-
-using Wanted = std::function<bool(const BuildRequest&)>;
-
-class Lab {
+class Lab : public Executor {
  public:
   // `config` must outlive the lab.
   Lab(const config::Config& config, const git::Repository& repository, const std::filesystem::path& state,
-      std::unique_ptr<Executor> executor);
+      std::unique_ptr<Host> host);
 
-  [[nodiscard]] Build build(const BuildRequest& request);
-
-  // Builds side by side, and hands each over as it ends, on the caller's thread. Now and then it asks
-  // whether a build is `wanted`: one that is not is stopped, and never handed over.
-  void build(const std::vector<BuildRequest>& requests, const std::function<void(const Build&)>& on_built,
-             const Wanted& wanted = {});
-
-  // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases,
-  // or if a run uses a shared copy of the project in place of its build.
-  [[nodiscard]] Round measure(const std::vector<RunRequest>& requests);
-
-  // Where the output of a workload's last failed run at a revision is kept.
-  [[nodiscard]] std::filesystem::path run_log(const Revision& revision, std::size_t workload) const;
-
-  [[nodiscard]] std::string workload_hash(std::size_t workload) const;
-  [[nodiscard]] Machine machine() { return executor_->machine(); }
-  [[nodiscard]] Builder& builder() { return builder_; }
+  void build_all(const std::vector<BuildRequest>& requests,
+                 const std::function<void(const HeldBuild&)>& on_built, const Wanted& wanted) override;
+  HeldBuild build(const BuildRequest& request) override;
+  Measured measure(const std::vector<RunRequest>& requests) override;
+  Machine machine() override { return host_->machine(); }
+  std::optional<gpu::DeviceState> gpu_state() override { return host_->gpu_state(); }
+  std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy) override;
+  void spare(const std::vector<Revision>& revisions) override { builder_.spare(revisions); }
+  std::string recipe_of(const std::string& toolchain) override { return builder_.recipe_of(toolchain); }
+  std::string workload_hash(std::size_t workload) const override;
+  std::string command_for(const std::string& commit) const override {
+    return builder_.remedies().command_for(commit);
+  }
+  std::filesystem::path run_log(const Revision& revision, std::size_t workload) const override;
 
  private:
-  [[nodiscard]] Round measure_once(const std::vector<RunRequest>& requests);
+  [[nodiscard]] Measured measure_once(const std::vector<RunRequest>& requests);
+  void label(Run& run, const RunRequest& request, const RoundOutput& output) const;
   [[nodiscard]] RunTask task_for(const RunRequest& request) const;
   [[nodiscard]] std::filesystem::path keep_log(const RunRequest& request, const RunTask& task,
                                                const RunOutput& output) const;
 
   const config::Config& config_;
-  std::unique_ptr<Executor> executor_;
+  std::unique_ptr<Host> host_;
   Builder builder_;
   LoadWatch load_watch_;
   CaseNames case_names_;

@@ -65,7 +65,7 @@ except ImportError:
 
 fs::path built_mark(const fs::path& build_folder) { return build_folder / "built"; }
 
-fs::path records_of(const Build& build, std::size_t place) {
+fs::path records_of(const HeldBuild& build, std::size_t place) {
   return build.entry.folder / fmt::format("loads-{:08x}-{:04x}", ::getpid(), place);
 }
 
@@ -84,13 +84,13 @@ std::pair<long, long> last_change(const fs::path& file) {
 }
 
 // Whether it lies in a kept build, or was last changed while one was being made.
-bool is_written_by_a_build(const fs::path& file, const Build& build) {
+bool is_written_by_a_build(const fs::path& file, const HeldBuild& build) {
   const auto kept = real_path(build.entry.folder).parent_path().parent_path();
   if (lies_in(file, kept)) return true;
   const auto changed = last_change(file);
   std::error_code missing;
   return std::ranges::any_of(fs::directory_iterator(kept, missing), [&](const fs::directory_entry& place) {
-    const Build other{.entry = {place.path() / build.entry.folder.filename()}};
+    const HeldBuild other{.entry = {place.path() / build.entry.folder.filename()}};
     return changed <= last_change(built_mark(other.entry.folder)) &&
            changed >= last_change(other.patch_list());
   });
@@ -115,7 +115,7 @@ void read_loads(const fs::path& record, const fs::path& checkout, Usage& usage) 
 }
 
 // A path with the commit in it is the revision's own, wherever it lies.
-bool is_allowed(const std::string& path, const Build& build, const process::Environment& environment) {
+bool is_allowed(const std::string& path, const HeldBuild& build, const process::Environment& environment) {
   for (const auto& commit : {build.request.revision.commit, built_from(build)}) {
     if (path.find(short_hash(commit)) != std::string::npos) return true;
   }
@@ -154,11 +154,11 @@ Error refusal(const std::string& workload, const fs::path& file, bool is_library
 
 }  // namespace
 
-void mark_as_built(const Build& build) {
+void mark_as_built(const HeldBuild& build) {
   if (build.ok() && !build.cached) write_file(built_mark(build.entry.folder), build.request.revision.commit);
 }
 
-std::string built_from(const Build& build) {
+std::string built_from(const HeldBuild& build) {
   const auto mark = built_mark(build.entry.folder);
   return is_file(mark) ? read_file(mark) : build.request.revision.commit;
 }
@@ -200,7 +200,7 @@ void LoadWatch::prepare(const std::vector<Subject>& round, std::vector<RunTask>&
   }
 }
 
-Usage LoadWatch::usage_of(const Build& build, const fs::path& records) const {
+Usage LoadWatch::usage_of(const HeldBuild& build, const fs::path& records) const {
   const auto opened = OpenWatch::answer(records);
   const auto asked = last_change(records / "sitecustomize.py");
   Usage usage{

@@ -18,10 +18,10 @@
 namespace culprit::lab {
 
 // Leaves in a new build's folder what it was made from, and by that file's date, when.
-void mark_as_built(const Build& build);
+void mark_as_built(const HeldBuild& build);
 
 // The commit in whose checkout a build was made. With build.paths, others share it.
-[[nodiscard]] std::string built_from(const Build& build);
+[[nodiscard]] std::string built_from(const HeldBuild& build);
 
 // Finds out whether a build's first run of a workload used the build's own code, or a copy of the project
 // that all revisions share. The kernel says what was opened, and the dynamic loader and Python what they
@@ -29,7 +29,7 @@ void mark_as_built(const Build& build);
 class LoadWatch {
  public:
   struct Subject {
-    const Build& build;
+    const HeldBuild& build;
     const config::Workload& workload;
   };
 
@@ -49,7 +49,7 @@ class LoadWatch {
 
   [[nodiscard]] static Key key_of(const Subject& subject);
   [[nodiscard]] bool is_due(const Subject& subject) const;
-  [[nodiscard]] Usage usage_of(const Build& build, const std::filesystem::path& records) const;
+  [[nodiscard]] Usage usage_of(const HeldBuild& build, const std::filesystem::path& records) const;
   [[nodiscard]] std::set<std::string> caveats_of(const Subject& subject, const Usage& usage,
                                                  const process::Environment& environment,
                                                  bool must_be_own) const;

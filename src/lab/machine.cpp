@@ -12,14 +12,18 @@
 namespace culprit::lab {
 namespace {
 
+utsname system_names() {
+  utsname names{};
+  ::uname(&names);
+  return names;
+}
+
 std::string cpu_model() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);) {
     if (line.starts_with("model name")) return std::string(trim(line.substr(line.find(':') + 1)));
   }
-  utsname system{};  // Arm kernels name no model.
-  ::uname(&system);
-  return system.machine;
+  return system_names().machine;  // Arm kernels name no model.
 }
 
 }  // namespace
@@ -30,8 +34,8 @@ std::optional<std::string> device_selection(const config::Config& config) {
 }
 
 Machine this_machine(const std::vector<gpu::Device>& devices) {
-  if (devices.empty()) return {.cpu = cpu_model()};
-  return {devices.front().name, cpu_model(), devices.front().driver};
+  const auto device = devices.empty() ? gpu::Device{} : devices.front();
+  return {device.name, cpu_model(), device.driver, system_names().release};
 }
 
 std::filesystem::path lock_folder() {

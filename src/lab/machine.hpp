@@ -16,6 +16,7 @@ struct Machine {
   std::string gpu;  // empty without one, as is the driver
   std::string cpu;
   std::string driver;
+  std::string kernel;  // the release of Linux
 
   // The GPU, or else the CPU.
   [[nodiscard]] const std::string& name() const { return gpu.empty() ? cpu : gpu; }

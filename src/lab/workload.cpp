@@ -81,8 +81,7 @@ std::optional<Found> parse_partial_failure(const config::Workload& workload, con
   if (output.result.ending != process::Ending::exited || killed) return {};
   try {
     auto found = parse_output(workload, output);
-    const auto failed =
-        std::ranges::count(found.parsed.notes, formats::Note::Kind::failed, &formats::Note::kind);
+    const auto failed = std::ranges::count(found.parsed.notes, Note::Kind::failed, &Note::kind);
     // A plain "verification FAILED" may be about all that the program printed.
     if (failed > 0 && !found.parsed.readings.empty() && found.parsed.format != "lines") return found;
   } catch (const Error&) {
@@ -94,9 +93,9 @@ std::optional<Found> parse_partial_failure(const config::Workload& workload, con
 void note_rounding(Run& run) {
   std::set<std::pair<std::string_view, double>> noted;
   for (const auto& reading : run.readings) {
-    if (reading.step <= finest_noted_step * std::max(std::ranges::min(reading.values), 0.0)) continue;
+    if (reading.step <= finest_noted_step * std::max(std::ranges::min(reading.samples), 0.0)) continue;
     if (formats::is_time_or_rate(reading.unit) && noted.emplace(reading.case_name, reading.step).second)
-      run.notes.push_back({reading.case_name, fmt::format("{}", reading.step), formats::Note::Kind::rounded});
+      run.notes.push_back({reading.case_name, fmt::format("{}", reading.step), Note::Kind::rounded});
   }
 }
 
@@ -112,7 +111,7 @@ void note_unread_lines(const config::Workload& workload, const RunOutput& output
     auto lines = formats::alarm_lines(*text);
     std::erase_if(lines, [&](const auto& line) { return std::ranges::count(figures, line) > 0; });
     append(lines, std::move(figures));
-    for (auto& line : lines) run.notes.push_back({"", std::move(line), formats::Note::Kind::unread});
+    for (auto& line : lines) run.notes.push_back({"", std::move(line), Note::Kind::unread});
   }
 }
 
@@ -144,7 +143,7 @@ std::string command_for(const config::Workload& workload, const std::vector<std:
 
 Run read_run(const config::Workload& workload, const RunOutput& output) {
   const auto& result = output.result;
-  Run run{.status = RunStatus::crashed, .elapsed = result.elapsed, .failure = output.failure};
+  Run run{.status = RunStatus::crashed, .seconds = result.elapsed.count(), .failure = output.failure};
   if (!run.failure.empty()) return run;
   run.exited_well = result.ok();
   std::optional<Found> found;
@@ -170,7 +169,7 @@ Run read_run(const config::Workload& workload, const RunOutput& output) {
   note_rounding(run);
   note_unread_lines(workload, output, found->text, run);
   if (run.timed_whole) {
-    run.readings = {{workload.name, "time", "s", formats::Better::lower, true, {result.elapsed.count()}}};
+    run.readings = {{workload.name, "time", "s", Better::lower, true, {result.elapsed.count()}}};
   }
   run.status = RunStatus::ok;
   return run;

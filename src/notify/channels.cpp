@@ -6,12 +6,10 @@
 #include "base/text.hpp"
 #include "notify/webhook.hpp"
 #include "process/process.hpp"
-#include "report/json_codec.hpp"
+#include "wording/json_codec.hpp"
 
 namespace culprit::notify {
 namespace {
-
-using report::Json;
 
 std::string field_of(const std::string& payload, const char* key) { return Json::parse(payload).at(key); }
 
@@ -42,7 +40,7 @@ std::string for_slack(std::string_view text) {
 
 // Only the block of code keeps the table's columns, and shows users' text as it is.
 std::string slack_message(const std::string& payload) {
-  return report::dump({{"text", "```\n" + for_slack(field_of(payload, "text")) + "```"}});
+  return dump({{"text", "```\n" + for_slack(field_of(payload, "text")) + "```"}});
 }
 
 void write_report(const std::filesystem::path& folder, const std::string& payload) {
@@ -51,11 +49,10 @@ void write_report(const std::filesystem::path& folder, const std::string& payloa
 
 }  // namespace
 
-std::string payload_of(const report::Notice& notice, const std::string& key) {
-  Json object{{"notice", key},     {"event", report::name_of(notice.event)},
-              {"id", nullptr},     {"state", nullptr},
+std::string payload_of(const Notice& notice, const std::string& key) {
+  Json object{{"notice", key},     {"event", name_of(notice.event)}, {"id", nullptr}, {"state", nullptr},
               {"commit", nullptr}, {"cases", Json::array()}};
-  if (notice.alert) object.update(report::encode(*notice.alert));
+  if (notice.alert) object.update(encode(*notice.alert));
   report::Page page;
   draw(page, notice);
   object.update({{"branch", notice.branch},
@@ -63,7 +60,7 @@ std::string payload_of(const report::Notice& notice, const std::string& key) {
                  {"title", printable(notice.title)},
                  {"text", page.text()},
                  {"markdown", report::to_markdown(notice)}});
-  return report::document(object);
+  return document(object);
 }
 
 std::vector<Channel> channels_of(const config::Config& config) {

@@ -12,7 +12,7 @@ namespace culprit::notify {
 
 // A notice as the JSON object that waits in the outbox: its alert's fields, and the notice in words.
 // `key` lets a receiver know a notice that it has had before.
-[[nodiscard]] std::string payload_of(const report::Notice& notice, const std::string& key);
+[[nodiscard]] std::string payload_of(const Notice& notice, const std::string& key);
 
 struct Channel {
   std::string name;                                      // its key under notify:

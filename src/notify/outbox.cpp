@@ -21,12 +21,12 @@ constexpr int attempts_in_order = 3;
 constexpr std::size_t longest_complaint = 300;
 
 // "2026-03-14-0007-regression": it sorts in the order told, and is safe as a file's name.
-std::string next_key(db::Database& database, const report::Notice& notice) {
+std::string next_key(db::Database& database, const Notice& notice) {
   const std::string counter = "notices/count";
   const long number = std::stol(db::find_value(database, counter).value_or("0")) + 1;
   db::set_value(database, counter, std::to_string(number));
-  return fmt::format("{:%F}-{:04}-{}", fmt::gmtime(std::chrono::system_clock::to_time_t(db::now())), number,
-                     report::name_of(notice.event));
+  return fmt::format("{:%F}-{:04}-{}", fmt::gmtime(std::chrono::system_clock::to_time_t(now())), number,
+                     name_of(notice.event));
 }
 
 std::optional<std::string> drain(db::Database& database, const config::Config& config,
@@ -56,7 +56,7 @@ std::optional<std::string> drain(db::Database& database, const config::Config& c
 
 }  // namespace
 
-void enqueue(db::Database& database, const config::Config& config, const report::Notice& notice) {
+void enqueue(db::Database& database, const config::Config& config, const Notice& notice) {
   const auto payload = payload_of(notice, next_key(database, notice));
   for (const auto& channel : channels_of(config)) db::add_notice(database, channel.name, payload);
 }

@@ -1,1 +1,1 @@
-culprit_layer(report PUBLIC culprit::base PRIVATE PkgConfig::re2 pugixml::pugixml Threads::Threads)
+culprit_layer(report PUBLIC culprit::wording PRIVATE PkgConfig::re2 pugixml::pugixml Threads::Threads)

@@ -4,7 +4,7 @@
 
 #include "base/duration.hpp"
 #include "base/text.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {

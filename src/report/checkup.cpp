@@ -7,7 +7,7 @@
 #include "base/duration.hpp"
 #include "base/text.hpp"
 #include "report/terminal.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
@@ -39,16 +39,6 @@ void draw_noise(Page& page, const DoctorResult& result) {
 }
 
 }  // namespace
-
-std::string headline(const DoctorResult& result) {
-  const auto count = [&](Health health) { return std::ranges::count(result.checks, health, &Check::status); };
-  if (result.status == Health::failed)
-    return "Not ready: " + count_of(count(Health::failed), "check") + " failed";
-  const auto warnings =
-      count(Health::warning) > 0 ? ", with " + count_of(count(Health::warning), "warning") : "";
-  return fmt::format("Ready{}: {} builds and runs on {}", warnings, revision_label(result.revision),
-                     result.testbed);
-}
 
 std::vector<Row> noise_rows(const DoctorResult& result) {
   std::vector<Row> rows{{{""}, {"value"}, {"noise"}, {"can see"}, {"runs"}, {"bisection"}}};

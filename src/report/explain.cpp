@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "report/terminal.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
@@ -96,8 +96,8 @@ void draw_kernels(Page& page, const TraceSummary& trace) {
 }  // namespace
 
 std::pair<std::string, std::string> column_headings(const Finding& finding) {
-  if (finding.commit) return {"parent", "culprit"};
-  if (!finding.suspects.empty() || finding.before.toolchain.empty()) return {"before", "after"};
+  if (finding.commit()) return {"parent", "culprit"};
+  if (!finding.suspects().empty() || finding.before.toolchain.empty()) return {"before", "after"};
   return {finding.before.toolchain, finding.after.toolchain};
 }
 

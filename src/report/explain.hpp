@@ -5,22 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "model/results.hpp"
 #include "report/page.hpp"
-#include "report/results.hpp"
 
 namespace culprit::report {
-
-// A comparison, and what traces add to it.
-struct ExplainResult : CompareResult {
-  std::vector<Explanation> explanations;
-  std::vector<TraceSummary> traces;
-
-  static void fields(auto& self, auto&& field) {
-    CompareResult::fields(self, field);
-    field("explanations", self.explanations);
-    field("traces", self.traces);
-  }
-};
 
 // Plain sentences, for any renderer.
 

@@ -10,7 +10,7 @@
 #include "base/csv_text.hpp"
 #include "base/text.hpp"
 #include "report/chart.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {

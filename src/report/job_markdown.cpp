@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "report/checkup.hpp"
+#include "report/explain.hpp"
+#include "report/job_record.hpp"
 #include "report/markdown.hpp"
-#include "report/words.hpp"
+#include "report/nightly.hpp"
+#include "report/revision_table.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 

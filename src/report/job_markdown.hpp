@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/job_result.hpp"
+#include "wording/job_result.hpp"
 
 namespace culprit::report {
 

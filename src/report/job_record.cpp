@@ -8,25 +8,25 @@
 #include "base/text.hpp"
 #include "report/checkup.hpp"
 #include "report/explain.hpp"
-#include "report/json.hpp"
 #include "report/nightly.hpp"
 #include "report/revision_table.hpp"
 #include "report/terminal.hpp"
-#include "report/words.hpp"
+#include "wording/json.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
 
 template <typename Result>
-std::vector<CaseChange> draw_comparison(Page& page, const JobRecord& record) {
+Changes draw_comparison(Page& page, const JobRecord& record) {
   const auto result = from_json<Result>(record.result);
   draw(page, result);
   return {result.cases.begin(), result.cases.begin() + (result.cases.empty() ? 0 : 1)};
 }
 
 // Draws the result, and returns the cases that it is about.
-std::vector<CaseChange> draw_result(Page& page, const JobRecord& record) {
-  std::vector<CaseChange> leading;
+Changes draw_result(Page& page, const JobRecord& record) {
+  Changes leading;
   if (record.result.empty()) {
     page.paragraph(fmt::format("Job {} is {} and has no answer yet", record.job, record.state), Tone::strong);
   } else if (record.state == "failed") {

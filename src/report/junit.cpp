@@ -7,7 +7,8 @@
 #include <pugixml.hpp>
 
 #include "base/text.hpp"
-#include "report/words.hpp"
+#include "wording/caveats.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
@@ -47,7 +48,7 @@ void add_suite(pugi::xml_node suites, const CompareResult& result) {
   set(suite, "time", fmt::format("{:.3f}", result.cost.seconds));
   for (const auto& change : result.cases) add_case(suite, change);
   auto summary = printable(headline(result));
-  for (const auto& caveat : result.caveats) summary += "\nNote: " + printable(caveat);
+  for (const auto& caveat : sentences_of(result.caveats)) summary += "\nNote: " + printable(caveat);
   suite.append_child("system-out").text() = summary.c_str();
 }
 

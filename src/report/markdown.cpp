@@ -7,7 +7,8 @@
 
 #include "base/text.hpp"
 #include "report/explain.hpp"
-#include "report/words.hpp"
+#include "wording/caveats.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace markdown {
@@ -29,8 +30,8 @@ std::string rest(std::size_t shown, std::size_t all, const char* noun) {
 bool has_moved(const CaseChange& change) { return change.verdict != Verdict::same; }
 
 // `among` is what the cases' names must be told apart from.
-std::string table_of(const std::vector<CaseChange>& cases, const std::vector<CaseChange>& among,
-                     const std::string& before, const std::string& after) {
+std::string table_of(const Changes& cases, const Changes& among, const std::string& before,
+                     const std::string& after) {
   if (cases.empty()) return "";
   Rows rows{{"Case", escape(before), escape(after), "Change", "Interval", "Verdict"}};
   for (const auto& change : cases) {
@@ -52,14 +53,13 @@ std::string commit_item(const CommitSummary& commit, const std::string& where) {
 
 std::string suspects_list(const Finding& finding) {
   std::string list;
-  for (const auto& commit : finding.details) list += commit_item(commit, "");
-  if (const auto& inside = finding.submodule; inside && inside->details) {
-    list += commit_item(*inside->details, "in " + inside->path + ", ");
-  } else if (inside && !inside->suspects.empty()) {
-    list += fmt::format("- In {}: {}\n", escape(inside->path), listing(inside->suspects));
+  for (const auto& commit : finding.details()) list += commit_item(commit, "");
+  if (const auto* submodule = finding.as<InSubmodule>()) {
+    for (const auto& commit : submodule->inside.details)
+      list += commit_item(commit, "in " + submodule->path + ", ");
   }
   return (list.empty() ? "" : list + "\n") +
-         rest(finding.details.size(), finding.suspects.size(), "more suspect");
+         rest(finding.details().size(), finding.suspects().size(), "more suspect");
 }
 
 std::string cause_blocks(const Cause& cause, const Framing& framing) {
@@ -97,14 +97,12 @@ std::string levels_table(const MeasuredRevision& revision) {
 
 }  // namespace
 
-std::string cases_table(const std::vector<CaseChange>& cases, const std::string& before,
-                        const std::string& after) {
+std::string cases_table(const Changes& cases, const std::string& before, const std::string& after) {
   return table_of(cases, cases, before, after);
 }
 
-std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
-                              const Revision& after) {
-  std::vector<CaseChange> moved, same;
+std::string moved_cases_first(const Changes& cases, const Revision& before, const Revision& after) {
+  Changes moved, same;
   std::ranges::partition_copy(cases, std::back_inserter(moved), std::back_inserter(same), has_moved);
   const auto table_for = [&](const auto& some) {
     return table_of(some, cases, revision_label(before), revision_label(after));
@@ -129,8 +127,7 @@ std::string figures_table(const std::vector<Row>& rows) {
          rest(cells.size(), rows.size(), "more row");
 }
 
-std::string explanations_text(const std::vector<Explanation>& explanations,
-                              const std::vector<CaseChange>& cases) {
+std::string explanations_text(const std::vector<Explanation>& explanations, const Changes& cases) {
   std::string text;
   for (const auto& explanation : explanations) {
     const auto framing = framing_of(explanation, cases);
@@ -148,10 +145,10 @@ std::string finding_body(const Finding& finding) {
          (finding.revert ? paragraph(revert_text(*finding.revert)) : "");
 }
 
-std::string caveats_list(const std::vector<std::string>& caveats) {
+std::string caveats_list(const Caveats& caveats) {
   const auto shown = std::min(caveats.size(), most_caveats);
   std::string list;
-  for (std::size_t i = 0; i < shown; ++i) list += "- " + escape(caveats[i]) + "\n";
+  for (std::size_t i = 0; i < shown; ++i) list += "- " + escape(sentence_of(caveats[i])) + "\n";
   return list.empty() ? "" : "**Notes**\n\n" + list + "\n" + rest(shown, caveats.size(), "more note");
 }
 

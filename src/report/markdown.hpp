@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "model/results.hpp"
 #include "report/markdown_text.hpp"
 #include "report/page.hpp"
-#include "report/results.hpp"
 
 namespace culprit::report {
 
@@ -18,11 +18,11 @@ namespace culprit::report {
 // The blocks that other results share.
 namespace markdown {
 
-[[nodiscard]] std::string cases_table(const std::vector<CaseChange>& cases, const std::string& before,
+[[nodiscard]] std::string cases_table(const Changes& cases, const std::string& before,
                                       const std::string& after);
 
 // The same, with the cases that did not change folded away.
-[[nodiscard]] std::string moved_cases_first(const std::vector<CaseChange>& cases, const Revision& before,
+[[nodiscard]] std::string moved_cases_first(const Changes& cases, const Revision& before,
                                             const Revision& after);
 
 // One of the terminal's tables: a heading, and rows that each have a name and figures. Strong rows are never
@@ -30,12 +30,12 @@ namespace markdown {
 [[nodiscard]] std::string figures_table(const std::vector<Row>& rows);
 
 [[nodiscard]] std::string explanations_text(const std::vector<Explanation>& explanations,
-                                            const std::vector<CaseChange>& cases);
+                                            const Changes& cases);
 
 // All but its headline: the suspects, the cases and the explanation.
 [[nodiscard]] std::string finding_body(const Finding& finding);
 
-[[nodiscard]] std::string caveats_list(const std::vector<std::string>& caveats);
+[[nodiscard]] std::string caveats_list(const Caveats& caveats);
 [[nodiscard]] std::string cost_line(const Cost& cost, std::int64_t job, const std::string& testbed);
 
 }  // namespace markdown

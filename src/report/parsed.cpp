@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "report/terminal.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 #include "report/terminal.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
@@ -56,7 +56,7 @@ void Progress::show(const Event& event) {
   if (!page.text().empty()) write(page.text());
 }
 
-void Progress::take(Page& page, const Note& note) { page.paragraph(note.text); }
+void Progress::take(Page& page, const Message& note) { page.paragraph(note.text); }
 
 void Progress::take(Page& page, const Activity& activity) {
   if (activity.text == activity_) return;

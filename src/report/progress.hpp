@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "base/duration.hpp"
-#include "report/events.hpp"
+#include "model/events.hpp"
 #include "report/page.hpp"
 
 namespace culprit::report {
@@ -24,7 +24,7 @@ class Progress {
   void show(const Event& event);
 
  private:
-  void take(Page& page, const Note& note);
+  void take(Page& page, const Message& note);
   void take(Page& page, const Activity& activity);
   void take(Page& page, const Reproduced& ends);
   void take(Page& page, const SearchState& search);

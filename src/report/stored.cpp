@@ -5,7 +5,7 @@
 #include "base/csv_text.hpp"
 #include "base/text.hpp"
 #include "report/terminal.hpp"
-#include "report/words.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {

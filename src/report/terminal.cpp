@@ -8,7 +8,8 @@
 #include "base/duration.hpp"
 #include "base/text.hpp"
 #include "report/explain.hpp"
-#include "report/words.hpp"
+#include "wording/caveats.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
@@ -66,8 +67,7 @@ Tone tone_of(Verdict verdict) {
   return tones.at(static_cast<std::size_t>(verdict));
 }
 
-void draw_cases(Page& page, const std::vector<CaseChange>& cases, const std::string& before,
-                const std::string& after) {
+void draw_cases(Page& page, const Changes& cases, const std::string& before, const std::string& after) {
   constexpr std::size_t widest_heading = 14;
   if (cases.empty()) return;
   const auto heading = [](const std::string& text) {
@@ -90,11 +90,13 @@ void draw_cases(Page& page, const std::vector<CaseChange>& cases, const std::str
 
 void draw_finding(Page& page, const Finding& finding) {
   page.gap();
-  for (const auto& commit : finding.details) draw_commit(page, commit, finding.commit.has_value());
-  draw_rest(page, finding.details.size(), finding.suspects.size(), "more suspect");
-  if (finding.submodule && finding.submodule->details) {
-    page.line("In " + finding.submodule->path + ":", Tone::plain, 2);
-    draw_commit(page, *finding.submodule->details, true);
+  for (const auto& commit : finding.details()) draw_commit(page, commit, finding.commit().has_value());
+  draw_rest(page, finding.details().size(), finding.suspects().size(), "more suspect");
+  if (const auto* submodule = finding.as<InSubmodule>();
+      submodule != nullptr && !submodule->inside.details.empty()) {
+    page.line("In " + submodule->path + ":", Tone::plain, 2);
+    for (const auto& commit : submodule->inside.details)
+      draw_commit(page, commit, submodule->inside.culprit().has_value());
   }
   const auto [before, after] = column_headings(finding);
   draw_cases(page, finding.cases, before, after);
@@ -104,9 +106,9 @@ void draw_finding(Page& page, const Finding& finding) {
   page.paragraph(revert_text(*finding.revert), Tone::plain, 2);
 }
 
-void draw_caveats(Page& page, const std::vector<std::string>& caveats) {
+void draw_caveats(Page& page, const Caveats& caveats) {
   page.gap();
-  for (const auto& caveat : caveats) page.paragraph("Note: " + caveat, Tone::plain, 2, 6);
+  for (const auto& caveat : sentences_of(caveats)) page.paragraph("Note: " + caveat, Tone::plain, 2, 6);
 }
 
 void draw_cost(Page& page, const Cost& cost, std::int64_t job) {

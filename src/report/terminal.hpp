@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "model/results.hpp"
 #include "report/page.hpp"
-#include "report/results.hpp"
 
 namespace culprit::report {
 
@@ -17,10 +17,9 @@ void draw_error(Page& page, const std::string& message, const std::string& hint)
 
 // The parts that other results share.
 [[nodiscard]] Tone tone_of(Verdict verdict);
-void draw_cases(Page& page, const std::vector<CaseChange>& cases, const std::string& before,
-                const std::string& after);
+void draw_cases(Page& page, const Changes& cases, const std::string& before, const std::string& after);
 void draw_finding(Page& page, const Finding& finding);
-void draw_caveats(Page& page, const std::vector<std::string>& caveats);
+void draw_caveats(Page& page, const Caveats& caveats);
 void draw_cost(Page& page, const Cost& cost, std::int64_t job);
 
 }  // namespace culprit::report

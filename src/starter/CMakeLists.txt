@@ -1,1 +1,1 @@
-culprit_layer(starter PUBLIC culprit::base PRIVATE PkgConfig::re2 yaml-cpp)
+culprit_layer(starter PUBLIC culprit::engine PRIVATE PkgConfig::re2 yaml-cpp)

@@ -1,4 +1,4 @@
-culprit_layer(web PUBLIC culprit::jobs PRIVATE PkgConfig::httplib Threads::Threads)
+culprit_layer(web PUBLIC culprit::report culprit::watch PRIVATE PkgConfig::httplib Threads::Threads)
 target_include_directories(culprit_web SYSTEM PRIVATE ${MUSTACHE_FOLDER})
 
 file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/templates templates/*.html)

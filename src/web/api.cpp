@@ -6,14 +6,16 @@
 
 #include "base/error.hpp"
 #include "db/jobs.hpp"
-#include "jobs/daemon/job_list.hpp"
-#include "jobs/history.hpp"
-#include "jobs/job_record.hpp"
-#include "jobs/nightly/alerts.hpp"
-#include "jobs/workspace.hpp"
-#include "report/json.hpp"
-#include "report/words.hpp"
+#include "engine/workspace.hpp"
+#include "history/history.hpp"
+#include "history/job_record.hpp"
+#include "history/state.hpp"
+#include "report/history.hpp"
+#include "watch/daemon/job_list.hpp"
+#include "watch/nightly/alerts.hpp"
 #include "web/addresses.hpp"
+#include "wording/json.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::web {
 namespace {
@@ -21,23 +23,23 @@ namespace {
 void allow_only(const Parameters& parameters, const std::vector<std::string>& known) {
   for (const auto& [name, value] : parameters) {
     if (std::ranges::count(known, name) > 0) continue;
-    throw Error(fmt::format("unknown parameter \"{}\"", name),
-                known.empty() ? "this address takes none"
-                              : "this address takes " + report::listing(known, known.size()));
+    throw Error(
+        fmt::format("unknown parameter \"{}\"", name),
+        known.empty() ? "this address takes none" : "this address takes " + listing(known, known.size()));
   }
 }
 
 // There is no "range": resolving a revision may fetch.
-jobs::HistoryFilter filter_of(const Parameters& parameters) {
+history::HistoryFilter filter_of(const Parameters& parameters) {
   allow_only(parameters, {"case", "metric", "workload", "testbed", "since", "until"});
-  jobs::HistoryFilter filter;
+  history::HistoryFilter filter;
   for (const auto& [name, value] : parameters) {
     if (name == "case") filter.cases.push_back(value);
     if (name == "metric") filter.metrics.push_back(value);
     if (name == "workload") filter.workloads.push_back(value);
     if (name == "testbed") filter.testbeds.push_back(value);
-    if (name == "since") filter.since = jobs::read_date(value, jobs::Bound::since);
-    if (name == "until") filter.until = jobs::read_date(value, jobs::Bound::until);
+    if (name == "since") filter.since = history::read_date(value, history::Bound::since);
+    if (name == "until") filter.until = history::read_date(value, history::Bound::until);
   }
   return filter;
 }
@@ -46,20 +48,20 @@ jobs::HistoryFilter filter_of(const Parameters& parameters) {
 
 std::optional<std::string> api_answer(const config::Config& config, const std::string& address,
                                       const Parameters& parameters) {
-  const auto database = db::Database::open_read_only(jobs::database_file(config));
+  const auto database = db::Database::open_read_only(history::database_file(config));
   if (address == "history") {
     std::string json;
-    report::write_json(jobs::history(database, config, filter_of(parameters)),
+    report::write_json(history::history(database, config, filter_of(parameters)),
                        [&](std::string_view part) { json += part; });
     return json;
   }
-  if (address == "changes") return report::to_json(jobs::changes(database, config, filter_of(parameters)));
+  if (address == "changes") return to_json(history::changes(database, config, filter_of(parameters)));
   allow_only(parameters, {});
-  if (address == "alerts") return report::to_json(jobs::list_alerts(database));
-  if (address == "jobs") return report::to_json(jobs::list_jobs(database, config::state_folder(config)));
+  if (address == "alerts") return to_json(watch::list_alerts(database));
+  if (address == "jobs") return to_json(watch::list_jobs(database, config::state_folder(config)));
   const auto job = job_at(address + ".html");
   if (!job || !db::find_job(database, *job)) return std::nullopt;
-  return report::to_json(jobs::job_record(database, std::to_string(*job)));
+  return to_json(history::job_record(database, std::to_string(*job)));
 }
 
 }  // namespace culprit::web

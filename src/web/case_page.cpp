@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "jobs/selection.hpp"
-#include "jobs/sources.hpp"
+#include "history/selection.hpp"
+#include "history/sources.hpp"
 #include "web/addresses.hpp"
 #include "web/pages.hpp"
 #include "web/views.hpp"
@@ -28,16 +28,16 @@ View chart_mark(const Mark& mark) {
   const bool is_environment = mark.kind == Mark::Kind::environment;
   return {{"point", mark.point},
           {"kind", name_of(mark.kind)},
-          {"tone", is_environment ? "faint" : report::name_of(mark.verdict)},
+          {"tone", is_environment ? "faint" : name_of(mark.verdict)},
           {"label", is_environment ? shorten(printable(mark.note), 28)
-                    : mark.ratio   ? report::format_ratio(*mark.ratio)
+                    : mark.ratio   ? format_ratio(*mark.ratio)
                                    : ""}};
 }
 
 // TimelineChart in scripts/timeline.js.
 std::string chart_of(const Timelines& timelines, const db::Series& series, const Timeline& timeline) {
   const auto& points = timeline.points;
-  const auto scale = report::scale_for(points.back().value, series.unit);
+  const auto scale = scale_for(points.back().value, series.unit);
   const auto column = [&](double db::Point::*member) {
     return each(points, [&](const db::Point& point) { return charted(point.*member, scale); });
   };
@@ -66,7 +66,7 @@ View mark_row(const Timelines& timelines, const db::Series& series, const std::v
   return {{"hash", commit_name(commit)},
           {"subject", commit.subject},
           {"date", day_text(commit.time)},
-          {"tone", report::name_of(mark.verdict)},
+          {"tone", name_of(mark.verdict)},
           {"change", change_text(mark, series)},
           {"note", mark.note},
           {"address", mark.job ? job_address(*mark.job) : ""},
@@ -83,7 +83,7 @@ View siblings_of(const db::Series& series, const std::vector<db::Series>& all) {
     const bool here = other.testbed == series.testbed;
     if (!here && other.metric != series.metric) continue;
     list.push_back(
-        {{"name", here ? other.metric : jobs::label_of(other.testbed)}, {"address", case_address(other)}});
+        {{"name", here ? other.metric : history::label_of(other.testbed)}, {"address", case_address(other)}});
   }
   return list.empty() ? View() : View{{"list", list}};
 }
@@ -105,22 +105,22 @@ std::string case_page(const Source& source, Timelines& timelines, const db::Seri
                       const Asset& commits) {
   const auto timeline = timelines.read(series);
   const auto& points = timeline.points;
-  const auto label = report::case_label(series.case_name, series.metric);
+  const auto label = case_label(series.case_name, series.metric);
   auto marks =
       each(timeline.marks, [&](const Mark& mark) { return mark_row(timelines, series, points, mark); });
   std::reverse(marks.begin(), marks.end());
   const View view{
       {"label", label},
       {"about", dotted({series.workload, series.metric,
-                        series.better == db::Better::lower ? "lower is better" : "higher is better",
-                        count_of(std::ssize(points), "point"), jobs::label_of(series.testbed)})},
+                        series.better == Better::lower ? "lower is better" : "higher is better",
+                        count_of(std::ssize(points), "point"), history::label_of(series.testbed)})},
       {"others", siblings_of(series, timelines.series())},
       {"trials", timeline.trials > 0 ? count_of(timeline.trials, "point") : ""},
       {"chart", points.empty() ? "" : chart_of(timelines, series, timeline)},
-      {"latest", points.empty() ? "" : report::format_value(points.back().value, series.unit)},
+      {"latest", points.empty() ? "" : format_value(points.back().value, series.unit)},
       {"has_range", points.size() > 1},
       {"command", "culprit bisect GOOD BAD " + bisect_options(series, timelines.decides(series))},
-      {"forge", jobs::kept_forge(source.database)},
+      {"forge", history::kept_forge(source.database)},
       {"has_marks", !marks.empty()},
       {"marks", marks}};
   return render("case", view, {source.medium, case_address(series), label, &commits});

@@ -13,14 +13,14 @@ namespace {
 
 constexpr std::size_t widest_name = 22;
 
-View runs_data(const RevisionRuns& runs, const report::Scale& scale) {
-  return {{"name", shorten(printable(report::revision_label(runs.revision)), widest_name)},
+View runs_data(const RevisionRuns& runs, const Scale& scale) {
+  return {{"name", shorten(printable(revision_label(runs.revision)), widest_name)},
           {"median", charted(bisect::median(runs.values), scale)},
           {"runs", each(runs.values, [&](double value) { return charted(value, scale); })}};
 }
 
-std::string tone_of(const report::CaseChange& change) {
-  return change.verdict == report::Verdict::same ? "accent" : std::string(report::name_of(change.verdict));
+std::string tone_of(const CaseChange& change) {
+  return change.verdict == Verdict::same ? "accent" : std::string(name_of(change.verdict));
 }
 
 // What the eye should take from the chart, which also serves those who cannot see it.
@@ -37,12 +37,12 @@ std::string overlap_text(const RevisionRuns& before, const RevisionRuns& after) 
 
 }  // namespace
 
-View range_chart(const report::CaseChange& change, const RangeRuns& range, const std::string& label) {
+View range_chart(const CaseChange& change, const RangeRuns& range, const std::string& label) {
   const auto& revisions = range.revisions;
   // Runs that time out have no value, so the chart would show no change.
   if (revisions.size() < 3 || !change.before || !change.after) return {};
   const bool of_toolchains = revisions.front().revision.commit == revisions.back().revision.commit;
-  const auto scale = report::scale_for(revisions.front().values.front(), change.unit);
+  const auto scale = scale_for(revisions.front().values.front(), change.unit);
   const auto commits = each(revisions, [&](const RevisionRuns& runs) {
     auto data = runs_data(runs, scale);
     const auto& [name, commit, toolchain] = runs.revision;
@@ -57,17 +57,17 @@ View range_chart(const report::CaseChange& change, const RangeRuns& range, const
                   {"suspects", range.suspects ? View(*range.suspects) : View()},
                   {"commits", commits}};
   return {{"role", "range"},
-          {"heading", report::case_label(change.name, change.metric) + " along the range"},
+          {"heading", case_label(change.name, change.metric) + " along the range"},
           {"caption", fmt::format("Every run of the {} {}.", revisions.size(),
                                   of_toolchains ? "toolchains that were measured, in order"
                                                 : "commits that were measured, oldest first")},
           {"data", script_json(data)}};
 }
 
-View runs_chart(const report::CaseChange& change, const std::vector<RevisionRuns>& columns,
+View runs_chart(const CaseChange& change, const std::vector<RevisionRuns>& columns,
                 const std::string& heading) {
   if (columns.size() < 2) return {};
-  const auto scale = report::scale_for(columns.front().values.front(), change.unit);
+  const auto scale = scale_for(columns.front().values.front(), change.unit);
   const View data{{"unit", printable(scale.unit)},
                   {"tone", tone_of(change)},
                   {"columns", each(columns, [&](const auto& runs) { return runs_data(runs, scale); })}};

@@ -10,11 +10,10 @@
 namespace culprit::web {
 
 // `label` names the suspects.
-[[nodiscard]] View range_chart(const report::CaseChange& change, const RangeRuns& range,
-                               const std::string& label);
+[[nodiscard]] View range_chart(const CaseChange& change, const RangeRuns& range, const std::string& label);
 
 // The last column is the one in question. Each is called by its revision's name.
-[[nodiscard]] View runs_chart(const report::CaseChange& change, const std::vector<RevisionRuns>& columns,
+[[nodiscard]] View runs_chart(const CaseChange& change, const std::vector<RevisionRuns>& columns,
                               const std::string& heading);
 
 }  // namespace culprit::web

@@ -40,7 +40,7 @@ std::string host_of(const std::string& url) {
 
 }  // namespace
 
-View diff_view(const std::string& commit, const jobs::CommitSource& source) {
+View diff_view(const std::string& commit, const history::CommitSource& source) {
   auto files = View::array();
   std::size_t shown = 0;
   bool in_hunk = false;

@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "jobs/sources.hpp"
+#include "history/sources.hpp"
 #include "web/render.hpp"
 
 namespace culprit::web {
 
 // For diff.html. Null if no diff was kept.
-[[nodiscard]] View diff_view(const std::string& commit, const jobs::CommitSource& source);
+[[nodiscard]] View diff_view(const std::string& commit, const history::CommitSource& source);
 
 }  // namespace culprit::web

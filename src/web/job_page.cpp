@@ -1,20 +1,23 @@
 #include <fmt/core.h>
 
 #include "base/duration.hpp"
+#include "base/lists.hpp"
 #include "base/text.hpp"
-#include "jobs/job_record.hpp"
-#include "report/events.hpp"
-#include "report/json.hpp"
+#include "history/job_record.hpp"
+#include "model/events.hpp"
+#include "report/checkup.hpp"
+#include "report/explain.hpp"
+#include "report/revision_table.hpp"
 #include "web/addresses.hpp"
 #include "web/pages.hpp"
 #include "web/result_view.hpp"
 #include "web/revisions_view.hpp"
 #include "web/views.hpp"
+#include "wording/caveats.hpp"
+#include "wording/json.hpp"
 
 namespace culprit::web {
 namespace {
-
-using report::revision_label;
 
 // The parts of a section in job.html, in their order there.
 struct Section {
@@ -29,9 +32,9 @@ struct Section {
 // What a kind of result puts on its page.
 struct Content {
   std::string subject;  // what was measured
-  std::vector<report::Finding> findings;
-  std::vector<report::Point> measured;
-  std::vector<report::CaseChange> cases;
+  std::vector<Finding> findings;
+  std::vector<Point> measured;
+  Changes cases;
   std::string lead;  // a sentence under the answer
   View checks;
   std::vector<Section> sections;
@@ -46,12 +49,12 @@ View section_view(const Section& section) {
 
 Content content_of(std::monostate, const ResultView&) { return {}; }
 
-Content content_of(const report::Failure& failure, const ResultView&) {
+Content content_of(const Failure& failure, const ResultView&) {
   return {.output =
               failure.error.message + (failure.error.hint.empty() ? "" : "\nhint: " + failure.error.hint)};
 }
 
-Content content_of(const report::BisectResult& result, const ResultView& parts) {
+Content content_of(const BisectResult& result, const ResultView& parts) {
   const auto good = revision_label(result.good), bad = revision_label(result.bad);
   Content content{good + ".." + bad + (result.commits > 0 ? ", " + count_of(result.commits, "commit") : ""),
                   result.findings, result.measured, result.ends,
@@ -73,7 +76,7 @@ Content content_of(const report::BisectResult& result, const ResultView& parts) 
   return content;
 }
 
-Content content_of(const report::CompareResult& result, const ResultView& parts) {
+Content content_of(const CompareResult& result, const ResultView& parts) {
   const auto before = revision_label(result.before), after = revision_label(result.after);
   Content content{.subject = after + " against " + before, .cases = result.cases};
   content.sections.push_back({.tables = parts.changes(result.cases, before, after),
@@ -81,8 +84,8 @@ Content content_of(const report::CompareResult& result, const ResultView& parts)
   return content;
 }
 
-Content content_of(const report::ExplainResult& result, const ResultView& parts) {
-  auto content = content_of(static_cast<const report::CompareResult&>(result), parts);
+Content content_of(const ExplainResult& result, const ResultView& parts) {
+  auto content = content_of(static_cast<const CompareResult&>(result), parts);
   content.sections.back().explanations = explanations_view(result.explanations, result.cases);
   for (const auto& trace : result.traces) {
     content.sections.push_back(
@@ -96,7 +99,7 @@ Content content_of(const report::ExplainResult& result, const ResultView& parts)
   return content;
 }
 
-Content content_of(const report::RevisionTable& table, const ResultView& parts) {
+Content content_of(const RevisionTable& table, const ResultView& parts) {
   const auto before = revision_label(table.before);
   Content content{.subject = count_of(std::ssize(table.columns), "revision") + " against " + before,
                   .cases = table.cases};
@@ -109,22 +112,21 @@ Content content_of(const report::RevisionTable& table, const ResultView& parts) 
   return content;
 }
 
-Content content_of(const report::RunResult& result, const ResultView&) {
+Content content_of(const RunResult& result, const ResultView&) {
   return {.subject = count_of(std::ssize(result.revisions), "revision")};
 }
 
-Content content_of(const report::NightlyResult& result, const ResultView& parts) {
+Content content_of(const NightlyResult& result, const ResultView& parts) {
   const auto head = short_hash(result.head);
   Content content{.subject = result.branch + (head.empty() ? "" : " at " + head),
                   .findings = result.findings,
                   .cases = result.cases};
   for (const auto& notice : result.notices) {
-    const bool is_new =
-        notice.event == report::Occasion::regression || notice.event == report::Occasion::environment;
+    const bool is_new = notice.event == Occasion::regression || notice.event == Occasion::environment;
     // An alert leads to this page, and one that blames no commit has no finding to show it.
-    if (is_new && notice.alert && notice.alert->cause.by != report::Mover::commit) {
+    if (is_new && notice.alert && notice.alert->cause.by != Mover::commit) {
       const auto& cases = notice.alert->cause.finding.cases;
-      const bool was_searched = notice.alert->cause.by != report::Mover::machine;
+      const bool was_searched = notice.alert->cause.by != Mover::machine;
       content.sections.push_back({.heading = notice.title,
                                   .tables = parts.changes(cases, "before", "after"),
                                   .charts = was_searched ? parts.range_charts(cases.front(), {}) : View(),
@@ -138,14 +140,14 @@ Content content_of(const report::NightlyResult& result, const ResultView& parts)
         {"Every case, since the last head", parts.changes(result.cases, short_hash(*result.base), head)});
   }
   content.notes.insert(content.notes.end(), result.warnings.begin(), result.warnings.end());
-  if (result.error) content.output = content_of(report::Failure{*result.error}, parts).output;
+  if (result.error) content.output = content_of(Failure{*result.error}, parts).output;
   return content;
 }
 
-View check_view(const report::Check& check) {
+View check_view(const Check& check) {
   constexpr std::array tones{"faster", "unsure", "slower"};
   const auto line_end = check.detail.find('\n');
-  return {{"status", report::name_of(check.status)},
+  return {{"status", name_of(check.status)},
           {"tone", tones.at(static_cast<std::size_t>(check.status))},
           {"name", check.name},
           {"detail", check.detail.substr(0, line_end)},
@@ -153,7 +155,7 @@ View check_view(const report::Check& check) {
           {"hint", check.hint}};
 }
 
-Content content_of(const report::DoctorResult& result, const ResultView&) {
+Content content_of(const DoctorResult& result, const ResultView&) {
   Content content{.checks = {{"list", each(result.checks, check_view)}}};
   if (!result.cases.empty()) {
     content.sections.push_back({.heading = "Noise",
@@ -165,7 +167,7 @@ Content content_of(const report::DoctorResult& result, const ResultView&) {
 
 View progress_view(const db::Job& job) {
   if (db::is_finished(job.state) || job.progress.empty()) return {};
-  const auto search = report::from_json<report::SearchState>(job.progress);
+  const auto search = from_json<SearchState>(job.progress);
   if (search.suspects == 0 || search.commits == 0) return {};
   const auto share = [&](long commits) {
     return css_percent(static_cast<double>(commits) / static_cast<double>(search.commits));
@@ -188,17 +190,15 @@ const char* command_heading(const db::Job& job) {
   return db::is_finished(job.state) ? "Repeat it" : "Its command";
 }
 
-std::string cost_sentence(const report::Cost& cost) {
-  return fmt::format("It cost {}.", report::itemised_cost(cost));
-}
+std::string cost_sentence(const Cost& cost) { return fmt::format("It cost {}.", itemised_cost(cost)); }
 
 }  // namespace
 
 std::string job_page(const Source& source, const std::string& number) {
-  const auto record = jobs::job_record(source.database, number);
+  const auto record = history::job_record(source.database, number);
   const auto job = db::find_job(source.database, record.job).value();
   // A job that was taken up again still holds its last answer.
-  const auto result = report::read_result(job.kind, job.state == db::JobState::running ? "" : job.result);
+  const auto result = read_result(job.kind, job.state == db::JobState::running ? "" : job.result);
   const ResultView parts(source, record);
 
   std::string testbed, cost;
@@ -206,7 +206,7 @@ std::string job_page(const Source& source, const std::string& number) {
       [&](const auto& one) {
         auto own = content_of(one, parts);
         if constexpr (requires { one.cost; }) {
-          own.notes.insert(own.notes.end(), one.caveats.begin(), one.caveats.end());
+          append(own.notes, sentences_of(one.caveats));
           testbed = one.testbed;
           cost = cost_sentence(one.cost);
         }
@@ -216,11 +216,11 @@ std::string job_page(const Source& source, const std::string& number) {
 
   if (job.state == db::JobState::queued) content.lead = "It waits for culprit daemon to take it up.";
 
-  const auto finding_view = [&](const report::Finding& finding) {
+  const auto finding_view = [&](const Finding& finding) {
     auto view = parts.finding(finding, content.measured);
-    view["heading"] = content.findings.size() > 1 || job.kind != "bisect" ? report::headline(finding) : "";
-    view["verdict"] = finding.direction == report::Direction::regression ? "slower" : "faster";
-    view["verdict_text"] = report::verdict_text(finding.cases.front());
+    view["heading"] = content.findings.size() > 1 || job.kind != "bisect" ? headline(finding) : "";
+    view["verdict"] = finding.direction == Direction::regression ? "slower" : "faster";
+    view["verdict_text"] = verdict_text(finding.cases.front());
     return view;
   };
   auto view = job_summary(source, job);

@@ -9,12 +9,12 @@
 namespace culprit::web {
 namespace {
 
-bool is_of(const db::Run& run, const std::string& commit, const std::string& toolchain) {
+bool is_of(const Run& run, const std::string& commit, const std::string& toolchain) {
   return run.commit == commit && run.environment.toolchain == toolchain;
 }
 
-std::optional<double> value_in(const db::Run& run, const report::CaseChange& change) {
-  if (run.status != db::RunStatus::ok || run.workload != change.workload) return std::nullopt;
+std::optional<double> value_in(const Run& run, const CaseChange& change) {
+  if (run.status != RunStatus::ok || run.workload != change.workload) return std::nullopt;
   const auto reading = std::ranges::find_if(run.readings, [&](const auto& one) {
     return std::tie(one.case_name, one.metric, one.unit) == std::tie(change.name, change.metric, change.unit);
   });
@@ -22,7 +22,7 @@ std::optional<double> value_in(const db::Run& run, const report::CaseChange& cha
 }
 
 // Gives each revision its true position, if all of them have one.
-bool place(std::vector<RevisionRuns>& revisions, std::span<const report::Point> measured) {
+bool place(std::vector<RevisionRuns>& revisions, std::span<const Point> measured) {
   auto placed = revisions;
   for (auto& one : placed) {
     const auto position = position_in(measured, one.revision.commit, one.revision.toolchain);
@@ -36,38 +36,37 @@ bool place(std::vector<RevisionRuns>& revisions, std::span<const report::Point> 
 
 }  // namespace
 
-bool is_suspect(const report::Finding& finding, const std::string& commit, const std::string& toolchain) {
-  if (!finding.suspects.empty()) return std::ranges::count(finding.suspects, commit) > 0;
+bool is_suspect(const Finding& finding, const std::string& commit, const std::string& toolchain) {
+  if (!finding.suspects().empty()) return std::ranges::count(finding.suspects(), commit) > 0;
   return commit == finding.after.commit && (toolchain == finding.after.toolchain ||
-                                            std::ranges::count(finding.toolchain_suspects, toolchain) > 0);
+                                            std::ranges::count(finding.toolchain_suspects(), toolchain) > 0);
 }
 
-std::optional<long> position_in(std::span<const report::Point> measured, const std::string& commit,
+std::optional<long> position_in(std::span<const Point> measured, const std::string& commit,
                                 const std::string& toolchain) {
-  const auto point = std::ranges::find_if(measured, [&](const report::Point& one) {
+  const auto point = std::ranges::find_if(measured, [&](const Point& one) {
     return one.commit == commit && one.toolchain.value_or(toolchain) == toolchain;
   });
   return point == measured.end() ? std::nullopt : std::optional(point->position);
 }
 
-JobRuns::JobRuns(const db::Database& database, const report::JobRecord& record) : record_(record) {
+JobRuns::JobRuns(const db::Database& database, const JobRecord& record) : record_(record) {
   for (auto& step : db::read_journal(database, record.job)) {
-    if (auto* round = std::get_if<db::Round>(&step)) rounds_.push_back(std::move(*round));
+    if (auto* round = std::get_if<Round>(&step)) rounds_.push_back(std::move(*round));
   }
 }
 
-std::optional<db::Testbed> JobRuns::testbed() const {
+std::optional<Testbed> JobRuns::testbed() const {
   return rounds_.empty() ? std::nullopt : std::optional(rounds_.front().testbed);
 }
 
-RangeRuns JobRuns::along_range(const report::Finding& finding,
-                               std::span<const report::Point> measured) const {
+RangeRuns JobRuns::along_range(const Finding& finding, std::span<const Point> measured) const {
   if (rounds_.empty()) return {};
   const auto confirmation = confirming_rounds(finding);
   const auto& stage = (confirmation.empty() ? rounds_.front() : *confirmation.front()).stage;
   RangeRuns range{runs_in(rounds_of(stage), finding.cases.front())};
   // Commits have dates to fall back on. Toolchains have no order but the search's.
-  const bool of_toolchains = finding.suspects.empty();
+  const bool of_toolchains = finding.suspects().empty();
   const bool placed = place(range.revisions, measured);
   if (of_toolchains && !(placed && !measured.empty() && measured.front().toolchain)) return {};
 
@@ -75,7 +74,7 @@ RangeRuns JobRuns::along_range(const report::Finding& finding,
     return is_suspect(finding, one.revision.commit, one.revision.toolchain);
   });
   if (last != range.revisions.rend()) {
-    const long suspects = std::ssize(of_toolchains ? finding.toolchain_suspects : finding.suspects);
+    const long suspects = std::ssize(of_toolchains ? finding.toolchain_suspects() : finding.suspects());
     range.suspects = {
         std::clamp(last->position - suspects + 1, range.revisions.front().position, last->position),
         last->position};
@@ -83,8 +82,7 @@ RangeRuns JobRuns::along_range(const report::Finding& finding,
   return range;
 }
 
-RangeRuns JobRuns::widest_search(const report::CaseChange& change,
-                                 std::span<const report::Point> measured) const {
+RangeRuns JobRuns::widest_search(const CaseChange& change, std::span<const Point> measured) const {
   std::set<std::string> stages;
   for (const auto& round : rounds_) stages.insert(round.stage);
   RangeRuns widest;
@@ -96,7 +94,7 @@ RangeRuns JobRuns::widest_search(const report::CaseChange& change,
   return widest;
 }
 
-std::vector<RevisionRuns> JobRuns::confirming(const report::Finding& finding) const {
+std::vector<RevisionRuns> JobRuns::confirming(const Finding& finding) const {
   auto revisions = runs_in(confirming_rounds(finding), finding.cases.front());
   const auto blamed = std::ranges::stable_partition(revisions, [&](const auto& one) {
     return !is_suspect(finding, one.revision.commit, one.revision.toolchain);
@@ -105,10 +103,9 @@ std::vector<RevisionRuns> JobRuns::confirming(const report::Finding& finding) co
   return revisions;
 }
 
-std::vector<RevisionRuns> JobRuns::side_by_side(const report::CaseChange& change,
-                                                const report::Revision& before,
-                                                const report::Revision& after) const {
-  const auto holds = [](const db::Round& round, const report::Revision& revision) {
+std::vector<RevisionRuns> JobRuns::side_by_side(const CaseChange& change, const Revision& before,
+                                                const Revision& after) const {
+  const auto holds = [](const Round& round, const Revision& revision) {
     return std::ranges::any_of(
         round.runs, [&](const auto& run) { return is_of(run, revision.commit, revision.toolchain); });
   };
@@ -139,7 +136,7 @@ JobRuns::Rounds JobRuns::rounds_of(const std::string& stage) const {
 
 // A culprit may also be the parent of the next one, and a job may search twice: the rounds wanted are those
 // of one stage in which the blamed revision is the newest.
-JobRuns::Rounds JobRuns::confirming_rounds(const report::Finding& finding) const {
+JobRuns::Rounds JobRuns::confirming_rounds(const Finding& finding) const {
   Rounds rounds;
   for (const auto& round : rounds_) {
     if (round.runs.empty() || round.runs.front().phase != "confirm") continue;
@@ -159,7 +156,7 @@ JobRuns::Rounds JobRuns::confirming_rounds(const report::Finding& finding) const
   return rounds;
 }
 
-std::vector<RevisionRuns> JobRuns::runs_in(const Rounds& rounds, const report::CaseChange& change) const {
+std::vector<RevisionRuns> JobRuns::runs_in(const Rounds& rounds, const CaseChange& change) const {
   std::vector<RevisionRuns> all;
   for (const auto& evidence : record_.evidence) {
     RevisionRuns runs{

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "bisect/statistics/numbers.hpp"
-#include "jobs/selection.hpp"
+#include "history/selection.hpp"
 #include "web/addresses.hpp"
 #include "web/pages.hpp"
 #include "web/views.hpp"
@@ -41,7 +41,7 @@ std::optional<double> noise_of(const std::vector<db::Point>& points) {
 double loss_of(const Mark& mark) {
   constexpr double beyond_any = 1e6;  // a timeout, or a rise from zero
   const double size = mark.ratio > 0 ? std::abs(std::log(*mark.ratio)) : beyond_any;
-  return mark.verdict == report::Verdict::slower ? size : -size;
+  return mark.verdict == Verdict::slower ? size : -size;
 }
 
 // The largest finding or step that later ones have not mostly undone. The newest always qualifies.
@@ -111,8 +111,7 @@ View change_view(const Row& row, const Timelines& timelines) {
   const auto& points = row.timeline.points;
   if (!row.change) {
     const double first = points.front().value;
-    const auto drift =
-        first != 0 && points.size() > 1 ? report::format_ratio(points.back().value / first) : "";
+    const auto drift = first != 0 && points.size() > 1 ? format_ratio(points.back().value / first) : "";
     return {{"tone", "same"},
             {"change", drift},
             {"since", points.size() > 1 ? "first to last; no step found" : "one point"},
@@ -123,7 +122,7 @@ View change_view(const Row& row, const Timelines& timelines) {
   const auto since = suspects > 1 ? fmt::format("one of {} commits up to {}", suspects, commit_name(commit))
                                   : dotted({commit_name(commit), day_text(commit.time),
                                             row.change->job ? "confirmed" : "unconfirmed"});
-  return {{"tone", report::name_of(row.change->verdict)},
+  return {{"tone", name_of(row.change->verdict)},
           {"change", change_text(*row.change, *row.series)},
           {"since", since},
           {"marker", fmt::format("{:.1f}", x_of(row.change->point, points.size()))}};
@@ -139,22 +138,22 @@ std::string overview_page(const Source& source, Timelines& timelines) {
   const auto by_noise = places_by(rows, [](const Row& row) { return -row.noise.value_or(-1); });
   std::set<std::string> testbeds, workloads;
   for (const auto& row : rows) {
-    testbeds.insert(jobs::label_of(row.series->testbed));
+    testbeds.insert(history::label_of(row.series->testbed));
     workloads.insert(row.series->workload);
   }
 
   auto cases = View::array();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto& [series, timeline, change, noise] = rows[i];
-    const auto testbed = jobs::label_of(series->testbed);
+    const auto testbed = history::label_of(series->testbed);
     auto& view = cases.emplace_back(change_view(rows[i], timelines));
-    view.update({{"label", report::case_label(series->case_name, series->metric)},
+    view.update({{"label", case_label(series->case_name, series->metric)},
                  {"address", case_address(*series)},
                  {"testbed", testbed},
                  {"where",
                   dotted({workloads.size() > 1 ? series->workload : "", testbeds.size() > 1 ? testbed : ""})},
                  {"line", line_of(timeline.points)},
-                 {"latest", report::format_value(timeline.points.back().value, series->unit)},
+                 {"latest", format_value(timeline.points.back().value, series->unit)},
                  {"noise", noise ? fmt::format("{:.1f}%", 100 * *noise) : ""},
                  {"by_change", i},
                  {"by_recency", by_recency[i]},

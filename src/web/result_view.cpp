@@ -6,7 +6,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "jobs/sources.hpp"
+#include "history/sources.hpp"
+#include "report/explain.hpp"
 #include "web/addresses.hpp"
 #include "web/charts.hpp"
 #include "web/diff_view.hpp"
@@ -15,12 +16,10 @@
 namespace culprit::web {
 namespace {
 
-using report::CaseChange;
-
 constexpr std::size_t most_unfolded = 8;  // cases that did not change
 constexpr std::size_t most_charts = 4;
 
-bool has_moved(const CaseChange& change) { return change.verdict != report::Verdict::same; }
+bool has_moved(const CaseChange& change) { return change.verdict != Verdict::same; }
 
 bool has_bar(const CaseChange& change) {
   return change.ratio > 0 && change.interval && (*change.interval)[0] > 0;
@@ -29,7 +28,7 @@ bool has_bar(const CaseChange& change) {
 // Places ratios on one logarithmic axis, which holds "no change" and every case's interval.
 class IntervalAxis {
  public:
-  explicit IntervalAxis(const std::vector<CaseChange>& cases) {
+  explicit IntervalAxis(const Changes& cases) {
     for (const auto& change : cases) {
       if (!has_bar(change)) continue;
       low_ = std::min(low_, (*change.interval)[0]);
@@ -59,7 +58,7 @@ View without_nulls(const View& list) {
   return kept;
 }
 
-View cause_view(const report::Cause& cause) {
+View cause_view(const Cause& cause) {
   const auto figure = [](const std::vector<std::string>& cells) {
     return View{{"name", trim(cells[0])},
                 {"is_part", cells[0].starts_with(' ')},
@@ -67,7 +66,7 @@ View cause_view(const report::Cause& cause) {
                 {"after", cells[2]},
                 {"change", cells[3]}};
   };
-  const auto line = [](const report::SourceLine& one) {
+  const auto line = [](const SourceLine& one) {
     return View{{"gain", fmt::format("{:+}", one.after - one.before)},
                 {"place", fmt::format("{}:{}", one.file, one.line)},
                 {"text", one.text}};
@@ -83,9 +82,8 @@ View cause_view(const report::Cause& cause) {
 
 }  // namespace
 
-View explanations_view(const std::vector<report::Explanation>& explanations,
-                       const std::vector<CaseChange>& cases) {
-  return each(explanations, [&](const report::Explanation& explanation) {
+View explanations_view(const std::vector<Explanation>& explanations, const Changes& cases) {
+  return each(explanations, [&](const Explanation& explanation) {
     const auto [claim, fast, slow] = report::framing_of(explanation, cases);
     return View{{"name", explanation.name},
                 {"claim", claim},
@@ -107,7 +105,7 @@ View figures_view(const std::vector<report::Row>& rows) {
   return {{"head", row_view(rows.front())}, {"rows", each(std::span(rows).subspan(1), row_view)}};
 }
 
-ResultView::ResultView(const Source& source, const report::JobRecord& record)
+ResultView::ResultView(const Source& source, const JobRecord& record)
     : source_(source), runs_(source.database, record) {
   if (source.medium == Medium::single_file) return;
   series_ = db::list_series(source.database);
@@ -115,60 +113,55 @@ ResultView::ResultView(const Source& source, const report::JobRecord& record)
                 [testbed = runs_.testbed()](const auto& series) { return series.testbed != testbed; });
 }
 
-View ResultView::finding(const report::Finding& finding, std::span<const report::Point> measured) const {
-  auto suspects = each(finding.details, [&](const auto& commit) { return suspect(commit, ""); });
-  const long unlisted = std::ssize(finding.suspects) - std::ssize(finding.details);
+View ResultView::finding(const Finding& finding, std::span<const Point> measured) const {
+  auto suspects = each(finding.details(), [&](const auto& commit) { return suspect(commit, ""); });
+  const long unlisted = std::ssize(finding.suspects()) - std::ssize(finding.details());
   auto more = unlisted > 0 ? "And " + count_of(unlisted, "more suspect") : "";
-  auto culprit = finding.commit;
-  if (const auto& inside = finding.submodule; inside && inside->details) {
-    suspects.push_back(suspect(*inside->details, inside->path));
-    culprit = inside->commit;
-  } else if (inside && !inside->suspects.empty()) {
-    std::vector<std::string> names;
-    std::ranges::transform(inside->suspects, std::back_inserter(names), short_hash);
-    more = fmt::format("The suspects in the submodule {}: {}", inside->path,
-                       report::listing(names, most_unfolded));
+  auto culprit = finding.commit();
+  if (const auto* submodule = finding.as<InSubmodule>()) {
+    for (const auto& commit : submodule->inside.details) suspects.push_back(suspect(commit, submodule->path));
+    if (submodule->inside.culprit()) culprit = submodule->inside.culprit();
   }
   const auto [before, after] = report::column_headings(finding);
   return {{"has_suspects", !suspects.empty()},
-          {"several", finding.details.size() > 1},
+          {"several", finding.details().size() > 1},
           {"suspects", suspects},
           {"more_suspects", more},
           {"revert", finding.revert ? report::revert_text(*finding.revert) : ""},
           {"charts", finding_charts(finding, measured)},
           {"tables", changes(finding.cases, before, after)},
           {"explanations", explanations_view(finding.explanations, finding.cases)},
-          {"diff", culprit ? diff_view(*culprit, jobs::kept_source(source_.database, *culprit)) : View()}};
+          {"diff", culprit ? diff_view(*culprit, history::kept_source(source_.database, *culprit)) : View()}};
 }
 
-View ResultView::suspect(const report::CommitSummary& commit, const std::string& within) const {
+View ResultView::suspect(const CommitSummary& commit, const std::string& within) const {
   return {{"hash", short_hash(commit.commit)},
-          {"url", jobs::kept_source(source_.database, commit.commit).url},
+          {"url", history::kept_source(source_.database, commit.commit).url},
           {"subject", commit.subject},
           {"byline", dotted({within.empty() ? "" : "In the submodule " + within, commit.author, commit.date,
-                             commit.files.empty() ? "" : report::files_text(commit.files)})}};
+                             commit.files.empty() ? "" : files_text(commit.files)})}};
 }
 
-View ResultView::finding_charts(const report::Finding& finding,
-                                std::span<const report::Point> measured) const {
+View ResultView::finding_charts(const Finding& finding, std::span<const Point> measured) const {
   const auto& change = finding.cases.front();
   auto pair = runs_.confirming(finding);
   for (auto& runs : pair) {
     const bool is_last = &runs == &pair.back();
     auto& revision = runs.revision;
-    const auto* role = finding.commit ? (is_last ? "culprit " : "parent ") : (is_last ? "after " : "before ");
-    revision = {finding.suspects.empty() && !revision.toolchain.empty() ? revision.toolchain
-                                                                        : role + short_hash(revision.commit)};
+    const auto* role =
+        finding.commit() ? (is_last ? "culprit " : "parent ") : (is_last ? "after " : "before ");
+    const bool by_toolchain = finding.suspects().empty() && !revision.toolchain.empty();
+    revision = {.name = by_toolchain ? revision.toolchain : role + short_hash(revision.commit)};
   }
-  const long suspects = std::ssize(finding.suspects.empty() ? finding.toolchain_suspects : finding.suspects);
-  const auto label = finding.commit ? short_hash(*finding.commit)
-                                    : finding.toolchain.value_or(count_of(suspects, "suspect"));
+  const auto suspects = finding.suspects().empty() ? finding.toolchain_suspects() : finding.suspects();
+  const auto label = finding.commit()       ? short_hash(*finding.commit())
+                     : suspects.size() == 1 ? suspects.front()
+                                            : count_of(std::ssize(suspects), "suspect");
   return without_nulls(View::array({range_chart(change, runs_.along_range(finding, measured), label),
                                     runs_chart(change, pair, "The fresh runs that confirmed it")}));
 }
 
-View ResultView::changes(const std::vector<CaseChange>& cases, const std::string& before,
-                         const std::string& after) const {
+View ResultView::changes(const Changes& cases, const std::string& before, const std::string& after) const {
   const auto same = std::ranges::find_if_not(cases, has_moved);
   const bool folds = cases.end() - same > static_cast<long>(most_unfolded);
   auto tables = View::array();
@@ -184,33 +177,32 @@ View ResultView::changes(const std::vector<CaseChange>& cases, const std::string
   return tables;
 }
 
-View ResultView::change_rows(std::span<const CaseChange> cases, const std::vector<CaseChange>& among) const {
+View ResultView::change_rows(std::span<const CaseChange> cases, const Changes& among) const {
   const IntervalAxis axis(among);
   return each(cases, [&](const CaseChange& change) {
-    return View{{"label", report::case_label(change, among)},
+    return View{{"label", case_label(change, among)},
                 {"address", address_of(change)},
-                {"before", report::level_text(change, change.before)},
-                {"after", report::level_text(change, change.after)},
-                {"change", change.ratio ? report::change_text(change) : ""},
-                {"interval", report::interval_text(change)},
+                {"before", level_text(change, change.before)},
+                {"after", level_text(change, change.after)},
+                {"change", change.ratio ? change_text(change) : ""},
+                {"interval", interval_text(change)},
                 {"bar", axis.bar(change)},
-                {"verdict", report::name_of(change.verdict)},
-                {"verdict_text", report::verdict_text(change)}};
+                {"verdict", name_of(change.verdict)},
+                {"verdict_text", verdict_text(change)}};
   });
 }
 
-View ResultView::runs_charts(const std::vector<CaseChange>& cases, const report::Revision& before,
-                             const report::Revision& after) const {
+View ResultView::runs_charts(const Changes& cases, const Revision& before, const Revision& after) const {
   auto charts = View::array();
   for (const auto& change : cases) {
     if (charts.size() == most_charts || (!charts.empty() && !has_moved(change))) break;
     charts.push_back(
-        runs_chart(change, runs_.side_by_side(change, before, after), report::case_label(change, cases)));
+        runs_chart(change, runs_.side_by_side(change, before, after), case_label(change, cases)));
   }
   return without_nulls(charts);
 }
 
-View ResultView::range_charts(const CaseChange& change, std::span<const report::Point> measured) const {
+View ResultView::range_charts(const CaseChange& change, std::span<const Point> measured) const {
   return without_nulls(View::array({range_chart(change, runs_.widest_search(change, measured), "")}));
 }
 

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "db/history.hpp"
-#include "report/job_result.hpp"
+#include "report/page.hpp"
 #include "web/job_runs.hpp"
 #include "web/source.hpp"
+#include "wording/job_result.hpp"
 
 namespace culprit::web {
 
@@ -16,30 +17,25 @@ namespace culprit::web {
 class ResultView {
  public:
   // Both must outlive this.
-  ResultView(const Source& source, const report::JobRecord& record);
+  ResultView(const Source& source, const JobRecord& record);
 
   // For finding.html. `measured` places the commits of its range.
-  [[nodiscard]] View finding(const report::Finding& finding, std::span<const report::Point> measured) const;
+  [[nodiscard]] View finding(const Finding& finding, std::span<const Point> measured) const;
 
   // For changes.html: the cases that moved, and then the others, folded away if they are many.
-  [[nodiscard]] View changes(const std::vector<report::CaseChange>& cases, const std::string& before,
-                             const std::string& after) const;
+  [[nodiscard]] View changes(const Changes& cases, const std::string& before, const std::string& after) const;
 
   // For charts.html: the runs of the leading cases on both revisions.
-  [[nodiscard]] View runs_charts(const std::vector<report::CaseChange>& cases, const report::Revision& before,
-                                 const report::Revision& after) const;
+  [[nodiscard]] View runs_charts(const Changes& cases, const Revision& before, const Revision& after) const;
 
   // For charts.html: one case along a range in which nobody is blamed.
-  [[nodiscard]] View range_charts(const report::CaseChange& change,
-                                  std::span<const report::Point> measured) const;
+  [[nodiscard]] View range_charts(const CaseChange& change, std::span<const Point> measured) const;
 
  private:
-  [[nodiscard]] View suspect(const report::CommitSummary& commit, const std::string& within) const;
-  [[nodiscard]] View finding_charts(const report::Finding& finding,
-                                    std::span<const report::Point> measured) const;
-  [[nodiscard]] View change_rows(std::span<const report::CaseChange> cases,
-                                 const std::vector<report::CaseChange>& among) const;
-  [[nodiscard]] std::string address_of(const report::CaseChange& change) const;
+  [[nodiscard]] View suspect(const CommitSummary& commit, const std::string& within) const;
+  [[nodiscard]] View finding_charts(const Finding& finding, std::span<const Point> measured) const;
+  [[nodiscard]] View change_rows(std::span<const CaseChange> cases, const Changes& among) const;
+  [[nodiscard]] std::string address_of(const CaseChange& change) const;
 
   const Source& source_;
   JobRuns runs_;
@@ -47,8 +43,7 @@ class ResultView {
 };
 
 // For explanation.html. `cases` holds those that are explained.
-[[nodiscard]] View explanations_view(const std::vector<report::Explanation>& explanations,
-                                     const std::vector<report::CaseChange>& cases);
+[[nodiscard]] View explanations_view(const std::vector<Explanation>& explanations, const Changes& cases);
 
 // For figures.html: one of the terminal's tables, with a heading and then rows of a name and figures.
 [[nodiscard]] View figures_view(const std::vector<report::Row>& rows);

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "bisect/statistics/numbers.hpp"
 #include "db/commits.hpp"
-#include "jobs/sources.hpp"
+#include "history/sources.hpp"
 #include "web/job_runs.hpp"
 #include "web/views.hpp"
 
@@ -17,15 +17,15 @@ namespace {
 constexpr std::size_t most_columns = 3;
 constexpr std::size_t log_lines = 20;
 
-using Revisions = std::vector<report::RevisionEvidence>;
+using Revisions = std::vector<RevisionEvidence>;
 
 struct Column {
-  report::CaseRuns name;
+  CaseRuns name;
   std::optional<double> first;  // the median of the first revision that has the case
 };
 
 // A record has commits by their dates, but the toolchains of one by their names.
-Revisions in_order(Revisions revisions, std::span<const report::Point> measured) {
+Revisions in_order(Revisions revisions, std::span<const Point> measured) {
   if (measured.empty() || !measured.front().toolchain) return revisions;
   std::ranges::stable_sort(revisions, {}, [&](const auto& one) {
     return position_in(measured, one.commit, one.toolchain).value_or(LONG_MAX);
@@ -45,18 +45,18 @@ void add_column(std::vector<Column>& columns, const auto& one) {
     columns.push_back({{one.workload, one.name, one.metric, one.unit}});
 }
 
-std::optional<double> median_in(const report::RevisionEvidence& revision, const Column& column) {
+std::optional<double> median_in(const RevisionEvidence& revision, const Column& column) {
   const auto runs =
       std::ranges::find_if(revision.cases, [&](const auto& one) { return is_one_case(one, column.name); });
   return runs == revision.cases.end() ? std::nullopt : std::optional(bisect::median(runs->values));
 }
 
-std::vector<Column> columns_of(const Revisions& revisions, const std::vector<report::Finding>& findings,
-                               const std::vector<report::CaseChange>& cases) {
+std::vector<Column> columns_of(const Revisions& revisions, const std::vector<Finding>& findings,
+                               const Changes& cases) {
   std::vector<Column> columns;
   for (const auto& finding : findings) add_column(columns, finding.cases.front());
   for (const auto& change : cases) {
-    if (columns.empty() || change.verdict != report::Verdict::same) add_column(columns, change);
+    if (columns.empty() || change.verdict != Verdict::same) add_column(columns, change);
   }
   const bool is_chosen = !columns.empty();
   for (const auto& revision : revisions) {
@@ -70,15 +70,15 @@ std::vector<Column> columns_of(const Revisions& revisions, const std::vector<rep
   return columns;
 }
 
-View cell_view(const report::RevisionEvidence& revision, const Column& column, bool is_first) {
+View cell_view(const RevisionEvidence& revision, const Column& column, bool is_first) {
   const auto median = median_in(revision, column);
   const bool compares = median && column.first > 0 && !is_first;
-  return {{"label", report::case_label(column.name.name, column.name.metric)},
-          {"value", median ? report::format_value(*median, column.name.unit) : ""},
-          {"change", compares ? report::format_ratio(*median / *column.first) : ""}};
+  return {{"label", case_label(column.name.name, column.name.metric)},
+          {"value", median ? format_value(*median, column.name.unit) : ""},
+          {"change", compares ? format_ratio(*median / *column.first) : ""}};
 }
 
-View role_view(const report::RevisionEvidence& revision, const std::vector<report::Finding>& findings) {
+View role_view(const RevisionEvidence& revision, const std::vector<Finding>& findings) {
   const auto role = [](const std::string& word, const char* tone, bool blamed) {
     return View{{"role", word}, {"tone", tone}, {"blamed", blamed}};
   };
@@ -87,40 +87,38 @@ View role_view(const report::RevisionEvidence& revision, const std::vector<repor
   const bool blamed = finding != findings.end();
   if (!revision.built) return role("does not build", "unsure", blamed);
   if (blamed)
-    return role(finding->commit || finding->toolchain ? "culprit" : "suspect",
-                finding->direction == report::Direction::regression ? "slower" : "faster", true);
+    return role(finding->commit() || finding->toolchain_suspects().size() == 1 ? "culprit" : "suspect",
+                finding->direction == Direction::regression ? "slower" : "faster", true);
   return role(revision.failed_runs > 0 ? count_of(revision.failed_runs, "failed run") : "", "unsure", false);
 }
 
 }  // namespace
 
-View revisions_view(const Source& source, const report::JobRecord& record,
-                    const std::vector<report::Finding>& findings,
-                    const std::vector<report::CaseChange>& cases, std::span<const report::Point> measured) {
+View revisions_view(const Source& source, const JobRecord& record, const std::vector<Finding>& findings,
+                    const Changes& cases, std::span<const Point> measured) {
   if (record.evidence.empty()) return {};
   const auto revisions = in_order(record.evidence, measured);
   const auto columns = columns_of(revisions, findings, cases);
-  const auto forge = jobs::kept_forge(source.database);
-  const auto row_of = [&](const report::RevisionEvidence& revision) {
+  const auto forge = history::kept_forge(source.database);
+  const auto row_of = [&](const RevisionEvidence& revision) {
     const bool is_first = &revision == &revisions.front();
     const bool is_private = !db::find_commit(source.database, revision.commit).value_or(db::Commit{}).time;
     auto row = role_view(revision, findings);
-    row.update(
-        {{"name", report::revision_label({.commit = revision.commit, .toolchain = revision.toolchain})},
-         {"url", forge.empty() || is_private ? "" : forge + revision.commit},
-         {"subject", revision.subject},
-         {"private", is_private},
-         {"log", revision.built ? "" : last_lines(revision.log, log_lines)},
-         {"runs", revision.runs},
-         {"cells",
-          each(columns, [&](const Column& column) { return cell_view(revision, column, is_first); })}});
+    row.update({{"name", revision_label({.commit = revision.commit, .toolchain = revision.toolchain})},
+                {"url", forge.empty() || is_private ? "" : forge + revision.commit},
+                {"subject", revision.subject},
+                {"private", is_private},
+                {"log", revision.built ? "" : last_lines(revision.log, log_lines)},
+                {"runs", revision.runs},
+                {"cells", each(columns, [&](const Column& column) {
+                   return cell_view(revision, column, is_first);
+                 })}});
     return row;
   };
-  return {{"columns", each(columns,
-                           [](const Column& column) {
-                             return report::case_label(column.name.name, column.name.metric);
-                           })},
-          {"rows", each(revisions, row_of)}};
+  return {
+      {"columns",
+       each(columns, [](const Column& column) { return case_label(column.name.name, column.name.metric); })},
+      {"rows", each(revisions, row_of)}};
 }
 
 }  // namespace culprit::web

@@ -10,9 +10,8 @@ namespace culprit::web {
 
 // For revisions.html: all that a job built, with a column for each of the first few `cases`, or else for
 // the first few that it ran. `measured` orders the toolchains of a commit. Null if it built nothing.
-[[nodiscard]] View revisions_view(const Source& source, const report::JobRecord& record,
-                                  const std::vector<report::Finding>& findings,
-                                  const std::vector<report::CaseChange>& cases,
-                                  std::span<const report::Point> measured);
+[[nodiscard]] View revisions_view(const Source& source, const JobRecord& record,
+                                  const std::vector<Finding>& findings, const Changes& cases,
+                                  std::span<const Point> measured);
 
 }  // namespace culprit::web

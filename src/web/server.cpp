@@ -12,11 +12,11 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "db/error.hpp"
-#include "report/json.hpp"
 #include "web/addresses.hpp"
 #include "web/api.hpp"
 #include "web/pages.hpp"
 #include "web/site.hpp"
+#include "wording/json.hpp"
 
 namespace culprit::web {
 namespace {
@@ -42,8 +42,7 @@ std::string without_port(const std::string& host) {
 void refuse(const httplib::Request& request, httplib::Response& response, int status,
             const std::string& message, const std::string& hint) {
   response.status = status;
-  if (request.path.starts_with(api_prefix))
-    return response.set_content(report::error_json(message, hint), json_type);
+  if (request.path.starts_with(api_prefix)) return response.set_content(error_json(message, hint), json_type);
   response.set_content(problem_page(request.path.substr(request.path.empty() ? 0 : 1), message, hint),
                        html_type);
 }

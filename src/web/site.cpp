@@ -6,7 +6,8 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "db/jobs.hpp"
-#include "jobs/workspace.hpp"
+#include "engine/workspace.hpp"
+#include "history/state.hpp"
 #include "web/addresses.hpp"
 #include "web/pages.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 db::Database open(const config::Config& config) {
-  return db::Database::open_read_only(jobs::database_file(config));
+  return db::Database::open_read_only(history::database_file(config));
 }
 
 bool is_ours(const fs::path& page) {
@@ -36,7 +37,7 @@ void remove_stale_pages(const fs::path& folder, const std::set<fs::path>& curren
 
 }  // namespace
 
-report::WrittenPages write_pages(const config::Config& config, const fs::path& folder) {
+WrittenPages write_pages(const config::Config& config, const fs::path& folder) {
   const auto overview = folder / overview_address;
   if (fs::exists(overview) && !is_ours(overview)) {
     throw Error(overview.string() + " is not one of Culprit's pages, and would be lost",

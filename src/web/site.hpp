@@ -12,7 +12,7 @@ namespace culprit::web {
 
 // Writes every page and its assets, the overview last, and removes those of cases that are gone. Other files
 // in the folder stay as they are, and an index.html that is not ours is an error.
-report::WrittenPages write_pages(const config::Config& config, const std::filesystem::path& folder);
+WrittenPages write_pages(const config::Config& config, const std::filesystem::path& folder);
 
 // Writes one job's page as a file that needs no other. An empty number names the latest job.
 void write_job_page(const config::Config& config, const std::string& number,

@@ -4,28 +4,27 @@
 
 #include "base/text.hpp"
 #include "db/history.hpp"
-#include "jobs/nightly/alerts.hpp"
+#include "watch/nightly/alerts.hpp"
 #include "web/addresses.hpp"
 #include "web/pages.hpp"
 #include "web/views.hpp"
+#include "wording/alerts.hpp"
 
 namespace culprit::web {
 namespace {
-
-using report::AlertState;
 
 constexpr int latest_jobs = 4;
 // A change of the machine is never closed, so it leads the page only while it is news.
 constexpr std::chrono::days news_lasts{7};
 
-View alert_view(const report::Alert& alert) {
+View alert_view(const Alert& alert) {
   constexpr std::array tones{"slower", "faster", "same", "unsure"};
-  const auto& suspects = alert.cause.finding.details;
+  const auto& suspects = alert.cause.finding.details();
   const bool named = alert.commit && !suspects.empty();
-  return {{"state", report::name_of(alert.state)},
+  return {{"state", name_of(alert.state)},
           {"tone", tones.at(static_cast<std::size_t>(alert.state))},
           {"address", alert.job > 0 ? job_address(alert.job) : ""},
-          {"answer", report::headline(alert)},
+          {"answer", headline(alert)},
           {"subject", named ? short_hash(*alert.commit) + " " + suspects.front().subject
                             : join(alert.differences, "; ")},
           {"byline", dotted({named ? suspects.front().author : "", fmt::format("alert {}", alert.id),
@@ -40,10 +39,10 @@ std::string summary_text(long open, bool is_watched) {
 }  // namespace
 
 View status_view(const Source& source) {
-  auto alerts = jobs::list_alerts(source.database).alerts;
+  auto alerts = watch::list_alerts(source.database).alerts;
   std::ranges::reverse(alerts);
-  const auto is_open = [](const report::Alert& alert) { return alert.state == AlertState::open; };
-  const auto is_news = [since = day_text(db::now() - news_lasts)](const report::Alert& alert) {
+  const auto is_open = [](const Alert& alert) { return alert.state == AlertState::open; };
+  const auto is_news = [since = day_text(now() - news_lasts)](const Alert& alert) {
     return alert.state == AlertState::environment && alert.opened >= since;
   };
   const auto closed = std::ranges::stable_partition(std::ranges::stable_partition(alerts, is_open), is_news);

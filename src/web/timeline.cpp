@@ -7,9 +7,9 @@
 #include "base/text.hpp"
 #include "config/case_policy.hpp"
 #include "db/jobs.hpp"
-#include "jobs/steps.hpp"
-#include "report/job_result.hpp"
-#include "report/words.hpp"
+#include "history/steps.hpp"
+#include "wording/job_result.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::web {
 namespace {
@@ -18,9 +18,7 @@ namespace {
 constexpr long same_place = 2;
 
 // As a job's result names it.
-const std::string& name_of(const db::Testbed& testbed) {
-  return testbed.gpu.empty() ? testbed.cpu : testbed.gpu;
-}
+const std::string& name_of(const Testbed& testbed) { return testbed.gpu.empty() ? testbed.cpu : testbed.gpu; }
 
 }  // namespace
 
@@ -28,17 +26,19 @@ Timelines::Timelines(const Source& source)
     : config_(source.config), series_(db::list_series(source.database)), history_(source.database) {
   deciding_ = std::ranges::count_if(series_, [&](const auto& series) { return decides(series); });
   for (const auto& job : db::list_jobs(source.database)) {
-    const auto [testbed, findings] = report::findings_in(job.result);
+    const auto [testbed, findings] = findings_in(job.result);
     for (const auto& finding : findings) {
       for (const auto& change : finding.cases) {
         blames_.emplace(CaseKey{testbed, change.workload, change.name, change.metric},
-                        Blame{job.id, finding.suspects, change});
+                        Blame{job.id, finding.suspects(), change});
       }
     }
   }
 }
 
-bool Timelines::decides(const db::Series& series) const { return jobs::policy_of(config_, series).decides; }
+bool Timelines::decides(const db::Series& series) const {
+  return history::policy_of(config_, series).decides;
+}
 
 Timeline Timelines::read(const db::Series& series, std::size_t newest) {
   Timeline timeline{history_.points(series)};
@@ -104,8 +104,8 @@ void Timelines::add_findings(const db::Series& series, Timeline& timeline) const
 }
 
 void Timelines::add_steps(const db::Series& series, Timeline& timeline) const {
-  for (const auto& step : jobs::find_steps(config_, series, timeline.points, deciding_)) {
-    const auto verdict = step.worse ? report::Verdict::slower : report::Verdict::faster;
+  for (const auto& step : history::find_steps(config_, series, timeline.points, deciding_)) {
+    const auto verdict = step.worse ? Verdict::slower : Verdict::faster;
     const bool is_known = std::ranges::any_of(timeline.marks, [&](const Mark& mark) {
       return mark.kind == Mark::Kind::finding && mark.verdict == verdict &&
              std::abs(static_cast<long>(mark.point) - static_cast<long>(step.point)) <= same_place;
@@ -123,15 +123,15 @@ void Timelines::add_environment_changes(Timeline& timeline) const {
     timeline.marks.push_back(
         {.kind = Mark::Kind::environment,
          .point = point,
-         .note = jobs::difference(setup_of(points[point - 1]), setup_of(points[point]))});
+         .note = history::difference(setup_of(points[point - 1]), setup_of(points[point]))});
   }
 }
 
 std::string change_text(const Mark& mark, const db::Series& series) {
   if (mark.kind == Mark::Kind::environment) return "environment";
-  const bool worse = mark.verdict == report::Verdict::slower;
+  const bool worse = mark.verdict == Verdict::slower;
   const std::string word = series.unit == "s" ? (worse ? "slower" : "faster") : (worse ? "worse" : "better");
-  return mark.ratio ? report::format_ratio(*mark.ratio) + " " + word : word;
+  return mark.ratio ? format_ratio(*mark.ratio) + " " + word : word;
 }
 
 }  // namespace culprit::web

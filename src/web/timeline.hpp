@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "db/history.hpp"
-#include "report/results.hpp"
+#include "model/results.hpp"
 #include "web/source.hpp"
 
 namespace culprit::web {
@@ -20,7 +20,7 @@ struct Mark {
 
   Kind kind = Kind::step;
   std::size_t point = 0;  // the first at the new level
-  report::Verdict verdict = report::Verdict::same;
+  Verdict verdict = Verdict::same;
   std::optional<double> ratio;
   std::string note;
   std::optional<db::Id> job;
@@ -55,7 +55,7 @@ class Timelines {
   struct Blame {
     db::Id job = 0;
     std::vector<std::string> suspects;
-    report::CaseChange change;
+    CaseChange change;
   };
   using CaseKey = std::tuple<std::string, std::string, std::string, std::string>;
 

@@ -6,24 +6,24 @@
 
 #include "base/duration.hpp"
 #include "base/text.hpp"
-#include "jobs/daemon/job_list.hpp"
 #include "report/history.hpp"
-#include "report/job_result.hpp"
+#include "watch/daemon/job_list.hpp"
 #include "web/addresses.hpp"
+#include "wording/job_result.hpp"
 
 namespace culprit::web {
 namespace {
 
-std::tm utc(db::Time time) { return fmt::gmtime(std::chrono::system_clock::to_time_t(time)); }
+std::tm utc(Time time) { return fmt::gmtime(std::chrono::system_clock::to_time_t(time)); }
 
 // A word, and the style sheet's class for it.
-std::pair<std::string, std::string> badge_of(const std::string& state, const report::JobResult& result) {
+std::pair<std::string, std::string> badge_of(const std::string& state, const JobResult& result) {
   if (state == "running" || state == "queued") return {state, "active"};
   if (state != "done") return {state, state == "cancelled" ? "same" : "unsure"};
-  const auto verdict = report::verdict_of(result);
+  const auto verdict = verdict_of(result);
   if (!verdict) return {"done", "same"};
-  const std::string tone(report::name_of(*verdict));
-  return {verdict == report::Verdict::unsure ? "not sure" : tone, tone};
+  const std::string tone(name_of(*verdict));
+  return {verdict == Verdict::unsure ? "not sure" : tone, tone};
 }
 
 }  // namespace
@@ -38,19 +38,17 @@ std::string dotted(const std::vector<std::string>& parts) {
 
 std::string commit_name(const db::Commit& commit) { return report::commit_label({.hash = commit.hash}); }
 
-std::string day_text(const std::optional<db::Time>& time) {
-  return time ? fmt::format("{:%F}", utc(*time)) : "";
-}
+std::string day_text(const std::optional<Time>& time) { return time ? fmt::format("{:%F}", utc(*time)) : ""; }
 
 std::string css_percent(double fraction) { return fmt::format("{:.2f}", 100 * fraction); }
 
-double charted(double value, const report::Scale& scale) {
+double charted(double value, const Scale& scale) {
   return parse_number(fmt::format("{:.6g}", value / scale.size)).value_or(0);
 }
 
 View job_summary(const Source& source, const db::Job& job) {
-  const auto summary = jobs::summarise(job, config::state_folder(source.config));
-  const auto [word, tone] = badge_of(summary.state, report::read_result(job.kind, job.result));
+  const auto summary = watch::summarise(job, config::state_folder(source.config));
+  const auto [word, tone] = badge_of(summary.state, read_result(job.kind, job.result));
   return {{"job", job.id},
           {"kind", job.kind == "table" ? "compare" : job.kind},
           {"address", job_address(job.id)},

@@ -9,8 +9,8 @@
 
 #include "db/jobs.hpp"
 #include "db/records.hpp"
-#include "report/words.hpp"
 #include "web/source.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::web {
 
@@ -28,13 +28,13 @@ View each(const auto& items, const auto& view_of) {
 [[nodiscard]] std::string commit_name(const db::Commit& commit);
 
 // "2026-03-14", or nothing.
-[[nodiscard]] std::string day_text(const std::optional<db::Time>& time);
+[[nodiscard]] std::string day_text(const std::optional<Time>& time);
 
 // A fraction as a CSS percentage, without its sign.
 [[nodiscard]] std::string css_percent(double fraction);
 
 // A value in the scale's unit, rounded to what a chart can show.
-[[nodiscard]] double charted(double value, const report::Scale& scale);
+[[nodiscard]] double charted(double value, const Scale& scale);
 
 // A job in one line: its number, its answer, and a badge.
 [[nodiscard]] View job_summary(const Source& source, const db::Job& job);

@@ -23,7 +23,7 @@ TEST(Search, NamesTheCommitThatMadeAQuietKernelSlowerWithTheFewestBuilds) {
   const Change& change = conclusion.findings[0].cases.at(0);
   EXPECT_THAT(change.ratio, Optional(DoubleNear(1.07, 0.01)));
   EXPECT_THAT(change.interval, Optional(Holds(1.07)));
-  EXPECT_EQ(conclusion.ends.at(0).verdict, Verdict::slower);
+  EXPECT_EQ(conclusion.cases.at(0).verdict, Verdict::slower);
   EXPECT_THAT(conclusion.unexplained, IsEmpty());
   EXPECT_THAT(conclusion.caveats, IsEmpty());
   EXPECT_EQ(lab.builds, 10);  // the ends, six halvings and one fresh pair

@@ -4,5 +4,5 @@ set_source_files_properties(slurm_test.cpp PROPERTIES COMPILE_DEFINITIONS CLUSTE
 set_source_files_properties(install_test.cpp PROPERTIES COMPILE_DEFINITIONS BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(cli_tests fake_nvml)
 target_compile_definitions(cli_tests PRIVATE FAKE_DRIVER="$<TARGET_FILE_DIR:fake_nvml>"
-                           RECORDINGS="${PROJECT_SOURCE_DIR}/tests/gpu/recordings")
+                           RECORDINGS="${PROJECT_SOURCE_DIR}/tests/explain/recordings")
 set_source_files_properties(deaths_test.cpp PROPERTIES COMPILE_DEFINITIONS KILL_TEST="${PROJECT_SOURCE_DIR}/scripts/kill-test")

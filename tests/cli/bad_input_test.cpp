@@ -3,8 +3,8 @@
 
 #include "base/files.hpp"
 #include "report/job_record.hpp"
-#include "report/json.hpp"
 #include "support/project.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -23,7 +23,7 @@ class BadInput : public testing::Test, protected test::Project {
     const auto done = run("CUDA_VISIBLE_DEVICES= culprit " + arguments + " --json");
     EXPECT_EQ(done.code, 2) << arguments;
     EXPECT_THAT(done.err, HasSubstr("error: "));
-    const auto error = report::from_json<report::Failure>(done.out).error;
+    const auto error = from_json<Failure>(done.out).error;
     EXPECT_THAT(error.message, HasSubstr(cause));
     EXPECT_THAT(error.hint, HasSubstr(hint));
     return error.message;

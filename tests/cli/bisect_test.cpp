@@ -4,14 +4,14 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/json.hpp"
-#include "report/results.hpp"
+#include "model/results.hpp"
 #include "support/project.hpp"
+#include "wording/caveats.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
 
-using report::Outcome;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -29,15 +29,15 @@ class Bisect : public testing::Test, protected test::Project {
     return fmt::format("culprit bisect {} HEAD --seed 1 {}", commits.front(), flags);
   }
 
-  report::BisectResult bisect(int expected_code, const std::string& flags = "--run 'cat timings'") const {
+  BisectResult bisect(int expected_code, const std::string& flags = "--run 'cat timings'") const {
     const auto done = run(command("--json " + flags));
     EXPECT_EQ(done.code, expected_code) << done.err << done.out;
-    return report::from_json<report::BisectResult>(done.out);
+    return from_json<BisectResult>(done.out);
   }
 
-  static std::vector<std::string> suspects(const report::BisectResult& result) {
+  static std::vector<std::string> suspects(const BisectResult& result) {
     EXPECT_EQ(result.findings.size(), 1U);
-    return result.findings.empty() ? std::vector<std::string>{} : result.findings.front().suspects;
+    return result.findings.empty() ? std::vector<std::string>{} : result.findings.front().suspects();
   }
 };
 
@@ -54,7 +54,7 @@ TEST_F(Bisect, NamesTheCommitAndLeavesTheRepositoryAsItWas) {
   const auto& change = result.findings.at(0).cases.at(0);
   EXPECT_EQ(change.name, "copy");
   EXPECT_NEAR(change.ratio.value(), 1.5, 1e-9);
-  EXPECT_EQ(result.findings[0].direction, report::Direction::regression);
+  EXPECT_EQ(result.findings[0].direction, Direction::regression);
   EXPECT_EQ(run(fingerprint).out, before);
 }
 
@@ -104,8 +104,8 @@ TEST_F(Bisect, EqualEndsAreNoChange) {
 TEST_F(Bisect, AFallInARateIsARegression) {
   add_commits(8, [](int i) { return i < 3 ? "decode 200 tok/s" : "decode 150 tok/s"; });
   const auto finding = bisect(0).findings.at(0);
-  EXPECT_EQ(finding.commit, commits[3]);
-  EXPECT_EQ(finding.direction, report::Direction::regression);
+  EXPECT_EQ(finding.commit(), commits[3]);
+  EXPECT_EQ(finding.direction, Direction::regression);
   EXPECT_NEAR(finding.cases.at(0).ratio.value(), 0.75, 1e-9);
 }
 
@@ -181,9 +181,9 @@ TEST_F(Bisect, ASpentBudgetGivesTheCommandThatGoesOn) {
 TEST_F(Bisect, ACommandThatReportsNothingIsTimedAsAWhole) {
   slower_from(99, 2);
   const auto done = run("culprit run --run true --json");
-  const auto result = report::from_json<report::RunResult>(done.out);
+  const auto result = from_json<RunResult>(done.out);
   EXPECT_EQ(result.revisions.at(0).cases.at(0).unit, "s");
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("whole command was timed")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("whole command was timed")));
 }
 
 }  // namespace

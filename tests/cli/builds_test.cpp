@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/json.hpp"
-#include "report/results.hpp"
+#include "model/results.hpp"
 #include "support/project.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -27,10 +27,10 @@ class Builds : public testing::Test, protected test::Project {
     return run("culprit " + arguments + " --config ../config.yaml");
   }
 
-  report::BisectResult bisect(const std::string& flags = "") const {
+  BisectResult bisect(const std::string& flags = "") const {
     const auto done = culprit(fmt::format("bisect {} HEAD --seed 1 --json {}", commits.front(), flags));
     EXPECT_NE(done.code, 2) << done.err;
-    return report::from_json<report::BisectResult>(done.out);
+    return from_json<BisectResult>(done.out);
   }
 };
 
@@ -38,7 +38,7 @@ TEST_F(Builds, IncrementalBuildsReuseCheckoutsAndTheBlamedPairIsClean) {
   slower_from(21, 32);
   configure(R"(  incremental: true
   command: echo $(cat number) $(test -e built && echo reused || echo clean) >>$NOTES/builds; cp timings built)");
-  EXPECT_EQ(bisect().findings.at(0).commit, commits[21]);
+  EXPECT_EQ(bisect().findings.at(0).commit(), commits[21]);
   EXPECT_THAT(read_file(folder / "builds"),
               testing::AllOf(HasSubstr("reused"), HasSubstr("20 clean"), HasSubstr("21 clean")));
 }
@@ -47,34 +47,34 @@ TEST_F(Builds, AMissedDependencyDoesNotMoveTheBlame) {
   slower_from(21, 32);
   configure("  incremental: true\n  command: test -e built || cp timings built");
   const auto result = bisect();
-  for (const auto& finding : result.findings) EXPECT_THAT(finding.suspects, testing::Contains(commits[21]));
-  EXPECT_NE(result.outcome, report::Outcome::no_change);
+  for (const auto& finding : result.findings) EXPECT_THAT(finding.suspects(), testing::Contains(commits[21]));
+  EXPECT_NE(result.outcome, Outcome::no_change);
 }
 
 TEST_F(Builds, ACommitThatFailsOnlyInAUsedCheckoutStillBuilds) {
   slower_from(5, 16);
   configure("  incremental: true\n  command: test ! -e built && cp timings built");
-  EXPECT_EQ(bisect().findings.at(0).commit, commits[5]);
+  EXPECT_EQ(bisect().findings.at(0).commit(), commits[5]);
 }
 
 TEST_F(Builds, AStragglerThatNoLongerMattersIsDropped) {
   slower_from(2, 32);
   configure("  command: n=$(cat number); test $n -lt 21 -o $n -gt 30 || sleep 1000; cp timings built");
-  EXPECT_EQ(bisect("--jobs 5").findings.at(0).commit, commits[2]);
+  EXPECT_EQ(bisect("--jobs 5").findings.at(0).commit(), commits[2]);
 }
 
 TEST_F(Builds, ABuildThatIsNoSlowerThanAnEndsIsWaitedFor) {
   slower_from(15, 16);
   configure(
       "  command: n=$(cat number); echo $n >>$NOTES/builds; test $n -lt 14 || sleep 2; cp timings built");
-  EXPECT_EQ(bisect("--jobs 3").findings.at(0).commit, commits[15]);
+  EXPECT_EQ(bisect("--jobs 3").findings.at(0).commit(), commits[15]);
   EXPECT_EQ(run("sort ../builds | uniq -d").out, "");
 }
 
 TEST_F(Builds, EndsThatAreAlikeDoNotWaitForTheFirstSplit) {
   slower_from(99, 32);
   configure("  command: n=$(cat number); test $n = 0 -o $n = 31 || sleep 1000; cp timings built");
-  EXPECT_EQ(bisect("--jobs 8").outcome, report::Outcome::no_change);
+  EXPECT_EQ(bisect("--jobs 8").outcome, Outcome::no_change);
 }
 
 TEST_F(Builds, ABrokenEndStopsTheBuildsBesideIt) {
@@ -100,9 +100,9 @@ TEST_F(Builds, StoredTimingsSayWhereToLookButNeverDecide) {
   import_step_at(9, "../right");
   import_step_at(25, "../wrong");
   const auto led = bisect("--state ../right");
-  EXPECT_EQ(led.findings.at(0).commit, commits[9]);
+  EXPECT_EQ(led.findings.at(0).commit(), commits[9]);
   EXPECT_LE(led.cost.builds, 5);
-  EXPECT_EQ(bisect("--state ../wrong").findings.at(0).commit, commits[9]);
+  EXPECT_EQ(bisect("--state ../wrong").findings.at(0).commit(), commits[9]);
 }
 
 TEST_F(Builds, GcRemovesBuildsAndKeepsTimings) {
@@ -120,7 +120,7 @@ class CompilerCache : public Builds {
   std::string levels(const std::string& flags = "") const {
     const auto done = culprit("run HEAD~2 HEAD~1 HEAD --runs 1 --json " + flags);
     std::string values;
-    for (const auto& revision : report::from_json<report::RunResult>(done.out).revisions) {
+    for (const auto& revision : from_json<RunResult>(done.out).revisions) {
       values += fmt::format("{} ", revision.cases.at(0).value);
     }
     return values + done.err.substr(0, done.code == 0 ? 0 : std::string::npos);

@@ -3,14 +3,14 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/json.hpp"
-#include "report/results.hpp"
+#include "model/results.hpp"
 #include "support/project.hpp"
+#include "wording/caveats.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
 
-using report::Verdict;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -21,10 +21,10 @@ class Compare : public testing::Test, protected test::Project {
     add_commits(3, [](int i) { return i < 2 ? "copy 1.00 ms\nold 1.00 ms" : "copy 2.00 ms\nnew 1.00 ms"; });
   }
 
-  report::CompareResult compare(const std::string& arguments, int expected_code) const {
+  CompareResult compare(const std::string& arguments, int expected_code) const {
     const auto done = run("culprit compare --run 'cat timings' --seed 1 --json " + arguments);
     EXPECT_EQ(done.code, expected_code) << done.err << done.out;
-    return report::from_json<report::CompareResult>(done.out);
+    return from_json<CompareResult>(done.out);
   }
 };
 
@@ -48,7 +48,7 @@ TEST_F(Compare, TheGateDoesNotPassWithNoCaseInCommon) {
 
 TEST_F(Compare, TheGateDoesNotPassARevisionThatBreaksAWorkloadButPassesOneThatMendsIt) {
   const std::string second = " --run 'grep -q 0 number && echo scan 1.00 ms'";
-  EXPECT_THAT(compare("HEAD~2 HEAD~1" + second, 3).caveats,
+  EXPECT_THAT(sentences_of(compare("HEAD~2 HEAD~1" + second, 3).caveats),
               ElementsAre("Left out the workload bench-2, which fails at HEAD~1."));
   EXPECT_EQ(compare("HEAD~1 HEAD~2" + second, 0).verdict, Verdict::same);
 }
@@ -60,7 +60,7 @@ TEST_F(Compare, ACasesOwnThresholdWinsOverTheGeneralOne) {
 
 TEST_F(Compare, AWorkloadWhoseCasesDoNotCountIsNotBroken) {
   const auto result = compare("HEAD~2 HEAD~1 --run 'echo scan 1.00 ms' --case scan", 0);
-  EXPECT_THAT(result.caveats, testing::IsEmpty());
+  EXPECT_THAT(sentences_of(result.caveats), testing::IsEmpty());
   EXPECT_EQ(run("culprit bisect HEAD~2 HEAD --run 'cat timings' --run 'echo scan 1.00 ms' --case scan").code,
             1);
 }
@@ -82,7 +82,7 @@ class RunCommand : public testing::Test, protected test::Project {
     const auto done = run("culprit run --run 'cat timings' --json " + arguments);
     EXPECT_EQ(done.code, 0) << done.err;
     std::vector<double> values;
-    for (const auto& revision : report::from_json<report::RunResult>(done.out).revisions) {
+    for (const auto& revision : from_json<RunResult>(done.out).revisions) {
       for (const auto& level : revision.cases) values.push_back(level.value);
     }
     return values;

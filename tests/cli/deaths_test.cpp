@@ -82,10 +82,11 @@ TEST_F(Deaths, AStateFolderThatWasHalfMadeIsStillHiddenFromGit) {
 }
 
 TEST_F(Deaths, AnEndThatFailedToBuildBeforeTheKillIsTriedAgain) {
-  on_build("-ge 2",
-           "test $(cat number) = 15 && test ! -e \"$HERE/once\" && touch \"$HERE/once\" && exit 1;" + killed);
+  on_build(
+      "-ge 2",
+      "test $(cat number) = 15 && { mkdir \"$HERE/once\" || mkdir \"$HERE/twice\"; } && exit 1;" + killed);
   EXPECT_EQ(run(bisect()).code, 128 + SIGKILL);
-  EXPECT_EQ(ask("SELECT count(*) FROM builds WHERE NOT ok"), "1");
+  EXPECT_EQ(ask("SELECT count(*) FROM builds WHERE NOT ok"), "2");
   expect_to_go_on();
 }
 

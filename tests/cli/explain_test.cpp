@@ -5,8 +5,9 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/json.hpp"
 #include "support/project.hpp"
+#include "wording/caveats.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -41,20 +42,20 @@ class Explain : public testing::Test, protected test::Project {
         RECORDINGS, FAKE_DRIVER, (folder / "bench.sh").string(), machine, arguments));
   }
 
-  report::BisectResult bisect(const std::string& flags = "", const std::string& when_traced = hand_in,
-                              const std::string& machine = "") const {
+  BisectResult bisect(const std::string& flags = "", const std::string& when_traced = hand_in,
+                      const std::string& machine = "") const {
     const auto done =
         culprit(fmt::format("bisect {} main --json {}", commits.front(), flags), when_traced, machine);
     EXPECT_EQ(done.code, 0) << done.err;
-    auto result = report::from_json<report::BisectResult>(done.out);
-    EXPECT_THAT(result.findings, ElementsAre(Field(&report::Finding::commit, commits[5])));
+    auto result = from_json<BisectResult>(done.out);
+    EXPECT_THAT(result.findings, ElementsAre(Field(&Finding::commit, commits[5])));
     return result;
   }
 };
 
 TEST_F(Explain, AFindingSaysWhyAndWhatItsRevertWinsBack) {
   const auto finding = bisect().findings.at(0);
-  EXPECT_THAT(finding.explanations.at(0).causes, ElementsAre(Field(&report::Cause::kind, "spills")));
+  EXPECT_THAT(finding.explanations.at(0).causes, ElementsAre(Field(&Cause::kind, "spills")));
   EXPECT_NEAR(finding.revert.value().recovered.value(), 1, 1e-9);
   const auto shown = run("culprit show").out;
   EXPECT_THAT(shown, HasSubstr("spills to local memory"));
@@ -66,14 +67,16 @@ TEST_F(Explain, WithoutAGpuABisectionDoesNothingMore) {
   const auto result = bisect("--state ../two", "exit 1", "CUDA_VISIBLE_DEVICES=");
   EXPECT_THAT(result.findings.at(0).explanations, IsEmpty());
   EXPECT_FALSE(result.findings.at(0).revert);
-  EXPECT_THAT(result.caveats, IsEmpty());
+  EXPECT_THAT(sentences_of(result.caveats), IsEmpty());
   EXPECT_EQ(result.cost.builds, plain.cost.builds);
 }
 
 TEST_F(Explain, AMissingOrFailingTracerCostsOnlyTheExplanation) {
-  EXPECT_THAT(bisect("", hand_in, "CULPRIT_TRACER=/nowhere").caveats, Contains(HasSubstr("has no tracer")));
-  EXPECT_THAT(bisect("", "exit 9").caveats, Contains(HasSubstr("failed: it exited with code 9")));
-  EXPECT_THAT(bisect("", "echo rubbish > \"$CULPRIT_TRACE/1.json\"").caveats,
+  EXPECT_THAT(sentences_of(bisect("", hand_in, "CULPRIT_TRACER=/nowhere").caveats),
+              Contains(HasSubstr("has no tracer")));
+  EXPECT_THAT(sentences_of(bisect("", "exit 9").caveats),
+              Contains(HasSubstr("failed: it exited with code 9")));
+  EXPECT_THAT(sentences_of(bisect("", "echo rubbish > \"$CULPRIT_TRACE/1.json\"").caveats),
               Contains(HasSubstr("cannot be read")));
 }
 
@@ -91,7 +94,7 @@ TEST_F(Explain, ARevertThatDoesNotBuildLeavesTheVerdict) {
 TEST_F(Explain, ANeighbourOnTheGpuIsWaitedForAndRecorded) {
   write_file(folder / "card/processes", "4242");
   const auto result = bisect("--gpu-wait 0.1s", hand_in, "FAKE_NVML_STATE=../card");
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("Another process was on the GPU")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("Another process was on the GPU")));
 }
 
 TEST_F(Explain, AnyTwoRevisionsCanBeExplained) {
@@ -115,7 +118,7 @@ TEST_F(Explain, ASpeedUpIsExplainedAsTheSlowdownOfGoingBack) {
 }
 
 TEST_F(Explain, AnInnocentPairGetsItsKernelsAndNoCause) {
-  const auto result = report::from_json<report::ExplainResult>(culprit("explain main~7 main~6 --json").out);
+  const auto result = from_json<ExplainResult>(culprit("explain main~7 main~6 --json").out);
   EXPECT_THAT(result.explanations, IsEmpty());
   EXPECT_THAT(result.traces.at(0).kernels.at(0).after.value().launches, testing::Gt(0));
   for (const std::string show : {"", "--markdown", "--html ../job.html >/dev/null; cat ../job.html"})

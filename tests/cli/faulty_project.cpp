@@ -5,9 +5,9 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "model/results.hpp"
 #include "report/job_record.hpp"
-#include "report/json.hpp"
-#include "report/results.hpp"
+#include "wording/json.hpp"
 
 namespace culprit::test {
 
@@ -46,15 +46,15 @@ std::string FaultyProject::bisect(const std::string& flags) const {
 
 void FaultyProject::expect_found(const ShellResult& done, int job) const {
   ASSERT_EQ(done.code, 0) << done.err << done.out;
-  const auto result = report::from_json<report::BisectResult>(done.out);
+  const auto result = from_json<BisectResult>(done.out);
   EXPECT_EQ(result.job, job);
   ASSERT_EQ(result.findings.size(), 1U);
-  EXPECT_EQ(result.findings.front().commit, commits[planted]);
+  EXPECT_EQ(result.findings.front().commit(), commits[planted]);
 }
 
 void FaultyProject::expect_error(const ShellResult& done, const std::string& cause, const std::string& hint) {
   ASSERT_EQ(done.code, 2) << done.err << done.out;
-  const auto error = report::from_json<report::Failure>(done.out).error;
+  const auto error = from_json<Failure>(done.out).error;
   EXPECT_THAT(error.message, HasSubstr(cause));
   EXPECT_THAT(error.hint, HasSubstr(hint)) << error.message;
 }

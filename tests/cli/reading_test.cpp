@@ -4,9 +4,10 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "report/json.hpp"
-#include "report/results.hpp"
+#include "model/results.hpp"
 #include "support/project.hpp"
+#include "wording/caveats.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -30,14 +31,13 @@ class Reading : public testing::Test, protected test::Project {
                            shell_quote(folder.path().string()), commits.front(), flags));
   }
 
-  report::BisectResult bisect(const std::string& flags = "") const {
-    return report::from_json<report::BisectResult>(try_bisect(flags).out);
+  BisectResult bisect(const std::string& flags = "") const {
+    return from_json<BisectResult>(try_bisect(flags).out);
   }
 
-  void expect_found(const report::BisectResult& result,
-                    report::Direction direction = report::Direction::regression) const {
+  void expect_found(const BisectResult& result, Direction direction = Direction::regression) const {
     ASSERT_EQ(result.findings.size(), 1U);
-    EXPECT_EQ(result.findings[0].commit, commits[planted]);
+    EXPECT_EQ(result.findings[0].commit(), commits[planted]);
     EXPECT_EQ(result.findings[0].direction, direction);
   }
 
@@ -75,8 +75,8 @@ TEST_F(Reading, AFallInARateOnStandardErrorIsTheRegressionWhateverTheWarmUpSays)
 
 TEST_F(Reading, TheUserPicksTheMetricAndItsDirection) {
   step("BenchmarkGet-2 9 50 ns/op 90 hits/op", "BenchmarkGet-2 9 50 ns/op 60 hits/op");
-  EXPECT_EQ(bisect("--run 'cat timings'").outcome, report::Outcome::no_change);
-  expect_found(bisect("--run 'cat timings' --metric 'hits*'"), report::Direction::improvement);
+  EXPECT_EQ(bisect("--run 'cat timings'").outcome, Outcome::no_change);
+  expect_found(bisect("--run 'cat timings' --metric 'hits*'"), Direction::improvement);
   expect_found(bisect("--run 'cat timings' --metric 'hits*' --better higher"));
   configure("cases: {'BenchmarkGet*': {metric: hits/op, better: higher}}");
   expect_found(bisect("--run 'cat timings'"));
@@ -111,15 +111,15 @@ TEST_F(Reading, AToolThatStopsByTimeGetsNoCaveatForItsNumberOfSamples) {
   const auto result =
       bisect(R"(--run 'cat timings; if [ -e again ]; then head -1 timings; fi; touch again')");
   expect_found(result);
-  EXPECT_THAT(result.caveats, testing::IsEmpty());
+  EXPECT_THAT(sentences_of(result.caveats), testing::IsEmpty());
 }
 
 TEST_F(Reading, ACaseThatChangesItsUnitOrItsSamplesIsReported) {
   step("copy 1.00 ms\nsize 5 apples", "copy 2.00 ms\ncopy 2.00 ms\nsize 9 pears");
   const auto result = bisect("--run 'cat timings'");
   expect_found(result);
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("size changes its unit")));
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("copy has 1 sample a run")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("size changes its unit")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("copy has 1 sample a run")));
 }
 
 TEST_F(Reading, ACaseThatVanishesBesideTheCulpritWidensTheAnswer) {
@@ -131,8 +131,8 @@ TEST_F(Reading, ACaseThatVanishesBesideTheCulpritWidensTheAnswer) {
   configure("workloads: [{run: 'grep -E {filter} -e ^none timings || cat timings', filter: '-e {name}'}]");
   const auto result = bisect();
   ASSERT_EQ(result.findings.size(), 1U);
-  EXPECT_THAT(result.findings[0].suspects, ElementsAre(commits[planted - 1], commits[planted]));
-  EXPECT_THAT(result.caveats,
+  EXPECT_THAT(result.findings[0].suspects(), ElementsAre(commits[planted - 1], commits[planted]));
+  EXPECT_THAT(sentences_of(result.caveats),
               Contains(HasSubstr("copy is missing from the output at " + short_hash(commits[planted - 1]))));
 }
 

@@ -4,9 +4,9 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "report/json.hpp"
-#include "report/results.hpp"
+#include "model/results.hpp"
 #include "support/project.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -52,7 +52,7 @@ TEST_F(Slurm, ABisectionOutlivesACancelledBuildAndACancelledRound) {
   if (done.code == cannot_start) GTEST_SKIP() << done.err;
 
   ASSERT_EQ(done.code, 0) << done.err;
-  EXPECT_EQ(report::from_json<report::BisectResult>(done.out).findings.at(0).commit, commits[3]);
+  EXPECT_EQ(from_json<BisectResult>(done.out).findings.at(0).commit(), commits[3]);
   EXPECT_THAT(done.err, testing::HasSubstr("A Slurm job ended without its result"));
   EXPECT_EQ(run("sort -u ../places").out, "build on cpu\nrun on gpu, GPU 0\n");
 }

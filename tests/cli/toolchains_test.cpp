@@ -3,14 +3,14 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/json.hpp"
 #include "report/revision_table.hpp"
 #include "support/project.hpp"
+#include "wording/caveats.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
 
-using report::Blame;
 using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -31,18 +31,18 @@ class Toolchains : public testing::Test, protected test::Project {
     write_file(repository.path() / "config.yaml", config);
   }
 
-  report::BisectResult bisect(const std::string& ends, int expected_code = 0) const {
+  BisectResult bisect(const std::string& ends, int expected_code = 0) const {
     const auto done = run("culprit bisect --json --seed 1 " + ends);
     EXPECT_EQ(done.code, expected_code) << done.err << done.out;
-    return report::from_json<report::BisectResult>(done.out);
+    return from_json<BisectResult>(done.out);
   }
 
   // Each finding's toolchain, or its commit's number.
-  std::vector<std::string> blamed(const report::BisectResult& result) const {
+  std::vector<std::string> blamed(const BisectResult& result) const {
     std::vector<std::string> names;
     for (const auto& finding : result.findings) {
       names.push_back(finding.toolchain.value_or(
-          std::to_string(std::ranges::find(commits, finding.commit) - commits.begin())));
+          std::to_string(std::ranges::find(commits, finding.commit()) - commits.begin())));
     }
     return names;
   }
@@ -61,8 +61,8 @@ TEST_F(Toolchains, OneCommitIsSearchedAlongTheList) {
   plant("100 + 30 * (T >= 5)");
   const auto result = bisect("main@v0 main@v7");
   ASSERT_THAT(blamed(result), ElementsAre("v5"));
-  EXPECT_THAT(result.findings[0].suspects, IsEmpty());
-  EXPECT_EQ(result.findings[0].commit, std::nullopt);
+  EXPECT_THAT(result.findings[0].suspects(), IsEmpty());
+  EXPECT_EQ(result.findings[0].commit(), std::nullopt);
   EXPECT_THAT(run("culprit show").out, HasSubstr("Found: the toolchain v5 made scan 30.0% slower"));
 }
 
@@ -76,7 +76,7 @@ TEST_F(Toolchains, OneThatDoesNotBuildWidensTheAnswer) {
   const auto result = bisect("main@v0 main@v7", 3);
   ASSERT_THAT(result.findings, SizeIs(1));
   EXPECT_EQ(result.findings[0].toolchain, std::nullopt);
-  EXPECT_THAT(result.findings[0].toolchain_suspects, ElementsAre("v4", "v5"));
+  EXPECT_THAT(result.findings[0].toolchain_suspects(), ElementsAre("v4", "v5"));
 }
 
 TEST_F(Toolchains, TheCodeAloneIsBlamed) {
@@ -112,7 +112,7 @@ TEST_F(Toolchains, OldCodeThatTheNewToolchainRefusesIsSearchedWithTheOld) {
   plant("100 + 30 * (N >= 3)", "[ $T -gt 3 ] && [ $N -lt 6 ]");
   const auto result = bisect("main~7@v0 main@v7");
   EXPECT_THAT(blamed(result), ElementsAre("3"));
-  EXPECT_THAT(result.caveats, testing::Contains(HasSubstr("main~7@v7 does not build or run")));
+  EXPECT_THAT(sentences_of(result.caveats), testing::Contains(HasSubstr("main~7@v7 does not build or run")));
 }
 
 TEST_F(Toolchains, EndsThatCannotBeCrossedBlameNobody) {
@@ -144,7 +144,7 @@ TEST_F(Toolchains, SeveralRevisionsShareOneTableWithTheWorstCaseFirst) {
   EXPECT_THAT(done.out,
               testing::ContainsRegex("v0 +v1 +v2 *\n  decode rate +100 tok/s +\\+0.00%~ +-50.0%\n  scan "));
 
-  const auto table = report::from_json<report::RevisionTable>(run("culprit show --json").out);
+  const auto table = from_json<RevisionTable>(run("culprit show --json").out);
   ASSERT_THAT(table.columns, SizeIs(2));
   EXPECT_THAT(table.columns[0].geometric_mean.value(), DoubleNear(1.0772, 1e-4));  // the cube root of 1.25
   EXPECT_THAT(table.columns[1].geometric_mean.value(), DoubleNear(1.4422, 1e-4));  // and of 1.5 times 2

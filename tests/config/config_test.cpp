@@ -112,7 +112,7 @@ TEST_F(ConfigFile, AFilePastTheLimitsIsRefused) {
 TEST_F(ConfigFile, ADirectionIsKnownOnlyIfTheUnitOrTheUserTellsIt) {
   const auto config = read("cases:\n  golf: {better: lower}\n");
   const auto known = [&](const char* name, const char* unit) {
-    return policy_for(config, {name, unit, unit, formats::Better::lower, true}).direction_known;
+    return policy_for(config, {name, unit, unit, Better::lower, true}).direction_known;
   };
   EXPECT_TRUE(known("scan", "s"));
   EXPECT_TRUE(known("scan", "cycles"));
@@ -122,8 +122,8 @@ TEST_F(ConfigFile, ADirectionIsKnownOnlyIfTheUnitOrTheUserTellsIt) {
 
 TEST_F(ConfigFile, TheLaterOfTwoCaseRulesWins) {
   auto config = read("cases:\n  'launch/*': {threshold: 10%, mute: true}\n  launch/big: {mute: false}\n");
-  const formats::Reading big{"launch/big", "time", "s", formats::Better::lower, true};
-  const formats::Reading small{"launch/small", "time", "s", formats::Better::lower, true};
+  const Reading big{"launch/big", "time", "s", Better::lower, true};
+  const Reading small{"launch/small", "time", "s", Better::lower, true};
   EXPECT_DOUBLE_EQ(policy_for(config, big).threshold, 0.1);
   EXPECT_TRUE(policy_for(config, big).counts());
   EXPECT_FALSE(policy_for(config, small).counts());

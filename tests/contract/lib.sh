@@ -16,7 +16,7 @@ enter_sandbox() {
   unset CC CXX CUDACXX CFLAGS CXXFLAGS CPPFLAGS CUDAFLAGS LDFLAGS NVCC_APPEND_FLAGS NVCC_PREPEND_FLAGS CUDAARCHS \
     TORCH_CUDA_ARCH_LIST XDG_STATE_HOME XDG_CONFIG_HOME "${!GIT_@}" "${!CULPRIT_@}"
   export HOME=$work/home TZ=UTC LC_ALL=C PATH=$here/fakes:$PATH CUDA_VISIBLE_DEVICES='' CULPRIT_LOCK_DIR=$work/locks \
-    GIT_CONFIG_NOSYSTEM=1 GIT_ALLOW_PROTOCOL=file WORK=$work RECORDINGS=$here/../gpu/recordings
+    GIT_CONFIG_NOSYSTEM=1 GIT_ALLOW_PROTOCOL=file WORK=$work RECORDINGS=$here/../explain/recordings
   printf '%s\n' '[user]' 'name = Ada' 'email = ada@example.com' \
     '[maintenance]' 'auto = false' >"$HOME/.gitconfig"
   cpu=$(sed -n '/^model name/{s/^[^:]*: *//; s/ *$//; p; q}' /proc/cpuinfo)

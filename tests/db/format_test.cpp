@@ -37,7 +37,8 @@ std::vector<Step> journal() {
   round.time = second(2001);
   round.runs[1].environment = {"cuda-13.0", "nvcc 13.0", "580", R"({"clock":1980})"};
   round.runs[1].readings.push_back({"copy", "rate", "B/s", Better::higher, false, {3e12}});
-  return {Build{"main", child.hash, "cuda-13.0", 1, true, false, 4.5, "logs/b.log", second(2000)}, round};
+  return {Build{{{child.hash, "cuda-13.0"}, 1}, "", false, Seconds(4.5), "logs/b.log", "main", second(2000)},
+          round};
 }
 
 void fill(Database& database) {

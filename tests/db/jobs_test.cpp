@@ -64,12 +64,12 @@ TEST(Journal, ReplaysEveryStepInOrderAndEverySampleExactly) {
   Store store;
   std::vector<double> many(1000);
   std::iota(many.begin(), many.end(), 0.1);
-  db::Run full = run_of("a", many, "z'; DROP TABLE runs; --\xff");
+  Run full = run_of("a", many, "z'; DROP TABLE runs; --\xff");
   full.readings.push_back({"a", "bytes", "B", Better::higher, false, {9007199254740991.0, 0, 5e-324}});
   full.environment = {"cuda-13.0", "nvcc 13.0", "580", R"({"clock":1980})"};
   full.phase = "confirm";
   full.copy = 2;
-  const db::Run failed{.commit = "b", .is_private = true, .status = RunStatus::timed_out, .seconds = 0.3};
+  const Run failed{.commit = "b", .is_private = true, .status = RunStatus::timed_out, .seconds = 0.3};
   const Build build{.stage = "revert", .commit = "b", .ok = false, .seconds = 2.5, .log = "/logs/b"};
   const Round first = round_of({full, failed});
   const Round last = round_of({run_of("a", {1.0 / 3})});
@@ -85,7 +85,7 @@ TEST(Journal, ReplaysEveryStepInOrderAndEverySampleExactly) {
 
 TEST(Journal, ARoundThatFailsHalfWayLeavesNothing) {
   Store store;
-  db::Run twice = run_of("b", {1});
+  Run twice = run_of("b", {1});
   twice.readings.push_back(twice.readings.front());
   EXPECT_THROW(store.add({run_of("a", {1}), twice}), Error);
   EXPECT_THAT(read_journal(store.database, store.job), IsEmpty());

@@ -14,14 +14,14 @@ using test::fails_with;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-report::DemoSample make(const std::filesystem::path& folder, const std::set<std::string>& kinds) {
+DemoSample make(const std::filesystem::path& folder, const std::set<std::string>& kinds) {
   const FileLock lock = claim_folder(folder);
   return write_sample(folder, Backend::host, kinds);
 }
 
 TEST(DemoSample, GitReadsACleanTaggedRepositoryThatHoldsThePlantedCommit) {
   const test::TempFolder folder;
-  const report::DemoSample sample = make(folder / "a demo", {"copy"});
+  const DemoSample sample = make(folder / "a demo", {"copy"});
   const auto git = [&](const std::string& words) { return test::shell(sample.repository, "git " + words); };
 
   EXPECT_EQ(git("fsck --strict && git status --porcelain"), "");
@@ -33,7 +33,7 @@ TEST(DemoSample, GitReadsACleanTaggedRepositoryThatHoldsThePlantedCommit) {
 
 TEST(DemoSample, RunningAgainGivesTheSameCommitsAndKeepsFilesThatAreNotItsOwn) {
   const test::TempFolder folder;
-  const report::DemoSample first = make(folder.path(), {"attention"});
+  const DemoSample first = make(folder.path(), {"attention"});
   write_file(folder / "state/culprit.db", "old");
   write_file(folder / "notes.txt", "mine");
 
@@ -44,7 +44,7 @@ TEST(DemoSample, RunningAgainGivesTheSameCommitsAndKeepsFilesThatAreNotItsOwn) {
 
 TEST(DemoSample, AnUnfinishedBisectionKeepsItsStateForTheSameDemoAlone) {
   const test::TempFolder folder;
-  const auto break_off = [&]() -> report::BisectResult {
+  const auto break_off = [&]() -> BisectResult {
     write_file(folder / "state/culprit.db", "half");
     throw Error("interrupted");
   };
@@ -73,25 +73,24 @@ TEST(DemoSample, TwoDemosCannotShareAFolder) {
 
 class DemoVerdict : public testing::Test {
  protected:
-  static std::string words(const report::DemoResult& result) {
+  static std::string words(const DemoResult& result) {
     report::Page page;
     draw(page, result);
     return page.text();
   }
 
-  static report::DemoResult judge_findings(std::vector<report::Finding> findings) {
-    return judge(
-        {.planted = {{.commit = "slow"}, {.commit = "fix", .direction = report::Direction::improvement}}},
-        {.findings = std::move(findings)});
+  static DemoResult judge_findings(std::vector<Finding> findings) {
+    return judge({.planted = {{.commit = "slow"}, {.commit = "fix", .direction = Direction::improvement}}},
+                 {.findings = std::move(findings)});
   }
 
-  static report::Finding blame(const std::string& commit, report::Direction direction = {}) {
+  static Finding blame(const std::string& commit, Direction direction = {}) {
     return {.commit = commit, .suspects = {commit}, .direction = direction, .cases = {{.name = "chain"}}};
   }
 };
 
 TEST_F(DemoVerdict, NamingEachPlantedCommitMatches) {
-  const auto result = judge_findings({blame("slow"), blame("fix", report::Direction::improvement)});
+  const auto result = judge_findings({blame("slow"), blame("fix", Direction::improvement)});
   EXPECT_TRUE(result.matches);
   EXPECT_THAT(words(result), HasSubstr("Right: those are the 2 planted commits."));
 }
@@ -103,8 +102,7 @@ TEST_F(DemoVerdict, SeveralSuspectsOrTheWrongDirectionAreAMiss) {
 }
 
 TEST_F(DemoVerdict, BlamingAnInnocentCommitIsWrongEvenBesideTheRightOnes) {
-  const auto result =
-      judge_findings({blame("slow"), blame("other"), blame("fix", report::Direction::improvement)});
+  const auto result = judge_findings({blame("slow"), blame("other"), blame("fix", Direction::improvement)});
   EXPECT_FALSE(result.matches);
   EXPECT_THAT(words(result), HasSubstr("Wrong: nothing was planted in other."));
 }

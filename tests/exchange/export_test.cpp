@@ -13,7 +13,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const db::Time noon{std::chrono::seconds(1'710'417'600)};
+const Time noon{std::chrono::seconds(1'710'417'600)};
 
 db::Batch history_of(const std::string& name, const std::vector<double>& samples) {
   db::Batch batch{.commits = {{"a", "-O3, \"fast\"", "", noon}, {"b"}}};
@@ -24,8 +24,8 @@ db::Batch history_of(const std::string& name, const std::vector<double>& samples
                            .environment = {"cuda-13", "nvcc 13.0\ng++ 12", "580", R"({"clock":1980})"},
                            .workload = "bench",
                            .workload_hash = "1e5",
-                           .readings = {{name, "time", "s", db::Better::lower, true, samples},
-                                        {name, "hits", "count", db::Better::higher, false, {3}}}}});
+                           .readings = {{name, "time", "s", Better::lower, true, samples},
+                                        {name, "hits", "count", Better::higher, false, {3}}}}});
   }
   return batch;
 }

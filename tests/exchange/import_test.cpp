@@ -17,7 +17,7 @@ std::string summary(const std::string& text, const ImportOptions& options = {.un
   std::string words;
   for (const db::Commit& commit : file.batch.commits) words += commit.hash + " ";
   for (const db::LooseRun& loose : file.batch.runs) {
-    for (const db::Reading& reading : loose.run.readings) {
+    for (const Reading& reading : loose.run.readings) {
       words += fmt::format("| {} {} {} {} ", loose.run.commit, reading.case_name,
                            fmt::join(reading.samples, "+"), reading.unit);
     }
@@ -58,9 +58,9 @@ TEST(Import, ATitleTellsARateOrASpeedUpFromATime) {
       "a,2,2,2,2,2,2x,2\n",
       {.unit = "ms"});
   std::vector<std::string> series;
-  for (const db::Reading& one : file.batch.runs.at(0).run.readings) {
+  for (const Reading& one : file.batch.runs.at(0).run.readings) {
     series.push_back(fmt::format("{}: {} {}{}", one.case_name, one.samples.at(0), one.unit,
-                                 one.better == db::Better::higher ? "^" : ""));
+                                 one.better == Better::higher ? "^" : ""));
   }
   EXPECT_THAT(series,
               ElementsAre("GFLOPS: 2 ^", "tokens_per_sec: 2 ^", "speedup: 2 ^", "bandwidth: 2000000000 B/s^",
@@ -187,7 +187,7 @@ TEST(Import, ReadsDataJsWithoutItsAuthors) {
               ElementsAre(testing::FieldsAre("a", "Tile it", "", parse_date("2024-03-14 09:00", {}), 0)));
   EXPECT_EQ(batch.runs[0].run.workload, "Kernels");
   EXPECT_EQ(format_date(batch.runs[0].measured), "2024-03-14T10:00:00Z");
-  EXPECT_EQ(batch.runs[1].run.readings[0].better, db::Better::higher);
+  EXPECT_EQ(batch.runs[1].run.readings[0].better, Better::higher);
 }
 
 TEST(Import, ReadsDataJsWithWindowsLineEnds) {

@@ -127,7 +127,7 @@ TEST(Parse, JsonNumbersAreExactAndAnAbsurdOneIsNoReading) {
   const Parsed parsed = parse(R"([{"name": "a", "unit": "s", "value": 0.10652535172000001},
                                   {"name": "b", "unit": "s", "value": 0.00000000000000000001e-2147483639}])");
   EXPECT_THAT(parsed.readings,
-              ElementsAre(testing::Field(&Reading::values, ElementsAre(0.10652535172000001))));
+              ElementsAre(testing::Field(&Reading::samples, ElementsAre(0.10652535172000001))));
 }
 
 TEST(Parse, Utf16IsNamedAsTheCause) {

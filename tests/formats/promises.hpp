@@ -24,7 +24,7 @@ inline bool keeps_promises(std::string_view text, const Options& options) {
     const auto usable = [&](double value) {
       return std::isfinite(value) && (value >= 0 || reading.unit != "s");
     };
-    return !reading.values.empty() && std::ranges::all_of(reading.values, usable) &&
+    return !reading.samples.empty() && std::ranges::all_of(reading.samples, usable) &&
            seen.emplace(reading.case_name, reading.metric).second &&
            (!reading.decides || decided.insert(reading.case_name).second);
   });

@@ -49,7 +49,7 @@ TEST_P(EveryLayout, PlantedValuesComeBack) {
     for (std::size_t index = 0; index < cases.size(); ++index) {
       const Reading& reading = parsed.readings[index];
       RC_ASSERT(reading.case_name.find(cases[index].name) != std::string::npos);
-      RC_ASSERT(std::abs(reading.values.at(0) / std::stod(cases[index].value) / GetParam().scale - 1) <
+      RC_ASSERT(std::abs(reading.samples.at(0) / std::stod(cases[index].value) / GetParam().scale - 1) <
                 1e-12);
     }
   }));
@@ -112,7 +112,7 @@ RC_GTEST_PROP(Regex, FindsEachPlantedNumberAfterTheWarmUp, ()) {
   const std::size_t warmup = below(planted.size());
   planted.erase(planted.begin(), planted.begin() + static_cast<long>(warmup));
   const RegexRule rule{.pattern = R"(tok/s: (\S+))", .warmup = warmup};
-  RC_ASSERT(parse(log, {.regex = rule}).readings.at(0).values == planted);
+  RC_ASSERT(parse(log, {.regex = rule}).readings.at(0).samples == planted);
 }
 
 RC_GTEST_PROP(Csv, QuotedCellsComeBackAsTheyWere, (const std::vector<std::string>& cells)) {

@@ -24,7 +24,7 @@ inline std::vector<std::string> shown(const Parsed& parsed) {
   for (const Reading& reading : parsed.readings) {
     std::string line =
         fmt::format("{} | {}{} |", reading.case_name, reading.metric, reading.decides ? "*" : "");
-    for (const double value : reading.values) line += fmt::format(" {:.9g}", value);
+    for (const double value : reading.samples) line += fmt::format(" {:.9g}", value);
     lines.push_back(fmt::format("{} {}{}", line, reading.unit, reading.better == Better::higher ? "^" : ""));
   }
   return lines;

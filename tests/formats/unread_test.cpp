@@ -53,7 +53,7 @@ TEST(Unread, TheOfferedRegexReadsTheFigureAndNothingElse) {
     EXPECT_EQ(changes[0].unit, unit);
     ASSERT_TRUE(changes[0].rule) << text;
     const auto read = parse(fmt::format(fmt::runtime(text), 4500.0), {.regex = changes[0].rule});
-    EXPECT_THAT(read.readings.at(0).values, ElementsAre(expected)) << text;
+    EXPECT_THAT(read.readings.at(0).samples, ElementsAre(expected)) << text;
   }
 }
 

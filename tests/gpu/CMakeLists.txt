@@ -6,5 +6,4 @@ set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
 
 culprit_tests(gpu culprit::gpu)
 add_dependencies(gpu_tests fake_nvml)
-target_compile_definitions(gpu_tests PRIVATE FAKE_NVML="$<TARGET_FILE:fake_nvml>"
-                           RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/recordings")
+target_compile_definitions(gpu_tests PRIVATE FAKE_NVML="$<TARGET_FILE:fake_nvml>")

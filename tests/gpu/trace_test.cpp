@@ -2,10 +2,10 @@
 #include <rapidcheck.h>
 
 #include "base/files.hpp"
-#include "fake_program.hpp"
+#include "explain/loop.hpp"
 #include "gpu/kernel_name.hpp"
-#include "gpu/loop.hpp"
 #include "gpu/tracing.hpp"
+#include "support/fake_program.hpp"
 #include "support/temp_folder.hpp"
 
 namespace culprit::gpu {

@@ -25,10 +25,10 @@ class LabTest : public testing::Test {
   // A lab as a new process would have it.
   Lab lab() const {
     const git::Repository opened(repository.path(), folder / "state/git");
-    return {config, opened, folder / "state", local_executor(config, [](const std::string&) {})};
+    return {config, opened, folder / "state", local_host(config, [](const std::string&) {})};
   }
 
-  lab::Run run_once() const {
+  Run run_once() const {
     auto fresh = lab();
     return fresh.measure({{fresh.build({first})}}).runs.at(0);
   }
@@ -99,7 +99,7 @@ TEST_F(LabTest, ARunSeesItsBuildAndAStillCopyOfTheSuite) {
   write_file(config.suite / "size", "8");
   const auto reading = one.measure({{one.build({first})}}).runs.at(0).readings.at(0);
   EXPECT_EQ(reading.case_name, "at<commit>");
-  EXPECT_THAT(reading.values, ElementsAre(7));
+  EXPECT_THAT(reading.samples, ElementsAre(7));
   EXPECT_FALSE(std::filesystem::exists(config.suite / "litter"));
 }
 
@@ -111,8 +111,8 @@ TEST_F(LabTest, EachBuildHasItsOwnJitCachesWhateverTheShellSets) {
   auto one = lab();
   const auto round = one.measure({{one.build({first})}, {one.build({second})}});
   ::unsetenv("TRITON_CACHE_DIR");
-  EXPECT_THAT(round.runs.at(0).readings.at(0).values, ElementsAre(0.001));
-  EXPECT_THAT(round.runs.at(1).readings.at(0).values, ElementsAre(0.002));
+  EXPECT_THAT(round.runs.at(0).readings.at(0).samples, ElementsAre(0.001));
+  EXPECT_THAT(round.runs.at(1).readings.at(0).samples, ElementsAre(0.002));
   EXPECT_THAT(round.conditions.caveats, testing::IsEmpty());
 }
 

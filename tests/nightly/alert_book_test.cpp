@@ -1,41 +1,38 @@
 // What moves mean for alerts, anchors and the machine, with no measuring.
-#include "jobs/nightly/alert_book.hpp"
+#include "watch/nightly/alert_book.hpp"
 
 #include <random>
 
 #include <gmock/gmock.h>
 
-#include "jobs/nightly/anchors.hpp"
-#include "jobs/nightly/levels.hpp"
+#include "watch/nightly/anchors.hpp"
+#include "watch/nightly/levels.hpp"
 
-namespace culprit::jobs {
+namespace culprit::watch {
 namespace {
 
-using report::AlertState;
-using report::Mover;
-using report::Occasion;
 using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Pair;
 
 const config::Config settings;
 
-report::Move step(const std::string& commit, double before, double after, const std::string& subject = "") {
-  const auto verdict = after > before ? report::Verdict::slower : report::Verdict::faster;
+Move step(const std::string& commit, double before, double after, const std::string& subject = "") {
+  const auto verdict = after > before ? Verdict::slower : Verdict::faster;
   return {.finding = {.commit = commit,
                       .suspects = {commit},
                       .cases = {{"bench", "copy", "time", "s", verdict, before, after, after / before}},
                       .details = {{commit, subject.empty() ? commit : subject}}}};
 }
 
-report::Move creep(double before, double after) {
+Move creep(double before, double after) {
   return {.by = Mover::creep, .finding = {.cases = step("", before, after).finding.cases}};
 }
 
 class Book : public testing::Test {
  protected:
   // Enters one night's moves, and returns the news by alert.
-  std::vector<std::pair<long, Occasion>> night(const std::vector<report::Move>& moves) {
+  std::vector<std::pair<long, Occasion>> night(const std::vector<Move>& moves) {
     auto standing = alerts;
     std::erase_if(standing, [](const auto& one) { return one.alert.state == AlertState::fixed; });
     AlertBook book(settings, standing);
@@ -105,10 +102,10 @@ TEST_F(Book, ACreepShowsItsPresentSizeBetweenItsNotices) {
   auto deeper = creep(106, 120);
   deeper.to = "tonight";
   EXPECT_THAT(night({deeper}), IsEmpty());
-  EXPECT_THAT(report::headline(alerts[0].alert), testing::HasSubstr("..tonight made copy 20.0% slower"));
+  EXPECT_THAT(headline(alerts[0].alert), testing::HasSubstr("..tonight made copy 20.0% slower"));
   EXPECT_NEAR(alerts[0].alert.cause.finding.cases.at(0).ratio.value(), 1.2, 1e-9);
   night({creep(120, 110)});
-  EXPECT_THAT(report::headline(alerts[0].alert), testing::HasSubstr("Left: copy 10.0% slower"));
+  EXPECT_THAT(headline(alerts[0].alert), testing::HasSubstr("Left: copy 10.0% slower"));
 }
 
 TEST_F(Book, ARepairWinsNothingBackForAnOlderSlowdown) {
@@ -141,7 +138,7 @@ TEST(Anchors, AYearOfStepsLeavesFewAnchorsAndTheUntouchedCasesKeepTheOldest) {
 
 // Six runs of a case, whose processes differ by `spread`.
 Levels measure(std::mt19937& random, double level, double spread) {
-  db::Round round;
+  Round round;
   std::lognormal_distribution luck(0.0, spread);
   for (int run = 0; run < 6; ++run)
     round.runs.push_back(
@@ -153,7 +150,7 @@ TEST(Levels, AShiftOfARateKeepsItsDirection) {
   const auto rate = [](double value) { return Levels{{.higher_is_better = true, .value = value}}; };
   const auto found = shifts(settings, rate(100), rate(70), false);
   ASSERT_EQ(found.size(), 1U);
-  EXPECT_EQ(found[0].verdict, report::Verdict::slower);
+  EXPECT_EQ(found[0].verdict, Verdict::slower);
   EXPECT_TRUE(found[0].higher_is_better);
 }
 
@@ -179,4 +176,4 @@ TEST(Levels, YearsOfOrdinaryNoiseAreNoShiftAndASlowerMachineIs) {
 }
 
 }  // namespace
-}  // namespace culprit::jobs
+}  // namespace culprit::watch

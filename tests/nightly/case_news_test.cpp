@@ -8,7 +8,6 @@
 namespace culprit {
 namespace {
 
-using report::AlertState;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;

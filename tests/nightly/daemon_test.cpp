@@ -10,9 +10,9 @@
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "process/service.hpp"
-#include "report/json.hpp"
 #include "watched_library.hpp"
 #include "webhook_server.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -65,17 +65,17 @@ class Daemon : public test::WatchedLibrary {
   long queue(const std::string& arguments) const {
     const auto done = in_folder("culprit bisect --queue --json " + arguments);
     EXPECT_EQ(done.code, 0) << done.err;
-    return report::from_json<report::QueuedJob>(done.out).job;
+    return from_json<QueuedJob>(done.out).job;
   }
 
   std::string state_of(long job) const {
     const auto all = jobs();
-    return std::ranges::find(all, job, &report::JobSummary::id)->state;
+    return std::ranges::find(all, job, &JobSummary::id)->state;
   }
 
   std::optional<std::string> culprit_of(long job) const {
     const auto shown = in_folder(fmt::format("culprit show {} --json", job)).out;
-    return report::from_json<report::BisectResult>(shown).findings.at(0).commit;
+    return from_json<BisectResult>(shown).findings.at(0).commit();
   }
 
   std::string plant(const std::string& part, const std::string& slowed_case) {

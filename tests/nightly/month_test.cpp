@@ -8,7 +8,6 @@
 namespace culprit {
 namespace {
 
-using report::AlertState;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -37,13 +36,13 @@ class Month : public test::WatchedLibrary {
   }
 
   // Returns the alert that the notice is about, if any.
-  report::Alert night_that_tells(const std::string& event, int code) {
+  Alert night_that_tells(const std::string& event, int code) {
     dusk();
     SCOPED_TRACE(fmt::format("night {}", nights));
     const auto done = night();
     EXPECT_EQ(done.code, code) << done.err;
     EXPECT_THAT(told(), ElementsAre(event));
-    return done.alerts.empty() ? report::Alert{} : done.alerts.front();
+    return done.alerts.empty() ? Alert{} : done.alerts.front();
   }
 
   double machine = 1;
@@ -85,7 +84,7 @@ TEST_F(Month, EachEventGetsOneRightNoticeAndQuietNightsGetNone) {
   commit_harmless();
   alert = night_that_tells("partial_fix", 0);
   EXPECT_EQ(alert.state, AlertState::open);
-  EXPECT_EQ(alert.gains.at(0).finding.commit, less_staging);
+  EXPECT_EQ(alert.gains.at(0).finding.commit(), less_staging);
   EXPECT_THAT(alert.cases, ElementsAre(IsSlower("copy", 1.12)));
 
   commit_part("prefetch", "attention", 0.9);  // a gain that nobody waited for
@@ -98,7 +97,7 @@ TEST_F(Month, EachEventGetsOneRightNoticeAndQuietNightsGetNone) {
       continue;
     }
     alert = night_that_tells("regression", 1);
-    EXPECT_EQ(alert.cause.by, report::Mover::creep);
+    EXPECT_EQ(alert.cause.by, Mover::creep);
     EXPECT_EQ(alert.commit, std::nullopt);
     EXPECT_THAT(alert.cases, ElementsAre(IsSlower("scan", 1.020)));
   }

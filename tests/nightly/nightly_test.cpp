@@ -9,7 +9,6 @@
 namespace culprit {
 namespace {
 
-using report::AlertState;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -37,7 +36,7 @@ class Nightly : public test::WatchedLibrary {
     const auto done = night();
     EXPECT_EQ(done.code, 1) << done.err;
     ASSERT_EQ(done.findings.size(), 1U);
-    EXPECT_EQ(done.findings.front().commit, culprit);
+    EXPECT_EQ(done.findings.front().commit(), culprit);
     EXPECT_THAT(told(), ElementsAre("regression"));
     expect_quiet();
   }
@@ -94,8 +93,8 @@ TEST_F(Nightly, ABudgetThatEndsInTheSearchGoesOnNextNight) {
   const auto next = night();
   EXPECT_EQ(next.code, 1);
   ASSERT_EQ(next.findings.size(), 2U);
-  EXPECT_EQ(next.findings[0].commit, culprit);
-  EXPECT_EQ(next.findings[1].commit, second_culprit);
+  EXPECT_EQ(next.findings[0].commit(), culprit);
+  EXPECT_EQ(next.findings[1].commit(), second_culprit);
   EXPECT_THAT(told(), ElementsAre("regression", "regression"));
   expect_quiet();
 }
@@ -241,7 +240,7 @@ TEST_F(Nightly, ASlowerMachineAndASlowerCommitAreToldApart) {
   set_machine(1.5);
   const auto culprit = slow_down();
   const auto done = night();
-  EXPECT_EQ(done.findings.at(0).commit, culprit);
+  EXPECT_EQ(done.findings.at(0).commit(), culprit);
   EXPECT_NEAR(done.findings.at(0).cases.at(0).ratio.value(), 1.2, 1e-3);
   EXPECT_THAT(told(), UnorderedElementsAre("regression", "environment"));
 }
@@ -283,7 +282,7 @@ TEST_F(Nightly, NoNetworkIsAnErrorAndIsToldOnTheThirdNight) {
     EXPECT_EQ(told().size(), nights == 3 ? 1U : 0U);
   }
   std::filesystem::rename(folder / "away", repository.path() / ".git");
-  EXPECT_EQ(night(flags).findings.at(0).commit, culprit);
+  EXPECT_EQ(night(flags).findings.at(0).commit(), culprit);
 }
 
 TEST_F(Nightly, ASlowdownWhileItsWorkloadWasBrokenIsFoundAgainstTheAnchor) {
@@ -299,7 +298,7 @@ TEST_F(Nightly, ASlowdownWhileItsWorkloadWasBrokenIsFoundAgainstTheAnchor) {
   EXPECT_EQ(night(flags).code, 0);
   repository.git("rm -q crash");
   commit_harmless(1);
-  EXPECT_EQ(night(flags).findings.at(0).commit, culprit);
+  EXPECT_EQ(night(flags).findings.at(0).commit(), culprit);
   EXPECT_THAT(told(), ElementsAre("regression"));
 }
 

@@ -2,9 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
-#include "jobs/undoing.hpp"
-#include "report/json.hpp"
+#include "investigate/axes/undoing.hpp"
 #include "watched_library.hpp"
+#include "wording/caveats.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -28,19 +29,17 @@ class Relanding : public test::WatchedLibrary {
     return repository.commit({}, "Go back to the narrow tile");
   }
 
-  report::BisectResult bisect(const std::string& good) const {
+  BisectResult bisect(const std::string& good) const {
     const auto done = in_folder("culprit bisect --json --seed 1 " + good + " main");
     EXPECT_EQ(done.code, 0) << done.err;
-    return report::from_json<report::BisectResult>(done.out);
+    return from_json<BisectResult>(done.out);
   }
 
   static auto names_both(const std::string& landing, const std::string& undoing) {
     return Contains(AllOf(HasSubstr(short_hash(landing)), HasSubstr(short_hash(undoing))));
   }
 
-  static auto blames(const std::string& commit) {
-    return ElementsAre(Field(&report::Finding::commit, commit));
-  }
+  static auto blames(const std::string& commit) { return ElementsAre(Field(&Finding::commit, commit)); }
 
   const std::string start = repository.git("rev-parse HEAD");
 };
@@ -54,10 +53,11 @@ TEST_F(Relanding, TheThirdLandingIsNamedThoughItIsRewordedAndNoMessageSaysRevert
   const auto third = repository.commit({{"parts/wide", "attention 1.20\n"}}, "Try wide tiles");
   commit_harmless(1);
   const auto result = bisect(start);
-  EXPECT_EQ(result.outcome, report::Outcome::found);
+  EXPECT_EQ(result.outcome, Outcome::found);
   EXPECT_THAT(result.findings, blames(third));
   EXPECT_THAT(result.unexplained, IsEmpty());
-  EXPECT_THAT(result.caveats, AllOf(names_both(first, first_undoing), names_both(second, second_undoing)));
+  EXPECT_THAT(sentences_of(result.caveats),
+              AllOf(names_both(first, first_undoing), names_both(second, second_undoing)));
 }
 
 TEST_F(Relanding, ASearchThatMeetsTheLastLandingMentionsTheFirst) {
@@ -66,7 +66,7 @@ TEST_F(Relanding, ASearchThatMeetsTheLastLandingMentionsTheFirst) {
   const auto second = land();
   const auto result = bisect(start);
   EXPECT_THAT(result.findings, blames(second));
-  EXPECT_THAT(result.caveats, names_both(first, undoing));
+  EXPECT_THAT(sentences_of(result.caveats), names_both(first, undoing));
 }
 
 TEST_F(Relanding, ARevertOfTheHarmlessPartLeavesTheBlame) {
@@ -76,14 +76,14 @@ TEST_F(Relanding, ARevertOfTheHarmlessPartLeavesTheBlame) {
   repository.commit({}, "Revert \"Widen\" in part");
   const auto result = bisect(start);
   EXPECT_THAT(result.findings, blames(culprit));
-  EXPECT_THAT(result.caveats, IsEmpty());
+  EXPECT_THAT(sentences_of(result.caveats), IsEmpty());
 }
 
 TEST_F(Relanding, GitSeesNoUndoingInARewriteUnlessTheLinesComeBack) {
   const auto first = land(), rewrite = land("attention 1.200\n"), again = land();
   const git::Repository library(repository.path().string(), folder / "store");
-  EXPECT_THAT(jobs::undoings_of(library, first, first, rewrite), IsEmpty());
-  EXPECT_THAT(jobs::undoings_of(library, first, first, again), ElementsAre(rewrite));
+  EXPECT_THAT(investigate::undoings_of(library, first, first, rewrite), IsEmpty());
+  EXPECT_THAT(investigate::undoings_of(library, first, first, again), ElementsAre(rewrite));
 }
 
 TEST_F(Relanding, AnUndoingOnABranchCountsWhereItIsMerged) {
@@ -95,8 +95,8 @@ TEST_F(Relanding, AnUndoingOnABranchCountsWhereItIsMerged) {
   repository.git("merge -q --no-ff -m Merge back");
   const auto merge = repository.git("rev-parse HEAD"), again = land();
   const git::Repository library(repository.path().string(), folder / "store");
-  EXPECT_THAT(jobs::undoings_of(library, first, first, again), ElementsAre(merge));
-  EXPECT_THAT(jobs::earlier_landings(library, again, start), ElementsAre(FieldsAre(first, merge)));
+  EXPECT_THAT(investigate::undoings_of(library, first, first, again), ElementsAre(merge));
+  EXPECT_THAT(investigate::earlier_landings(library, again, start), ElementsAre(FieldsAre(first, merge)));
 }
 
 TEST_F(Relanding, ANightOpensOneAlertForTheLandingInForce) {
@@ -106,7 +106,7 @@ TEST_F(Relanding, ANightOpensOneAlertForTheLandingInForce) {
   const auto undoing = take_back(), second = land();
   const auto done = night();
   EXPECT_THAT(told(), ElementsAre("regression"));
-  EXPECT_THAT(alerts(), ElementsAre(Field(&report::Alert::commit, second)));
+  EXPECT_THAT(alerts(), ElementsAre(Field(&Alert::commit, second)));
   EXPECT_THAT(done.notices.at(0).notes, names_both(first, undoing));
 }
 
@@ -119,8 +119,7 @@ TEST_F(Relanding, AnAlertPassesToALandingThatLeavesTheHeadsAlike) {
   const auto second = land();
   EXPECT_EQ(night().code, 1);
   EXPECT_THAT(told(), ElementsAre("regression", "fix", "regression"));
-  EXPECT_THAT(alerts(),
-              ElementsAre(Field(&report::Alert::fixed_by, undoing), Field(&report::Alert::commit, second)));
+  EXPECT_THAT(alerts(), ElementsAre(Field(&Alert::fixed_by, undoing), Field(&Alert::commit, second)));
   commit_harmless();
   EXPECT_EQ(night().code, 0);
   EXPECT_THAT(told(), IsEmpty());

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "report/json.hpp"
+#include "wording/json.hpp"
 
 namespace culprit::test {
 namespace {
@@ -66,22 +66,22 @@ ShellResult WatchedLibrary::in_folder(const std::string& script) const { return 
 
 WatchedLibrary::Night WatchedLibrary::night(const std::string& flags) const {
   const auto done = in_folder("culprit nightly --json --seed 1 " + flags);
-  return {report::from_json<report::NightlyResult>(done.out), done.code, done.err};
+  return {from_json<NightlyResult>(done.out), done.code, done.err};
 }
 
-std::vector<report::Alert> WatchedLibrary::alerts() const {
-  return report::from_json<report::AlertList>(in_folder("culprit alerts --json").out).alerts;
+std::vector<Alert> WatchedLibrary::alerts() const {
+  return from_json<AlertList>(in_folder("culprit alerts --json").out).alerts;
 }
 
-std::vector<report::JobSummary> WatchedLibrary::jobs() const {
-  return report::from_json<report::JobList>(in_folder("culprit jobs --json").out).jobs;
+std::vector<JobSummary> WatchedLibrary::jobs() const {
+  return from_json<JobList>(in_folder("culprit jobs --json").out).jobs;
 }
 
 std::vector<std::string> WatchedLibrary::told() {
   const auto all = text_of(folder / "notices");
   std::vector<std::string> events;
   for (const auto line : split_lines(std::string_view(all).substr(std::exchange(told_, all.size()))))
-    events.emplace_back(report::name_of(report::from_json<report::Notice>(line).event));
+    events.emplace_back(name_of(from_json<Notice>(line).event));
   return events;
 }
 

@@ -17,7 +17,7 @@ namespace culprit::test {
 // workload prints that exactly, so no test depends on the real machine's noise.
 class WatchedLibrary : public testing::Test, protected Project {
  protected:
-  struct Night : report::NightlyResult {
+  struct Night : NightlyResult {
     int code = 0;
     std::string err;
   };
@@ -36,8 +36,8 @@ class WatchedLibrary : public testing::Test, protected Project {
   // The same as run(), but in the config's folder.
   [[nodiscard]] ShellResult in_folder(const std::string& script) const;
   Night night(const std::string& flags = "") const;
-  [[nodiscard]] std::vector<report::Alert> alerts() const;
-  [[nodiscard]] std::vector<report::JobSummary> jobs() const;
+  [[nodiscard]] std::vector<Alert> alerts() const;
+  [[nodiscard]] std::vector<JobSummary> jobs() const;
 
   // The events that the notify command has been given since this was last asked.
   std::vector<std::string> told();

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "fixture.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
@@ -20,7 +21,7 @@ TEST_F(Builds, APatchIsAppliedWhereItFitsAtWhicheverLine) {
   write_config("build: {command: sh build.sh, patches: [../old.patch]}\nworkloads: [{run: cat timings}]");
   const auto result = bisect(commits[0] + " HEAD");
   EXPECT_THAT(culprits(result), ElementsAre(commits[4]));
-  EXPECT_THAT(result.caveats, IsEmpty());
+  EXPECT_THAT(sentences_of(result.caveats), IsEmpty());
 
   write_file(folder / "old.patch", "Dear maintainers,");
   EXPECT_THAT(run("culprit compare HEAD~1 HEAD").err, HasSubstr("old.patch is not a patch"));
@@ -38,7 +39,8 @@ TEST_F(Builds, ACulpritAtWhichAPatchStopsFittingSaysSo) {
   write_file(folder / "fast.patch",
              "--- a/timings\n+++ b/timings\n@@ -1 +1 @@\n-copy 13.0 ms\n+copy 10.00 ms\n");
   write_config("build: {patches: ../fast.patch}\nworkloads: [{run: cat timings}]");
-  EXPECT_THAT(bisect(commits[0] + " HEAD").caveats, Contains(HasSubstr("its parent with fast.patch")));
+  EXPECT_THAT(sentences_of(bisect(commits[0] + " HEAD").caveats),
+              Contains(HasSubstr("its parent with fast.patch")));
 }
 
 TEST_F(Builds, OlderCommitsGetTheirOwnCommand) {
@@ -53,7 +55,7 @@ workloads: [{{run: cat built}}])",
                            commits[8], commits[4]));
   const auto result = bisect(commits[0] + " HEAD");
   EXPECT_THAT(culprits(result), ElementsAre(commits[4]));
-  EXPECT_THAT(result.caveats, ElementsAre(HasSubstr("another build command than its parent")));
+  EXPECT_THAT(sentences_of(result.caveats), ElementsAre(HasSubstr("another build command than its parent")));
 }
 
 TEST_F(Builds, TheSuiteAndOtherRepositoriesStayAtTheirRevisions) {
@@ -81,8 +83,8 @@ TEST_F(Builds, TheSuiteAndOtherRepositoriesStayAtTheirRevisions) {
 TEST_F(Builds, UncommittedFilesAreComparedFromAPrivateCopy) {
   repository.commit({{"timings", "copy 10.00 ms"}});
   write_file(repository.path() / "timings", "copy 13.00 ms");
-  const auto result = ask<report::CompareResult>(
-      "culprit compare main WORKTREE --build 'mv timings built' --run 'cat built'", 1);
+  const auto result =
+      ask<CompareResult>("culprit compare main WORKTREE --build 'mv timings built' --run 'cat built'", 1);
   EXPECT_NEAR(result.cases.at(0).ratio.value(), 1.3, 1e-9);
   EXPECT_EQ(repository.git("status --short"), "M timings");
 }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "fixture.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
@@ -61,7 +62,7 @@ TEST_F(Cases, OneThatFailedForAWhileIsSteppedAround) {
 
 TEST_F(Cases, OneThatWasRemovedIsACaveat) {
   change_at_five("copy 1.00 ms\nsort 2.00 ms", "copy 1.00 ms");
-  EXPECT_THAT(ask<report::CompareResult>("culprit compare " + ends(), 0).caveats,
+  EXPECT_THAT(sentences_of(ask<CompareResult>("culprit compare " + ends(), 0).caveats),
               ElementsAre(HasSubstr("sort")));
 }
 
@@ -73,7 +74,7 @@ TEST_F(Cases, APlainRenameIsFollowed) {
     const auto result = bisect(ends() + flags);
     EXPECT_THAT(culprits(result), ElementsAre(commits[6]));
     EXPECT_EQ(result.findings.at(0).cases.at(0).name, "bm_gemm_f32");
-    EXPECT_THAT(result.caveats, Contains(HasSubstr("Took BM_gemm for bm_gemm_f32")));
+    EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("Took BM_gemm for bm_gemm_f32")));
   }
 }
 
@@ -88,7 +89,7 @@ TEST_F(Cases, AnotherSizeIsNoRenameAndNoProofOfNoChange) {
   change_at_five("copy 1.00 ms\ngemm/128 2.00 ms", "copy 1.00 ms\ngemm/256 9.00 ms");
   const auto result = bisect(ends(), 3);
   EXPECT_THAT(culprits(result), ElementsAre());
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("culprit rename gemm/128 gemm/256")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("culprit rename gemm/128 gemm/256")));
 }
 
 TEST_F(Cases, TheUserMayTellOfARename) {

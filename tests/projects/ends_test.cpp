@@ -1,11 +1,11 @@
 // Ends on release branches, and no good end at all.
 #include "fixture.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
 
 using namespace testing;
-using report::Direction;
 
 class Ends : public ProjectTest {
  protected:
@@ -64,7 +64,7 @@ TEST_F(Ends, SinceGoesNoFurtherThanTheDate) {
   // Commit i is made i + 1 minutes after 22:13:20.
   const auto result = bisect("--since '2023-11-14 22:24' main~2" + workload, 1);
   EXPECT_EQ(result.good.commit, commits[9]);
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("No earlier revision is faster than main~2")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("No earlier revision is faster than main~2")));
 }
 
 TEST_F(Ends, TagsAreTriedNewestFirstOnWhicheverBranch) {

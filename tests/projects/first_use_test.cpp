@@ -2,14 +2,12 @@
 #include <fmt/core.h>
 
 #include "fixture.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
 
 using namespace testing;
-using report::Check;
-using report::DoctorResult;
-using report::Health;
 using FirstUse = ProjectTest;
 
 auto check(const std::string& name, Health status, const std::string& words) {
@@ -25,13 +23,13 @@ TEST_F(FirstUse, TheCommandsThatInitSuggestsFindTheCulpritInAMakeProject) {
 
   repository.git("tag v2 $(git commit-tree -p HEAD -m Later HEAD^{tree})");
 
-  const auto started = ask<report::InitResult>("culprit init", 0);
+  const auto started = ask<InitResult>("culprit init", 0);
   ASSERT_THAT(started.next, ElementsAre("culprit doctor", "culprit bisect v1 main"));
   const auto checkup = ask<DoctorResult>(started.next[0], 0);
   EXPECT_THAT(checkup.checks, AllOf(check("build", Health::ok, "takes"), check("run", Health::ok, "1 case")));
   EXPECT_THAT(ask<DoctorResult>("culprit doctor --runs 3", 0).checks,
               check("build", Health::ok, "is cached"));
-  EXPECT_THAT(culprits(ask<report::BisectResult>(started.next[1], 0)), ElementsAre(commits[4]));
+  EXPECT_THAT(culprits(ask<BisectResult>(started.next[1], 0)), ElementsAre(commits[4]));
 }
 
 TEST_F(FirstUse, InitKeepsAFileThatIsThere) {
@@ -104,9 +102,9 @@ PyMODINIT_FUNC PyInit__C(void) {{
 
 TEST_F(PythonPackage, InitsConfigTimesEachRevisionsOwnCodeAndAnotherCopyIsExposed) {
   const auto result =
-      ask<report::BisectResult>(activate + "culprit init >&2; culprit bisect HEAD~3 HEAD --seed 1", 0);
+      ask<BisectResult>(activate + "culprit init >&2; culprit bisect HEAD~3 HEAD --seed 1", 0);
   EXPECT_THAT(culprits(result), ElementsAre(commits[2]));
-  EXPECT_THAT(result.caveats, IsEmpty());
+  EXPECT_THAT(sentences_of(result.caveats), IsEmpty());
 
   const auto installed =
       fmt::format("--run '{}/venv/bin/python $CULPRIT_SUITE/bench.py'", folder.path().string());

@@ -4,8 +4,8 @@
 
 #include "base/files.hpp"
 #include "report/checkup.hpp"
-#include "report/json.hpp"
 #include "support/project.hpp"
+#include "wording/json.hpp"
 
 namespace culprit {
 
@@ -16,16 +16,16 @@ class ProjectTest : public testing::Test, protected test::Project {
   Result ask(const std::string& command, int expected_code) const {
     const auto done = run(command + " --json");
     EXPECT_EQ(done.code, expected_code) << done.err << done.out;
-    return report::from_json<Result>(done.out);
+    return from_json<Result>(done.out);
   }
 
-  report::BisectResult bisect(const std::string& arguments, int expected_code = 0) const {
-    return ask<report::BisectResult>("culprit bisect --seed 1 " + arguments, expected_code);
+  BisectResult bisect(const std::string& arguments, int expected_code = 0) const {
+    return ask<BisectResult>("culprit bisect --seed 1 " + arguments, expected_code);
   }
 
-  static std::vector<std::string> culprits(const report::BisectResult& result) {
+  static std::vector<std::string> culprits(const BisectResult& result) {
     std::vector<std::string> named;
-    for (const auto& finding : result.findings) named.push_back(finding.commit.value_or("several"));
+    for (const auto& finding : result.findings) named.push_back(finding.commit().value_or("several"));
     return named;
   }
 

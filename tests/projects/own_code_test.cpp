@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "fixture.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
@@ -40,7 +41,7 @@ class OwnCode : public ProjectTest {
 
   static void expect_slower(const test::ShellResult& done) {
     ASSERT_EQ(done.code, 1) << done.out << done.err;
-    EXPECT_THAT(report::from_json<report::CompareResult>(done.out).caveats, IsEmpty());
+    EXPECT_THAT(sentences_of(from_json<CompareResult>(done.out).caveats), IsEmpty());
   }
 };
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "fixture.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
@@ -45,7 +46,7 @@ TEST_F(StaleBuilds, AHeaderThatTheDepfileMissesDoesNotMoveTheBlame) {
   build_with("gcc -MMD -isystem generic");
   const auto result = bisect(ends());
   EXPECT_THAT(culprits(result), ElementsAre(commits[5]));
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("without any cache")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("without any cache")));
 }
 
 TEST_F(StaleBuilds, NorDoesANewHeaderThatShadowsAnOldOne) {
@@ -57,7 +58,7 @@ TEST_F(StaleBuilds, NorDoesANewHeaderThatShadowsAnOldOne) {
 TEST_F(StaleBuilds, AStaleObjectHidesNothingFromAComparisonOrASearch) {
   plant("tuned/tile.h", 99);
   build_with("gcc -Ituned -Igeneric");
-  EXPECT_EQ(ask<report::CompareResult>("culprit compare " + ends(), 1).verdict, report::Verdict::slower);
+  EXPECT_EQ(ask<CompareResult>("culprit compare " + ends(), 1).verdict, Verdict::slower);
   EXPECT_THAT(culprits(bisect(ends())), ElementsAre(commits[5]));
 }
 
@@ -72,15 +73,16 @@ TEST_F(StaleBuilds, NorDoesAnIncrementalBuild) {
 TEST_F(StaleBuilds, ACacheThatIsBypassedIsTold) {
   plant("generic/tile.h");
   build_with("/usr/bin/gcc -Igeneric");
-  EXPECT_THAT(bisect(ends()).caveats, ElementsAre(HasSubstr("nothing was compiled through it")));
+  EXPECT_THAT(sentences_of(bisect(ends()).caveats),
+              ElementsAre(HasSubstr("nothing was compiled through it")));
 }
 
 TEST_F(StaleBuilds, SoIsOneThatAlwaysMissesButNotOneThatHits) {
   plant("generic/tile.h");
   build_with("gcc -Igeneric -MD -frandom-seed=$CULPRIT_COMMIT");
-  EXPECT_THAT(bisect(ends()).caveats, ElementsAre(HasSubstr("differs in every build")));
+  EXPECT_THAT(sentences_of(bisect(ends()).caveats), ElementsAre(HasSubstr("differs in every build")));
   build_with("gcc -Igeneric -MD");
-  EXPECT_THAT(bisect(ends()).caveats, ElementsAre());
+  EXPECT_THAT(sentences_of(bisect(ends()).caveats), ElementsAre());
 }
 
 TEST_F(StaleBuilds, AKeptBuildFromBeforeAnUpgradeOfTheMachineBlamesNobody) {
@@ -90,7 +92,7 @@ TEST_F(StaleBuilds, AKeptBuildFromBeforeAnUpgradeOfTheMachineBlamesNobody) {
   write_file(folder / "system", "work 100.0 us\n");
   ASSERT_EQ(run("culprit run " + commits.front()).code, 0);
   write_file(folder / "system", "work 130.0 us\n");
-  EXPECT_THAT(bisect(ends(), 1).caveats, Contains(HasSubstr("culprit gc --all")));
+  EXPECT_THAT(sentences_of(bisect(ends(), 1).caveats), Contains(HasSubstr("culprit gc --all")));
 }
 
 TEST_F(StaleBuilds, WhatOneJobSawOfTwoSpeedsGuardsTheNext) {
@@ -100,9 +102,9 @@ TEST_F(StaleBuilds, WhatOneJobSawOfTwoSpeedsGuardsTheNext) {
   write_config("build: echo work $(head -1 $SPEEDS).0 us >built; sed -i 1d $SPEEDS\nenv: {SPEEDS: " +
                (folder / "speeds").string() + "}\nworkloads: [run: cat built]");
   for (int job = 0; job < 2; ++job) {
-    const auto result = ask<report::CompareResult>("culprit gc --all >&2; culprit compare " + ends(), 0);
-    EXPECT_EQ(result.cases.at(0).verdict, report::Verdict::unsure);
-    EXPECT_THAT(result.caveats, ElementsAre(HasSubstr("two builds of one revision")));
+    const auto result = ask<CompareResult>("culprit gc --all >&2; culprit compare " + ends(), 0);
+    EXPECT_EQ(result.cases.at(0).verdict, Verdict::unsure);
+    EXPECT_THAT(sentences_of(result.caveats), ElementsAre(HasSubstr("two builds of one revision")));
   }
 }
 
@@ -112,7 +114,7 @@ TEST_F(StaleBuilds, EveryBuildMayFailOnce) {
                folder.path().string() + "}\nworkloads: [run: cat timings]");
   const auto result = bisect(ends());
   EXPECT_THAT(culprits(result), ElementsAre(commits[5]));
-  EXPECT_THAT(result.caveats, ElementsAre());
+  EXPECT_THAT(sentences_of(result.caveats), ElementsAre());
   EXPECT_EQ(result.cost.builds, 10);
 }
 
@@ -123,7 +125,7 @@ TEST_F(StaleBuilds, AComplaintThatOutlastedASecondTryIsBelieved) {
       "5\n"
       "env: {TRIED: " +
       (folder / "tried").string() + "}\nworkloads: [run: cat timings]");
-  EXPECT_EQ(bisect(ends(), 3).findings.at(0).suspects.size(), 4);
+  EXPECT_EQ(bisect(ends(), 3).findings.at(0).suspects().size(), 4);
   EXPECT_EQ(run("grep -c [345] ../tried").out, "4\n");
 }
 

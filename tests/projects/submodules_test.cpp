@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "fixture.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
@@ -77,7 +78,7 @@ TEST_F(Inside, ACommitThatAlsoEditsFilesIsTakenApart) {
   const auto outer = bisect(good + " HEAD --run 'cat own'");
   ASSERT_THAT(culprits(outer), ElementsAre(bump));
   EXPECT_FALSE(outer.findings[0].submodule);
-  EXPECT_THAT(outer.caveats, IsEmpty());
+  EXPECT_THAT(sentences_of(outer.caveats), IsEmpty());
 }
 
 TEST_F(Inside, SubmodulesThatBuildOnlyTogetherLeaveTheOuterCommit) {
@@ -87,7 +88,7 @@ TEST_F(Inside, SubmodulesThatBuildOnlyTogetherLeaveTheOuterCommit) {
   const auto result = bisect(question() + " --build 'cmp one/number two/number'");
   ASSERT_THAT(culprits(result), ElementsAre(bump));
   EXPECT_FALSE(result.findings[0].submodule);
-  EXPECT_THAT(result.caveats, Contains(HasSubstr("did not tell which one")));
+  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("did not tell which one")));
 }
 
 TEST_F(Inside, ACommitThatPointsAtOneNeverPushedIsSteppedAround) {
@@ -98,7 +99,7 @@ TEST_F(Inside, ACommitThatPointsAtOneNeverPushedIsSteppedAround) {
   repository.git("commit -q -m 'Point at nothing'");
   const auto lost = repository.git("rev-parse HEAD");
   add_commits(2, [](int) { return "copy 13.00 ms"; });
-  EXPECT_THAT(bisect(commits[0] + " HEAD --run 'cat timings'", 3).findings.at(0).suspects,
+  EXPECT_THAT(bisect(commits[0] + " HEAD --run 'cat timings'", 3).findings.at(0).suspects(),
               ElementsAre(lost, commits[2]));
 }
 

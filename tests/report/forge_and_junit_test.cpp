@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <pugixml.hpp>
 
-#include "report/forge.hpp"
+#include "git/forge.hpp"
 #include "report/junit.hpp"
 
 namespace culprit::report {

@@ -16,7 +16,7 @@ CaseChange steady(const std::string& name) {
   return {"bench", name, "time", "s", Verdict::same, 2e-4, 2e-4, 1.0, {{0.995, 1.005}}};
 }
 
-CompareResult slower(std::vector<CaseChange> cases) {
+CompareResult slower(Changes cases) {
   return {.job = 3,
           .verdict = Verdict::slower,
           .cases = std::move(cases),
@@ -50,7 +50,7 @@ TEST(Markdown, AComparisonLeadsWithItsAnswerAndFoldsAwayWhatDidNotChange) {
 }
 
 TEST(Markdown, ThousandsOfCasesStillFitOneComment) {
-  std::vector<CaseChange> cases(1000, slow_attention());
+  Changes cases(1000, slow_attention());
   cases.resize(3000, steady(std::string(500, 'x')));
   const auto text = to_markdown(slower(cases));
   EXPECT_LT(text.size(), 65'536);

@@ -4,10 +4,10 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "report/json.hpp"
 #include "report/progress.hpp"
-#include "report/words.hpp"
 #include "support/temp_folder.hpp"
+#include "wording/json.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {

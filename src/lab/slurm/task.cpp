@@ -32,7 +32,7 @@ namespace culprit::lab {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunTask, command, before, ready, after, ready_timeout, steps_log,
                                    output_folder, output_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOutput, result, written, failure)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, gpu, cpu, driver)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Machine, gpu, cpu, driver, kernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conditions, details, caveats, discarded_runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundOutput, machine, runs, conditions)
 }  // namespace culprit::lab

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/executor.hpp"
+#include "lab/host.hpp"
 
 namespace culprit::lab::slurm {
 

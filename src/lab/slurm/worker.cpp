@@ -34,7 +34,7 @@ void work(const std::filesystem::path& folder) {
   const config::Config defaults;
   Reply reply;
   try {
-    const auto executor = local_executor(defaults, [](const std::string& text) { std::puts(text.c_str()); });
+    const auto executor = local_host(defaults, [](const std::string& text) { std::puts(text.c_str()); });
     if (task.build) {
       reply.build = executor->build(*task.build, {});
     } else {

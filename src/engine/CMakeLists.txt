@@ -1,0 +1,1 @@
+culprit_layer(engine PUBLIC culprit::bisect culprit::history culprit::lab culprit::wording PRIVATE PkgConfig::re2)

@@ -1,0 +1,58 @@
+#include "engine/build_paths.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
+
+namespace culprit::engine {
+namespace {
+
+// A changed file or folder that is not `listed`, and is a slip of the fingers away from `path`.
+std::optional<std::string> changed_path_like(const git::Repository& repository,
+                                             const std::vector<std::string>& commits,
+                                             const std::vector<std::string>& listed, std::string_view path) {
+  if (path.ends_with('/')) path.remove_suffix(1);
+  for (const auto& changed : repository.changed_files(commits.front(), commits.back())) {
+    for (std::filesystem::path part = changed.path; !part.empty(); part = part.parent_path()) {
+      const std::string name = part;
+      const auto covers = [&](const std::string& listed) {
+        return name.starts_with(listed) || glob_matches(listed, name);
+      };
+      const bool near = edit_distance(path, name) <= std::max<std::size_t>(1, path.size() / 3) ||
+                        std::ranges::is_permutation(path, name) || name.ends_with("/" + std::string(path));
+      if (near && std::ranges::none_of(listed, covers)) return name;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+void check_build_paths(const Workspace& workspace, const std::vector<Revision>& ends) {
+  const auto& paths = workspace.config.build.paths;
+  if (paths.empty()) return;
+  const auto& repository = workspace.repository;
+  std::vector<std::string> commits;
+  for (const auto& end : ends) commits.push_back(end.commit);
+  const auto selects_nothing = [&](const std::vector<std::string>& some) {
+    return std::ranges::all_of(repository.content_hashes(commits, some), &std::string::empty);
+  };
+  // A path that selects nothing may be meant for older commits, unless it is nearly that of a changed file.
+  for (const auto& path : paths) {
+    if (path.starts_with(':') || !selects_nothing({path})) continue;
+    if (const auto meant = changed_path_like(repository, commits, paths, path)) {
+      throw Error(fmt::format("no file matches \"{}\" in build.paths", path),
+                  fmt::format("did you mean \"{}\"?", *meant));
+    }
+  }
+  if (selects_nothing(paths)) {
+    throw Error(fmt::format("no file matches build.paths: {}", join(paths, ", ")),
+                "paths start at the root of the repository");
+  }
+}
+
+}  // namespace culprit::engine

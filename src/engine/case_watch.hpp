@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "config/config.hpp"
+#include "db/journal.hpp"
+
+namespace culprit::engine {
+
+// Notices when a case itself changes between a job's revisions: it goes missing, or gets another unit or
+// another number of samples. The search copes with each, but the benchmark may no longer measure the same.
+class CaseWatch {
+ public:
+  // `config` must outlive the watch.
+  explicit CaseWatch(const config::Config& config) : config_(config) {}
+
+  void see(const Round& round);
+
+  // At most one sentence for each of the three kinds.
+  [[nodiscard]] std::vector<std::string> caveats() const;
+
+ private:
+  struct Case {
+    std::map<std::string, std::set<std::string>> units;  // of the metrics that count, by commit
+    std::map<std::string, std::size_t> samples;          // how many a run has, by commit
+    std::set<std::string> missing_at;
+    bool one_sided = false;      // an end lacks it, which the search reports
+    bool stops_by_time = false;  // its number of samples varies at one commit too, and so means nothing
+  };
+
+  using Key = std::pair<std::string, std::string>;  // workload, case
+
+  // Returns the run's cases that count.
+  std::set<std::string> see(const Run& run);
+
+  [[nodiscard]] static std::string describe_gaps(const Case& seen);
+  [[nodiscard]] static std::string describe_units(const Case& seen);
+  [[nodiscard]] static std::string describe_samples(const Case& seen);
+
+  const config::Config& config_;
+  std::map<Key, Case> cases_;
+};
+
+}  // namespace culprit::engine

@@ -1,0 +1,64 @@
+#include "engine/commentary.hpp"
+
+#include <array>
+
+#include "wording/json.hpp"
+
+namespace culprit::engine {
+namespace {
+
+std::string word_for(bisect::Progress::Standing standing) {
+  constexpr std::array words{"good", "changed", "unsure", "no build", "no run"};
+  return words.at(static_cast<std::size_t>(standing));
+}
+
+SearchState state_of(const Range& range, const bisect::Progress& progress, bool settled) {
+  SearchState state{.phase = name_of(progress.phase),
+                    .commits = range.points,
+                    .suspects = std::ssize(progress.suspects),
+                    .builds_left = static_cast<long>(progress.builds_left),
+                    .seconds_left = progress.seconds_left,
+                    .settled = settled};
+  if (!progress.suspects.empty()) {
+    state.first_suspect = range.positions[progress.suspects.front()];
+    state.last_suspect = range.positions[progress.suspects.back()];
+  }
+  for (const auto& [node, runs, ratio, standing] : progress.measured) {
+    if (node == range.graph.good || node == range.graph.bad()) continue;
+    state.rows.push_back({range.point(node, ratio), static_cast<long>(runs), word_for(standing)});
+  }
+  return state;
+}
+
+// Where runs are dear, the search follows a case before the ends have proved that it moved.
+std::vector<bisect::Change> leads_of(const bisect::Search& search, const bisect::Progress& progress) {
+  auto ends = search.conclusion().cases;
+  std::erase_if(ends, [&](const bisect::Change& change) {
+    return change.verdict == Verdict::same ||
+           (change.verdict == Verdict::unsure && change.id != progress.leading_case);
+  });
+  return ends;
+}
+
+}  // namespace
+
+void Commentary::tell(const bisect::Search& search, const bisect::Progress& progress,
+                      const bisect::Step& step) {
+  if (progress.phase != bisect::Phase::reproduce && !std::exchange(reproduced_, true))
+    events_(Reproduced{cases_.describe(leads_of(search, progress))});
+
+  // A commit's row is about the case that it was built for, so it is drawn before another takes the lead.
+  if (const auto before = std::exchange(lead_, progress.leading_case); before && before != lead_) {
+    state_.settled = true;
+    events_(state_);
+  }
+  state_ = state_of(range_, progress, !std::holds_alternative<bisect::Round>(step));
+  events_(state_);
+  job_.set_progress(to_json(state_));
+
+  if (!lead_ || !std::holds_alternative<bisect::Builds>(step)) return;
+  if (const auto before = std::exchange(last_named_, lead_); before && before != lead_)
+    events_(Message{"Going on with " + cases_.label(*lead_)});
+}
+
+}  // namespace culprit::engine

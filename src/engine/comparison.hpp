@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/stage.hpp"
+
+namespace culprit::engine {
+
+struct Comparison : Ends {
+  Verdict verdict = Verdict::same;  // of all cases together; unsure if one only looks slower
+  Changes suspicious;               // unsure, but they look slower
+};
+
+// One stage of a job: measures revisions side by side, and gives one comparison with the first for each
+// other.
+[[nodiscard]] std::vector<Comparison> compare_all(Workspace& workspace, Job& job, const StagePlan& plan,
+                                                  const std::vector<Revision>& revisions);
+
+[[nodiscard]] inline Comparison compare(Workspace& workspace, Job& job, const StagePlan& plan,
+                                        const Revision& before, const Revision& after) {
+  return compare_all(workspace, job, plan, {before, after}).front();
+}
+
+}  // namespace culprit::engine

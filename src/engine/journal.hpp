@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "db/database.hpp"
+#include "model/results.hpp"
+#include "model/run.hpp"
+
+namespace culprit::engine {
+
+// All that a job has built and run, over all its resumes. Each step is stored at once.
+class Journal {
+ public:
+  // `database` must outlive the journal.
+  Journal(db::Database& database, db::Id job);
+
+  void add(const Build& build);
+  void add(const Round& round);
+
+  // Takes back the builds that have failed since one was last made, as the machine may be to blame.
+  void forget_doubted_builds();
+
+  // What was done before this process took the job up: in all, and by one stage.
+  [[nodiscard]] const std::vector<Step>& earlier_steps() const { return earlier_; }
+  [[nodiscard]] std::vector<Step> earlier_steps(const std::string& stage) const;
+
+  // All that these stages have done so far.
+  [[nodiscard]] std::vector<Step> steps_of(const std::set<std::string>& stages) const;
+
+  // Whether this job has made the build, and not merely found it kept.
+  [[nodiscard]] bool has_made(const BuildRequest& request) const { return made_.contains(request); }
+
+  // For runs that were made, disturbed and made again. Only their number is kept.
+  void count_discarded(long runs) { cost_.runs += runs; }
+
+  // Its `seconds` are left to the job.
+  [[nodiscard]] const Cost& cost() const { return cost_; }
+
+ private:
+  void count(const Build& build);
+  void count(const Round& round);
+
+  db::Database& database_;
+  db::Id job_;
+  std::vector<Step> earlier_;
+  std::set<BuildRequest> made_;
+  Cost cost_;
+};
+
+}  // namespace culprit::engine

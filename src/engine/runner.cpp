@@ -1,0 +1,228 @@
+#include "engine/runner.hpp"
+
+#include <random>
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/lists.hpp"
+#include "base/text.hpp"
+#include "config/case_policy.hpp"
+#include "engine/failures.hpp"
+
+namespace culprit::engine {
+namespace {
+
+// Commits that do not build come in streaks, and each check of the machine costs a build.
+constexpr std::size_t most_doubted_builds = 8;
+
+// A workload that crashes every other time passes for a broken machine once in 4,096 checks. A timeout is
+// slow to repeat, so it counts for several crashes.
+constexpr int most_failures = 12;
+constexpr int failures_in_a_timeout = 4;
+
+// Where the journal keeps the builds and runs that check the machine.
+const std::string machine_stage = "witness";
+
+std::optional<std::string> idle_cache_caveat(const std::vector<lab::CompilerCache::Use>& uses) {
+  // The ends take nothing from the cache, and the first build between them may have nothing in common.
+  constexpr std::size_t builds_without_a_hit = 5;
+  if (uses.empty() || std::ranges::any_of(uses, [](const auto& use) { return use.hits > 0; })) return {};
+  if (std::ranges::none_of(uses, [](const auto& use) { return use.compiles > 0; })) {
+    return "The compiler cache was never hit, as nothing was compiled through it. Call the compiler by its "
+           "name and not its path, and with -c.";
+  }
+  if (uses.size() < builds_without_a_hit) return {};
+  return "The compiler cache was never hit. If the commits leave some files alone, look for a flag or a "
+         "header "
+         "that differs in every build, such as a version or a date.";
+}
+
+}  // namespace
+
+// The journal says what failed, and the logs say why.
+Runner::Runner(Workspace& workspace, Journal& journal) : workspace_(workspace), journal_(journal) {
+  for (const auto& step : journal.earlier_steps()) std::visit([this](const auto& one) { see(one); }, step);
+  for (auto& [key, run] : failed_runs_) {
+    run.log = executor_.run_log(key.first, key.second);
+    if (run.status == RunStatus::timed_out)
+      run.failure = "it timed out after " + format_duration(Seconds(run.seconds));
+  }
+}
+
+void Runner::build(const std::string& stage, const std::vector<BuildRequest>& requests,
+                   const std::function<void(const Build&)>& on_built, const lab::Wanted& wanted) {
+  std::vector<std::string> labels;
+  for (const auto& [revision, copy] : requests) {
+    if (executor_.are_cached({revision}, copy).front()) continue;
+    labels.push_back(revision_label({revision.commit, revision.toolchain}) +
+                     (copy > lab::clean_copy(config_) ? " afresh" : ""));
+  }
+  if (!labels.empty()) workspace_.events(Activity{"building " + join(labels, ", "), true});
+  const auto keep = [&](const lab::HeldBuild& build) { on_built(store(stage, build)); };
+  in_lab([&] { executor_.build_all(requests, keep, wanted); });
+  if (known_good_.doubted_builds() >= most_doubted_builds) check_that_builds_work();
+}
+
+lab::HeldBuild Runner::rebuilt(const std::string& stage, const BuildRequest& request) {
+  auto build = in_lab([&] { return executor_.build(request); });
+  if (!build.ok()) throw no_longer_builds(build);
+  if (!build.cached) {
+    store(stage, build);
+    wanted_again_.push_back(build);
+  }
+  return build;
+}
+
+Build Runner::store(const std::string& stage, const lab::HeldBuild& held) {
+  const auto add = [this](const Build& build) {
+    journal_.add(build);
+    see(build);
+  };
+  workspace_.remember(held.request.revision.commit);
+  for (int tries = 0; tries < held.failed_tries; ++tries)
+    add({.request = held.request, .failure = "failed", .log = held.log, .stage = "first try"});
+  Build build = static_cast<const Build&>(held);
+  build.stage = stage;
+  build.time = now();
+  add(build);
+  newest_builds_.push_back(held);
+  if (held.ok() && held.compiler_cache.attached) compiler_cache_uses_.push_back(held.compiler_cache);
+  return build;
+}
+
+lab::Measured Runner::perform(const std::string& stage, const std::string& phase,
+                              const std::vector<lab::RunRequest>& requests) {
+  auto measured = in_lab([&] { return executor_.measure(requests); });
+  measured.round.stage = stage;
+  for (auto& run : measured.round.runs) {
+    run.phase = phase;
+    run.is_private = workspace_.is_private(run.commit);
+    for (auto& reading : run.readings) {
+      const auto policy = config::policy_for(config_, reading);
+      reading.better = policy.better;
+      reading.decides = policy.decides;
+    }
+  }
+  return measured;
+}
+
+Round Runner::measure(const std::string& stage, const std::string& phase,
+                      const std::vector<lab::RunRequest>& requests) {
+  auto measured = perform(stage, phase, requests);
+  const auto& round = measured.round;
+  notes_.merge(measured.caveats);
+  journal_.count_discarded(measured.discarded_runs);
+  newest_builds_.clear();
+  known_good_.see(round);
+  for (const auto place : known_good_.doubted_runs(round)) {
+    const auto& failed = round.runs[place];
+    const auto worked = [&](const Run& run) {
+      return run.workload == failed.workload && !known_good_.has_failed(run);
+    };
+    // A revision that fails again, beside one that works, needs no further check.
+    if (!failed_runs_.contains({failed.revision(), requests[place].workload}) ||
+        std::ranges::none_of(round.runs, worked))
+      check_that_runs_work(requests[place]);
+  }
+  store(round);
+  return std::move(measured.round);
+}
+
+Run Runner::run_aside(const std::string& stage, const lab::RunRequest& request) {
+  auto round = perform(stage, stage, {request}).round;
+  auto run = round.runs.at(0);
+  round.runs[0].is_private = true;
+  round.runs[0].readings.clear();
+  journal_.add(round);
+  return run;
+}
+
+void Runner::store(const Round& round) {
+  journal_.add(round);
+  see(round);
+}
+
+void Runner::see(const Build& build) {
+  known_good_.see(build);
+  if (!build.ok()) failed_builds_[build.request.revision] = build;
+}
+
+void Runner::see(const Round& round) {
+  known_good_.see(round);
+  watch_.see(round);
+  for (const auto& run : round.runs) {
+    const auto workload = workload_named(config_, run.workload);
+    if (run.readings.empty()) failed_runs_[{run.revision(), workload}] = run;
+    for (const auto& note : run.notes) {
+      if (note.is_sentence() && (note.case_name.empty() || selected_by(config_.only_cases, note.case_name)))
+        notes_.insert(note.text);
+    }
+    if (!run.timed_whole || known_good_.has_failed(run) ||
+        config_.workloads.at(workload).parsing.format == "wall")
+      continue;
+    notes_.insert(fmt::format(
+        "The workload \"{}\" reported no timings, so its whole command was timed, start-up included.",
+        run.workload));
+  }
+}
+
+void Runner::check_that_builds_work() {
+  if (known_good_.doubted_builds() == 0 || !known_good_.for_builds()) return;
+  const auto revision = *known_good_.for_builds();
+  workspace_.events(Activity{"building " + revision_label(revision) + " again, to check the machine", true});
+  constexpr std::size_t copies = 1'000'000'000;  // so that no cache holds this one
+  const auto build = executor_.build({revision, copies + std::random_device()() % copies});
+  if (!build.ok()) throw no_longer_builds(build);
+  store(machine_stage, build);
+  remove_folder(build.entry.folder);
+}
+
+Error Runner::no_longer_builds(const Build& build) {
+  journal_.forget_doubted_builds();
+  return describe_relapse(build);
+}
+
+void Runner::check_that_runs_work(const lab::RunRequest& failed) {
+  const auto& workload = config_.workloads.at(failed.workload);
+  const auto builds = known_good_.for_workload(workload.name);
+  if (builds.empty()) return;
+  Round round{machine_stage};
+  for (int failures = 0;;) {
+    const auto build = rebuilt(machine_stage, builds[round.runs.size() % builds.size()]);
+    const auto made = perform(machine_stage, machine_stage, {{build, failed.workload, failed.cases}}).round;
+    round.testbed = made.testbed;
+    auto& run = round.runs.emplace_back(made.runs.front());
+    run.is_private = true;
+    if (!known_good_.has_failed(run)) break;
+    failures += run.status == RunStatus::timed_out ? failures_in_a_timeout : 1;
+    if (failures >= most_failures) throw describe_relapse(run.revision(), workload, run);
+  }
+  store(round);
+}
+
+Error Runner::build_error(const Revision& revision) const {
+  const auto found = failed_builds_.find(revision);
+  return describe_failure(revision,
+                          found != failed_builds_.end() ? found->second : Build{.failure = "failed"});
+}
+
+Error Runner::run_error(const Revision& revision, std::size_t workload) const {
+  const auto found = failed_runs_.find({revision, workload});
+  return describe_failure(revision, config_.workloads.at(workload),
+                          found != failed_runs_.end() ? found->second : Run{}, executor_.machine());
+}
+
+Caveats Runner::caveats() const {
+  constexpr long most_notes = 10;
+  Caveats sentences(notes_.begin(), notes_.end());
+  if (const long more = std::ssize(sentences) - most_notes; more > 0) {
+    sentences.resize(most_notes);
+    sentences.emplace_back(fmt::format("The output gave {} like these.", count_of(more, "more note")));
+  }
+  append(sentences, watch_.caveats());
+  if (auto idle = idle_cache_caveat(compiler_cache_uses_)) sentences.emplace_back(std::move(*idle));
+  return sentences;
+}
+
+}  // namespace culprit::engine

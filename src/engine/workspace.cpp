@@ -1,0 +1,111 @@
+#include "engine/workspace.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "db/commits.hpp"
+#include "git/location.hpp"
+#include "history/commit_order.hpp"
+#include "history/sources.hpp"
+#include "history/state.hpp"
+#include "lab/lab.hpp"
+
+namespace culprit::engine {
+namespace {
+
+config::Config checked(config::Config config) {
+  if (config.workloads.empty()) {
+    throw Error("there is nothing to run",
+                "pass --run COMMAND, or list workloads in config.yaml (`culprit init` writes one)");
+  }
+  if (config.has_source) std::ignore = git::identify(config.repo);
+  return config;
+}
+
+std::unique_ptr<lab::Executor> open_lab(const Workspace& workspace) {
+  return std::make_unique<lab::Lab>(workspace.config, workspace.repository, workspace.state,
+                                    lab::make_host(workspace.config, history::as_messages(workspace.events)));
+}
+
+}  // namespace
+
+std::string Invocation::command() const {
+  std::string line = "culprit";
+  for (const auto& argument : arguments) line += " " + shell_quote(argument);
+  return line;
+}
+
+Workspace::Workspace(config::Config settings, Invocation call, Events listener)
+    : Workspace(std::move(settings), std::move(call), std::move(listener), {open_lab}) {}
+
+Workspace::Workspace(config::Config settings, Invocation call, Events listener, const Tools& tools)
+    : clock(tools.clock),
+      config(checked(std::move(settings))),
+      invocation(std::move(call)),
+      events(std::move(listener)),
+      state(config::state_folder(config)),
+      repository(history::open_repository(config, events)),
+      database(history::open_database(config)),
+      executor(tools.make_executor(*this)) {
+  history::keep_forge(database, repository);
+}
+
+Revision Workspace::resolve(const std::string& text) {
+  // A toolchain's name alone stands for the head, or for no source at all, built with it.
+  const auto alone = text.starts_with('@') ? text.substr(1) : text;
+  const bool is_known = std::ranges::count(config.toolchains, alone, &config::Toolchain::name) > 0;
+  if (!config.has_source || (is_known && alone != text)) {
+    return {repository.resolve("HEAD"), config::find_toolchain(config, alone).name, alone};
+  }
+  const auto at = text.rfind('@');
+  Revision revision{.name = text};
+  const bool has_suffix = at != std::string::npos && at > 0 && at + 1 < text.size() && text[at + 1] != '{';
+  if (has_suffix &&
+      std::ranges::count(config.toolchains, text.substr(at + 1), &config::Toolchain::name) > 0) {
+    revision = {.toolchain = text.substr(at + 1), .name = text.substr(0, at)};
+  }
+  try {
+    revision.commit = repository.resolve(revision.name);
+  } catch (const Error&) {
+    if (has_suffix) std::ignore = config::find_toolchain(config, text.substr(at + 1));
+    throw;
+  }
+  if (revision.name == git::worktree_revision && revision.commit != repository.resolve("HEAD")) {
+    mark_private(revision.commit);
+  }
+  return revision;
+}
+
+Revision Workspace::resolve_or_branch(const std::string& text) {
+  return resolve(!text.empty() ? text : !config.branch.empty() ? config.branch : "HEAD");
+}
+
+std::vector<Revision> Workspace::resolve_range(const std::string& text, git::Follow follow) {
+  const auto dots = text.find("..");
+  if (dots == std::string::npos) return {resolve(text)};
+  if (text.find("...") == dots)
+    throw Error(fmt::format("\"{}\" has three dots", text), "write a range as OLD..NEW");
+  const auto end = [&](const std::string& name) { return resolve(name.empty() ? "HEAD" : name); };
+  const auto first = end(text.substr(0, dots)), last = end(text.substr(dots + 2));
+  std::vector<Revision> revisions;
+  for (const auto& node : repository.range(first.commit, last.commit, follow)) {
+    revisions.push_back({node.hash, last.toolchain, node.hash});
+  }
+  return revisions;
+}
+
+std::optional<Seconds> Workspace::budget_left() const {
+  if (!config.budget) return {};
+  return *config.budget - age_.elapsed();
+}
+
+void Workspace::remember(const std::string& commit) {
+  if (is_private(commit) || remembered_.contains(commit)) return;
+  db::describe_commits(database, history::place_commits(database, repository, {commit}, remembered_));
+  remembered_.insert(commit);
+}
+
+}  // namespace culprit::engine

@@ -1,0 +1,108 @@
+#include "explain/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace culprit::explain {
+namespace {
+
+std::optional<KernelUse> use_of(const Work& kernel) {
+  if (kernel.count == 0) return {};
+  const auto& shape = kernel.operation.shape;
+  return KernelUse{kernel.name,     std::lround(kernel.count), kernel.seconds,    shape.grid,     shape.block,
+                   shape.registers, shape.shared_bytes,        shape.local_bytes, shape.occupancy};
+}
+
+double seconds_in_calls(const Loop& run) {
+  double seconds = 0;
+  for (const Work& work : run.work) seconds += gpu::on_gpu(work.operation.kind) ? 0 : work.seconds;
+  return seconds;
+}
+
+// The first line of a hunk in the new file, from "@@ -12,7 +14,8 @@".
+long hunk_start(std::string_view header) {
+  const auto numbers = header.substr(header.find('+') + 1);
+  return std::lround(parse_number(numbers.substr(0, numbers.find_first_of(", "))).value_or(1));
+}
+
+}  // namespace
+
+culprit::Cause to_report(const Cause& cause) {
+  culprit::Cause described{std::string(name_of(cause.reason)), cause.share, cause.sentence};
+  if (cause.kernel) described.kernel = cause.kernel->after.name;
+  described.evidence = cause.evidence;
+  return described;
+}
+
+void add_code(culprit::Cause& cause, const gpu::CodeChange& change) {
+  const auto count = [](const std::string& name, long before, long after) {
+    return Evidence{name, "", static_cast<double>(before), static_cast<double>(after)};
+  };
+  cause.evidence.push_back(count("instructions", change.before, change.after));
+  for (const auto& [opcode, before, after] : change.opcodes)
+    cause.opcodes.push_back(count(opcode, before, after));
+  for (const auto& [line, before] : change.lines)
+    cause.lines.push_back({line.file, line.number, line.text, before, line.instructions});
+  if (cause.kind != name_of(Reason::slower_kernel)) return;
+  if (change.after > change.before) {
+    cause.sentence += fmt::format(" It has {} instructions, up from {}.", change.after, change.before);
+  } else if (change.opcodes.empty()) {
+    cause.sentence += " Its mix of instructions is unchanged.";
+  }
+}
+
+std::vector<Edit> edits_in(std::string_view patch, const std::set<std::string>& files) {
+  std::vector<Edit> edits;
+  std::string file;
+  long number = 0;  // of the new file's next line, or 0 in a file's header
+  const auto goes_on = [&] {
+    return !edits.empty() && edits.back().file == file && edits.back().last_line + 1 >= number;
+  };
+  for (const auto line : split_lines(patch)) {
+    if (line.starts_with("diff ")) {
+      file.clear();
+      number = 0;
+    } else if (line.starts_with("@@ ")) {
+      number = hunk_start(line);
+    } else if (number == 0) {
+      if (constexpr std::string_view mark = "+++ b/"; line.starts_with(mark))
+        file = trim(line.substr(mark.size()));
+    } else if (files.contains(file)) {
+      const bool added = line.starts_with('+');
+      if ((added || line.starts_with('-')) && !goes_on()) edits.push_back({file, number, number});
+      if (added) edits.back().last_line = number;
+      if (added || line.starts_with(' ')) ++number;
+    }
+  }
+  return edits;
+}
+
+TraceSummary summarise_traces(const gpu::Trace& before, const gpu::Trace& after) {
+  const auto old_run = whole_run(before), new_run = whole_run(after);
+  auto matches = match_kernels(old_run, new_run, Leftovers::apart);
+  std::ranges::stable_sort(matches, std::greater{},
+                           [](const auto& match) { return match.before.seconds + match.after.seconds; });
+  TraceSummary summary;
+  for (const auto& match : matches) summary.kernels.push_back({use_of(match.before), use_of(match.after)});
+
+  const auto total = [&](const char* name, const char* unit, Kind kind, double Work::*member) {
+    return Evidence{name, unit, old_run.total(kind, member), new_run.total(kind, member)};
+  };
+  summary.totals = {total("launches", "", Kind::kernel, &Work::count),
+                    total("time in kernels", "s", Kind::kernel, &Work::seconds),
+                    total("copies", "", Kind::copy, &Work::count),
+                    total("bytes copied", "B", Kind::copy, &Work::bytes),
+                    total("time in copies", "s", Kind::copy, &Work::seconds),
+                    total("allocations", "", Kind::allocation, &Work::count),
+                    total("bytes allocated", "B", Kind::allocation, &Work::bytes),
+                    total("waits", "", Kind::wait, &Work::count),
+                    total("time in waits", "s", Kind::wait, &Work::seconds),
+                    {"time in the driver", "s", seconds_in_calls(old_run), seconds_in_calls(new_run)}};
+  return summary;
+}
+
+}  // namespace culprit::explain

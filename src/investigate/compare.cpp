@@ -1,0 +1,95 @@
+#include "investigate/compare.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/comparison.hpp"
+#include "investigate/explainer.hpp"
+
+namespace culprit::investigate {
+namespace {
+
+// Each may cost two traced runs.
+constexpr std::size_t cases_of_a_comparison = 10;
+
+CompareResult result_of(const engine::Comparison& compared, const Revision& before, const Revision& after) {
+  return {.verdict = compared.verdict,
+          .cases = compared.cases,
+          .caveats = compared.caveats,
+          .before = before,
+          .after = after};
+}
+
+}  // namespace
+
+CompareResult run_compare(engine::Workspace& workspace, const CompareRequest& request) {
+  auto before = workspace.resolve(request.before);
+  const auto after = workspace.resolve(request.after);
+  if (request.from_merge_base) {
+    const auto base = workspace.repository.merge_base(before.commit, after.commit);
+    if (!base) {
+      throw Error(fmt::format("{} and {} share no history", request.before, request.after),
+                  "leave out --merge-base");
+    }
+    if (*base != before.commit) before = {*base, before.toolchain, *base};
+  }
+
+  engine::Job job(workspace, "compare", {before.commit, before.toolchain, after.commit, after.toolchain});
+  workspace.events(Message{fmt::format("Comparing {} with {}, on {}", revision_label(after),
+                                       revision_label(before), workspace.executor->machine().name())});
+  const auto compared = engine::compare(workspace, job, {}, before, after);
+  auto result = result_of(compared, before, after);
+  job.conclude(result, compared.finished);
+  return result;
+}
+
+RevisionTable run_compare_many(engine::Workspace& workspace, const std::vector<std::string>& names) {
+  std::vector<Revision> revisions;
+  std::vector<std::string> question;
+  for (const auto& name : names) {
+    const auto& revision = revisions.emplace_back(workspace.resolve(name));
+    question.insert(question.end(), {revision.commit, revision.toolchain});
+  }
+  engine::Job job(workspace, "table", question);
+  workspace.events(
+      Message{fmt::format("Comparing {} revisions with {}, on {}", names.size() - 1,
+                          revision_label(revisions.front()), workspace.executor->machine().name())});
+  std::vector<CompareResult> results;
+  bool finished = true;
+  for (const auto& compared : engine::compare_all(workspace, job, {}, revisions)) {
+    results.push_back(result_of(compared, revisions.front(), revisions[results.size() + 1]));
+    finished = finished && compared.finished;
+  }
+  auto table = tabulate(results);
+  job.conclude(table, finished);
+  return table;
+}
+
+ExplainResult run_explain(engine::Workspace& workspace, const std::string& before_name,
+                          const std::string& after_name) {
+  const auto before = workspace.resolve(before_name), after = workspace.resolve(after_name);
+  if (before == after) {
+    throw Error(fmt::format("{} and {} are the same revision", before_name, after_name),
+                "name the fast one, then the slow one");
+  }
+  engine::Job job(workspace, "explain", {before.commit, before.toolchain, after.commit, after.toolchain});
+  workspace.events(Message{fmt::format("Explaining {} against {}, on {}", revision_label(after),
+                                       revision_label(before), workspace.executor->machine().name())});
+  const auto compared = engine::compare(workspace, job, {}, before, after);
+  ExplainResult result{result_of(compared, before, after)};
+
+  if (Explainer explainer(workspace, job, result.caveats); explainer.sees_a_gpu()) {
+    const auto remarks = result.caveats.size();
+    auto account = explainer.explain(before, after, result.cases, cases_of_a_comparison);
+    if (account.traces.empty() && result.caveats.size() == remarks) account = explainer.survey(before, after);
+    if (account.traces.empty() && result.caveats.size() == remarks)
+      result.caveats.emplace_back("The traced runs gave the GPU no work.");
+    result.explanations = std::move(account.explanations);
+    result.traces = std::move(account.traces);
+  } else {
+    result.caveats.emplace_back("No GPU is visible, so nothing was traced.");
+  }
+  job.conclude(result, compared.finished);
+  return result;
+}
+
+}  // namespace culprit::investigate

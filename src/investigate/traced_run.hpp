@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/job.hpp"
+#include "gpu/trace.hpp"
+
+namespace culprit::investigate {
+
+// One run of a workload under the tracer. It is no part of the evidence on speed: tracing slows it.
+class TracedRun {
+ public:
+  // Throws if the revision cannot be built, or the run fails.
+  TracedRun(engine::Workspace& workspace, engine::Job& job, const std::filesystem::path& tracer,
+            const Revision& revision, std::size_t workload, const std::vector<std::string>& cases);
+
+  [[nodiscard]] const gpu::Trace& trace() const { return trace_; }
+
+  // Where the modules that it loaded lie, for as long as this lives.
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
+
+  [[nodiscard]] const std::string& commit() const { return build_.request.revision.commit; }
+  [[nodiscard]] std::filesystem::path sources() const { return build_.checkout(); }
+
+  // What this run itself reported of a case.
+  [[nodiscard]] std::optional<double> value_of(const CaseChange& change) const;
+
+ private:
+  struct Folder {
+    ~Folder();
+    std::filesystem::path path;
+  };
+
+  lab::HeldBuild build_;
+  Folder folder_;
+  Run run_;
+  gpu::Trace trace_;
+};
+
+}  // namespace culprit::investigate

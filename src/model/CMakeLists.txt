@@ -1,0 +1,1 @@
+culprit_layer(model PUBLIC culprit::base Boost::headers)

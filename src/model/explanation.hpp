@@ -1,0 +1,109 @@
+// Why a case got slower, as traces of the two revisions tell it. docs/explain.md describes each field.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/fields.hpp"
+
+namespace culprit {
+
+// A figure of both revisions.
+struct Evidence {
+  std::string name;
+  std::string unit;
+  double before = 0;
+  double after = 0;
+
+  CULPRIT_FIELDS(name, unit, before, after)
+};
+
+// A line that gained instructions.
+struct SourceLine {
+  std::string file;
+  long line = 0;
+  std::string text;
+  long before = 0;
+  long after = 0;
+
+  CULPRIT_FIELDS(file, line, text, before, after)
+};
+
+// Lines that the later revision changed. Where it only removed some, this is the line that follows them.
+struct Edit {
+  std::string file;
+  long first_line = 0;
+  long last_line = 0;
+
+  CULPRIT_FIELDS(file, first_line, last_line)
+};
+
+struct Cause {
+  std::string kind;
+  double share = 0;  // of the slowdown, from 0 to 1
+  std::string sentence;
+  std::optional<std::string> kernel;  // where one launch of it takes longer
+  std::vector<Evidence> evidence;
+  std::vector<Evidence> opcodes;
+  std::vector<SourceLine> lines;
+  std::vector<Edit> edits;  // in the files that the kernel is compiled from
+
+  CULPRIT_FIELDS(kind, share, sentence, kernel, evidence, opcodes, lines, edits)
+};
+
+struct Explanation {
+  std::string workload;
+  std::string name;
+  std::string metric;
+  std::vector<Cause> causes;  // the greatest share first; none if the traces show nothing that fits
+
+  CULPRIT_FIELDS(workload, ("case", name), metric, causes)
+};
+
+// What became of reverting a culprit on the bad end. It was measured, or it conflicts, or it fails.
+struct Revert {
+  std::string onto;  // the bad end, as the user named it
+  std::vector<std::string> conflicts;
+  bool broken = false;              // the reverted tree does not build or run
+  std::optional<double> recovered;  // the share of the leading case's slowdown
+  std::optional<std::array<double, 2>> interval;
+
+  CULPRIT_FIELDS(onto, conflicts, broken, recovered, interval)
+};
+
+// One kernel in one revision's traced run. Its shape is the one in which it took longest.
+struct KernelUse {
+  std::string name;
+  long launches = 0;
+  double seconds = 0;  // of all its launches
+  std::array<int, 3> grid{};
+  std::array<int, 3> block{};
+  int registers = 0;
+  int shared_bytes = 0;
+  std::optional<int> local_bytes;
+  std::optional<double> occupancy;
+
+  CULPRIT_FIELDS(name, launches, seconds, grid, block, registers, shared_bytes, local_bytes, occupancy)
+};
+
+struct KernelPair {
+  std::optional<KernelUse> before;
+  std::optional<KernelUse> after;
+
+  CULPRIT_FIELDS(before, after)
+};
+
+// All that one traced run of each revision did. A harness chooses how often it repeats a case, so the totals
+// of the two need not be of equal work.
+struct TraceSummary {
+  std::string workload;
+  std::vector<std::string> cases;   // those it was told to run; empty for all
+  std::vector<KernelPair> kernels;  // the longest first
+  std::vector<Evidence> totals;
+
+  CULPRIT_FIELDS(workload, cases, kernels, totals)
+};
+
+}  // namespace culprit

@@ -1,0 +1,13 @@
+#include "model/finding.hpp"
+
+namespace culprit {
+
+const AmongCommits& Finding::commits() const {
+  static const AmongCommits none;
+  if (const auto* own = as<AmongCommits>()) return *own;
+  if (const auto* submodule = as<InSubmodule>()) return submodule->moved_by;
+  if (const auto* along = as<AlongAxis>()) return along->opened_by;
+  return none;
+}
+
+}  // namespace culprit

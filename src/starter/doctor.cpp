@@ -1,0 +1,230 @@
+#include "starter/doctor.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <boost/math/statistics/univariate_statistics.hpp>
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "bisect/records.hpp"
+#include "bisect/sensitivity.hpp"
+#include "engine/case_table.hpp"
+#include "engine/job.hpp"
+#include "engine/output_watch.hpp"
+#include "starter/machine_checks.hpp"
+#include "wording/words.hpp"
+
+namespace culprit::starter {
+namespace {
+
+constexpr std::size_t fewest_runs = 4;
+constexpr std::size_t most_runs = 20;
+constexpr Seconds doctors_patience{120};
+constexpr Seconds long_round{10};  // each one is announced, also in a log
+
+Check failed(std::string name, const Error& error) {
+  return {std::move(name), Health::failed, error.what(), error.hint()};
+}
+
+// The runs of every workload on one build.
+class Checkup {
+ public:
+  Checkup(engine::Workspace& workspace, engine::Job& job, Revision revision)
+      : workspace_(workspace),
+        job_(job),
+        config_(workspace.config),
+        revision_(std::move(revision)),
+        cases_(config_),
+        output_(config_),
+        tallies_(config_.workloads.size()) {}
+
+  void run(const lab::HeldBuild& build, std::size_t runs) {
+    const Stopwatch clock(workspace_.clock);
+    for (std::size_t round = 0; round < (runs > 0 ? runs : most_runs) && !workspace_.out_of_budget();
+         ++round) {
+      if (runs == 0 && round >= fewest_runs && clock.elapsed() > doctors_patience) break;
+      std::vector<lab::RunRequest> requests;
+      for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
+        // One that has never worked gets no second try: it may take a long time to fail.
+        if (round == 0 || !tallies_[workload].seconds.empty()) requests.push_back({build, workload});
+      }
+      if (requests.empty()) break;
+      workspace_.events(Activity{fmt::format("running {}, round {}", revision_label(revision_), round + 1),
+                                 clock.elapsed() > round * long_round});
+      const auto measured = job_.runner().measure("", "doctor", requests);
+      for (std::size_t i = 0; i < requests.size(); ++i) add(requests[i].workload, measured.runs[i]);
+      output_.see(measured);
+      job_.checkpoint();
+    }
+  }
+
+  [[nodiscard]] std::vector<Check> checks() const {
+    std::vector<Check> checks;
+    for (std::size_t workload = 0; workload < tallies_.size(); ++workload) checks.push_back(check(workload));
+    const auto unmatched = cases_.unmatched_selection();
+    if (unmatched && std::ranges::count(checks, Health::failed, &Check::status) == 0)
+      checks.push_back(failed("cases", *unmatched));
+    return checks;
+  }
+
+  // Whether a comparison of the revision with itself could end as `same`.
+  [[nodiscard]] std::optional<Check> check_timers() const {
+    Changes cases;
+    for (bisect::CaseId id = 0; id < cases_.size(); ++id) {
+      const auto& key = cases_[id];
+      cases.push_back({config_.workloads[key.workload].name, key.name, key.metric, key.unit, Verdict::same});
+    }
+    const auto doubt = output_.doubt_timers(revision_, revision_, cases);
+    if (!doubt) return {};
+    return Check{"timer", Health::warning, "the " + *doubt, engine::OutputWatch::timer_cure};
+  }
+
+  [[nodiscard]] std::vector<CaseNoise> noise(double build_seconds, long commits) const {
+    std::vector<CaseNoise> all;
+    for (bisect::CaseId id = 0; id < series_.size(); ++id) {
+      auto [threshold, values] = series_[id];
+      const auto sensitivity = bisect::sensitivity(values, threshold, config_.confidence, series_.size());
+      if (!sensitivity) continue;
+      const auto& key = cases_[id];
+      const auto cost =
+          estimate(*sensitivity, threshold, commits, build_seconds, tallies_[key.workload].mean_seconds());
+      all.push_back({{config_.workloads[key.workload].name, key.name, key.metric, key.unit,
+                      boost::math::statistics::median(values), std::ssize(values)},
+                     threshold,
+                     sensitivity->noise,
+                     sensitivity->smallest_change,
+                     cost});
+    }
+    std::ranges::stable_sort(all, std::greater(), &CaseNoise::noise);
+    return all;
+  }
+
+ private:
+  struct Tally {
+    std::vector<double> seconds;  // of the runs that gave a result
+    long failures = 0;
+    long cases = 0;
+    bool timed_whole = false;
+
+    [[nodiscard]] double mean_seconds() const { return boost::math::statistics::mean(seconds); }
+  };
+
+  struct Series {
+    double threshold = 0;
+    std::vector<double> values;  // one for each run
+  };
+
+  // A bisection halves the range with each build and about one run. Telling the ends apart and confirming the
+  // culprit each take a comparison, and what those usually leave of their allowance pays for repeated steps.
+  static Cost estimate(const bisect::Sensitivity& sensitivity, double threshold, long commits,
+                       double build_seconds, double run_seconds) {
+    const double steps = std::ceil(std::log2(commits));
+    const double size = std::max(threshold, sensitivity.smallest_change);
+    const double comparison =
+        static_cast<double>(sensitivity.runs_for_threshold) * std::pow(threshold / size, 2);
+    const double builds = steps + 2, runs = std::ceil(2 * comparison + steps);
+    return {std::lround(builds), std::lround(runs), builds * build_seconds + runs * run_seconds,
+            builds * build_seconds, runs * run_seconds};
+  }
+
+  void add(std::size_t workload, const Run& run) {
+    auto& tally = tallies_[workload];
+    if (run.readings.empty()) {
+      ++tally.failures;
+      return;
+    }
+    tally.seconds.push_back(run.seconds);
+    tally.timed_whole = run.timed_whole;
+    for (const auto& reading : run.readings) {
+      const auto id = cases_.number(workload, reading, [&](const bisect::Case& added) {
+        series_.push_back({added.threshold});
+        ++tally.cases;
+      });
+      if (id) series_[*id].values.push_back(bisect::summarise(reading.samples).value());
+    }
+  }
+
+  [[nodiscard]] Check check(std::size_t workload) const {
+    const auto& tally = tallies_[workload];
+    const auto& settings = config_.workloads[workload];
+    if (tally.seconds.empty() && tally.failures == 0)
+      return {"run", Health::warning, "the budget ran out before " + settings.name + " ran"};
+    if (tally.failures > 0) {
+      auto check = failed("run", job_.runner().run_error(revision_, workload));
+      if (tally.seconds.empty()) return check;
+      check.status = Health::warning;
+      check.detail = fmt::format("{} of {} runs: {}", tally.failures,
+                                 tally.failures + std::ssize(tally.seconds), check.detail);
+      return check;
+    }
+    const auto took = format_duration(Seconds(tally.mean_seconds()));
+    if (tally.timed_whole && settings.parsing.format != "wall") {
+      return {"run", Health::warning, fmt::format("{} takes {}, and reports no timings", settings.name, took),
+              "print lines of NAME VALUE UNIT, or give it a regex; `culprit parse FILE` shows what is read"};
+    }
+    return {"run", Health::ok,
+            fmt::format("{} takes {}, and reports {}", settings.name, took, count_of(tally.cases, "case"))};
+  }
+
+  engine::Workspace& workspace_;
+  engine::Job& job_;
+  const config::Config& config_;
+  Revision revision_;
+  engine::CaseTable cases_;
+  engine::OutputWatch output_;
+  std::vector<Tally> tallies_;  // by workload
+  std::vector<Series> series_;  // by case
+};
+
+Check check_noise(const std::vector<CaseNoise>& cases) {
+  std::vector<std::string> noisy;
+  for (const auto& one : cases) {
+    if (one.smallest_change > one.threshold) noisy.push_back(case_label(one.level.name, one.level.metric));
+  }
+  if (noisy.empty()) return {"noise", Health::ok, "every case can show a change as small as its threshold"};
+  return {"noise", Health::warning, listing(noisy, 3) + " cannot show a change as small as the threshold",
+          "raise it for those under `cases:`, or make the machine quieter"};
+}
+
+void try_revision(engine::Workspace& workspace, engine::Job& job, const DoctorRequest& request,
+                  DoctorResult& result) {
+  const BuildRequest wanted{result.revision};
+  Build made;
+  job.runner().build("", {wanted}, [&](const Build& build) { made = build; });
+  if (!made.ok()) return result.checks.push_back(failed("build", job.runner().build_error(result.revision)));
+  const auto build = job.runner().rebuilt("", wanted);
+  const double seconds =
+      db::latest_build_seconds(workspace.database, result.revision.commit).value_or(made.elapsed.count());
+  result.checks.push_back(
+      {"build", Health::ok,
+       (made.cached ? "is cached, and took " : "takes ") + format_duration(Seconds(seconds))});
+  result.checks.push_back(check_disk(workspace.config, build.entry.folder));
+
+  Checkup checkup(workspace, job, result.revision);
+  checkup.run(build, request.runs);
+  std::ranges::copy(checkup.checks(), std::back_inserter(result.checks));
+  result.cases = checkup.noise(seconds, request.commits);
+  const auto timers = checkup.check_timers();
+  if (timers) result.checks.push_back(*timers);
+  // A coarse timer hides the noise too.
+  const auto noise = check_noise(result.cases);
+  if (!result.cases.empty() && (!timers || noise.status != Health::ok)) result.checks.push_back(noise);
+}
+
+}  // namespace
+
+DoctorResult run_doctor(engine::Workspace& workspace, const DoctorRequest& request) {
+  DoctorResult result{.revision = workspace.resolve_or_branch(request.revision), .commits = request.commits};
+  // The moment is part of the question: a checkup is never resumed.
+  engine::Job job(
+      workspace, "doctor",
+      {result.revision.commit, std::to_string(std::chrono::system_clock::now().time_since_epoch().count())});
+  result.checks = check_gpus(*workspace.executor);
+  try_revision(workspace, job, request, result);
+  result.status = std::ranges::max(result.checks, {}, &Check::status).status;
+  job.conclude(result, true);
+  return result;
+}
+
+}  // namespace culprit::starter

@@ -1,0 +1,94 @@
+// In JSON a finding is one flat object, with the keys of all its kinds.
+#include "wording/json_codec.hpp"
+
+namespace culprit {
+namespace {
+
+struct FlatSubmodule {
+  std::string path;
+  std::optional<std::string> commit;
+  std::vector<std::string> suspects;
+  std::optional<CommitSummary> details;
+
+  CULPRIT_FIELDS(path, commit, suspects, details)
+};
+
+struct FlatAxis {
+  std::string point;
+  std::vector<std::string> suspects;
+
+  CULPRIT_FIELDS(point, suspects)
+};
+
+struct FlatFinding {
+  std::optional<std::string> commit;
+  std::vector<std::string> suspects;
+  Direction direction = Direction::regression;
+  double confidence = 0;
+  Changes cases;
+  std::vector<CommitSummary> details;
+  Revision before;
+  Revision after;
+  std::optional<std::string> toolchain;
+  std::vector<std::string> toolchain_suspects;
+  std::vector<Explanation> explanations;
+  std::optional<Revert> revert;
+  std::optional<FlatSubmodule> submodule;
+  std::optional<FlatAxis> along;
+  bool on_good_branch = false;
+
+  CULPRIT_FIELDS(commit, suspects, direction, confidence, cases, details, before, after, toolchain,
+                 toolchain_suspects, explanations, revert, submodule, along, on_good_branch)
+};
+
+Place place_in(const FlatFinding& flat) {
+  const AmongCommits commits{flat.suspects, flat.details, flat.on_good_branch};
+  if (const auto& inside = flat.submodule) {
+    return InSubmodule{
+        commits,
+        inside->path,
+        {inside->suspects, inside->details ? std::vector{*inside->details} : std::vector<CommitSummary>{}}};
+  }
+  if (flat.along) return AlongAxis{commits, flat.along->point, flat.along->suspects};
+  if (!flat.toolchain_suspects.empty()) return AmongToolchains{flat.toolchain_suspects};
+  return commits.suspects.empty() ? Place() : commits;
+}
+
+}  // namespace
+
+Json encode(const Finding& finding) {
+  FlatFinding flat{.commit = finding.commit(),
+                   .suspects = finding.suspects(),
+                   .direction = finding.direction,
+                   .confidence = finding.confidence,
+                   .cases = finding.cases,
+                   .details = finding.details(),
+                   .before = finding.before,
+                   .after = finding.after,
+                   .explanations = finding.explanations,
+                   .revert = finding.revert,
+                   .on_good_branch = finding.commits().on_good_branch};
+  if (const auto* toolchains = finding.as<AmongToolchains>()) {
+    flat.toolchain_suspects = toolchains->suspects;
+    if (toolchains->suspects.size() == 1) flat.toolchain = toolchains->suspects.front();
+  } else if (const auto* submodule = finding.as<InSubmodule>()) {
+    const auto& inside = submodule->inside;
+    flat.submodule = {submodule->path, inside.culprit(), inside.suspects};
+    if (inside.culprit() && !inside.details.empty()) flat.submodule->details = inside.details.front();
+  } else if (const auto* along = finding.as<AlongAxis>()) {
+    flat.along = {along->point, along->suspects};
+  }
+  auto json = encode(flat);
+  if (!flat.submodule) json.erase("submodule");
+  if (!flat.along) json.erase("along");
+  return json;
+}
+
+void decode(const Json& json, Finding& finding) {
+  FlatFinding flat;
+  decode(json, flat);
+  finding = {place_in(flat), flat.direction, flat.confidence,   flat.cases,
+             flat.before,    flat.after,     flat.explanations, flat.revert};
+}
+
+}  // namespace culprit

@@ -1,0 +1,77 @@
+#include "wording/job_result.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "wording/alerts.hpp"
+#include "wording/json_codec.hpp"
+#include "wording/words.hpp"
+
+namespace culprit {
+namespace {
+
+template <typename Result>
+Result decoded(const Json& json) {
+  Result result;
+  decode(json, result);
+  return result;
+}
+
+Verdict verdict_of(const std::vector<Finding>& findings, Verdict without_any) {
+  if (findings.empty()) return without_any;
+  return std::ranges::count(findings, Direction::regression, &Finding::direction) > 0 ? Verdict::slower
+                                                                                      : Verdict::faster;
+}
+
+struct Answer {
+  std::string operator()(std::monostate) const { return ""; }
+  std::string operator()(const Failure& failure) const {
+    return "Error: " + failure.error.message.substr(0, failure.error.message.find('\n'));
+  }
+  std::string operator()(const auto& result) const { return headline(result); }
+};
+
+struct Judgement {
+  std::optional<Verdict> operator()(const BisectResult& result) const {
+    if (result.findings.empty() && !result.creeps.empty()) return result.creeps.front().change.verdict;
+    return verdict_of(result.findings,
+                      result.outcome == Outcome::no_change ? Verdict::same : Verdict::unsure);
+  }
+  std::optional<Verdict> operator()(const NightlyResult& result) const {
+    if (result.has_regression()) return Verdict::slower;
+    if (result.error || !result.unconfirmed.empty()) return Verdict::unsure;
+    return std::nullopt;
+  }
+  std::optional<Verdict> operator()(const auto& result) const {
+    if constexpr (requires { result.verdict; }) return result.verdict;
+    return std::nullopt;
+  }
+};
+
+}  // namespace
+
+JobResult read_result(const std::string& kind, const std::string& json) {
+  if (json.empty()) return {};
+  const auto object = Json::parse(json);
+  if (object.contains("error") && !object.contains("job")) return decoded<Failure>(object);
+  if (kind == "bisect") return decoded<BisectResult>(object);
+  if (kind == "table") return decoded<RevisionTable>(object);
+  if (kind == "compare") return decoded<CompareResult>(object);
+  if (kind == "explain") return decoded<ExplainResult>(object);
+  if (kind == "run") return decoded<RunResult>(object);
+  if (kind == "nightly") return decoded<NightlyResult>(object);
+  if (kind == "doctor") return decoded<DoctorResult>(object);
+  return {};
+}
+
+std::string answer_of(const JobResult& result) { return std::visit(Answer{}, result); }
+
+std::optional<Verdict> verdict_of(const JobResult& result) { return std::visit(Judgement{}, result); }
+
+Findings findings_in(const std::string& json) {
+  // Quotes within a text are escaped, so this can only be the key.
+  if (json.find(R"("findings":[{)") == std::string::npos) return {};
+  return decoded<Findings>(Json::parse(json));
+}
+
+}  // namespace culprit
