@@ -99,6 +99,8 @@ TEST_F(Process, AMissingFolderOrProgramIsAnError) {
   EXPECT_THAT([&] { return run({.arguments = {"true"}, .folder = folder / "gone"}); },
               test::fails_with("gone"));
   EXPECT_THAT([] { return run({.arguments = {"no-such-program"}}); }, test::fails_with("no-such-program"));
+  EXPECT_THAT([] { return run({.arguments = {"/no/such/program"}}); },
+              test::fails_with("cannot start /no/such/program: No such file"));
 }
 
 TEST_F(Process, AnotherThreadCanCancel) {
