@@ -16,7 +16,6 @@ class Sheet {
   explicit Sheet(std::string_view text);
 
   [[nodiscard]] const formats::CsvRow& header() const { return header_; }
-  [[nodiscard]] std::size_t commit_column() const { return commit_column_; }
   [[nodiscard]] char separator() const { return separator_; }
 
   // From a row of units below the header: one for each column, empty where there is none.

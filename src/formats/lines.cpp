@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "formats/advice.hpp"
 #include "formats/direction.hpp"
+#include "formats/figures.hpp"
 #include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/words.hpp"
@@ -212,10 +213,6 @@ Line classify(std::string_view text, bool named) {
   return {Shape::loose, std::move(*fields)};
 }
 
-bool is_a_speed(std::string_view unit) {
-  return is_known_unit(unit) && parse_unit(unit).quantity != Quantity::size;
-}
-
 // "gemm FAILED", "gemm: ERROR out of memory", "gemm 12 ms FAILED", "FAILED gemm".
 void read_failure(std::string_view line, Collector& found) {
   static const RE2 loud(
@@ -246,7 +243,7 @@ void drop_doubtful(std::vector<std::pair<std::string_view, Line>>& results, Doub
   if (std::ranges::none_of(results, is_loose)) return;
   std::set<std::string> timed;
   for (const auto& [text, line] : results) {
-    if (line.fields.has_spread || is_a_speed(line.fields.unit)) timed.insert(line.fields.name);
+    if (line.fields.has_spread || is_time_or_rate(line.fields.unit)) timed.insert(line.fields.name);
   }
   std::erase_if(results, [&](const auto& result) {
     return is_loose(result) && !timed.contains(result.second.fields.name);
@@ -287,7 +284,7 @@ std::optional<std::string> case_that_lines_would_read(std::string_view text) {
       return partial_match(reading.case_name, letter) && !is_a_statistic(reading.case_name) &&
              direction_of(reading.unit, reading.metric, reading.case_name);
     };
-    const auto speed = std::ranges::find_if(readings, is_a_speed, &Reading::unit);
+    const auto speed = std::ranges::find_if(readings, is_time_or_rate, &Reading::unit);
     if (speed != readings.end() && std::ranges::all_of(readings, is_sound)) return speed->case_name;
   } catch (const Error&) {
     // No line has even the shape of a result.
