@@ -10,7 +10,7 @@
 #include <span>
 #include <tuple>
 
-#include "bisect/statistics/numbers.hpp"
+#include "base/averages.hpp"
 
 namespace culprit::bisect {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "bisect/statistics/numbers.hpp"
+#include "base/averages.hpp"
 
 namespace culprit::bisect {
 

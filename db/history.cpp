@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/averages.hpp"
 #include "db/internal/commit_order.hpp"
 #include "db/internal/runs.hpp"
-#include "db/median.hpp"
 
 namespace culprit::db {
 namespace {
@@ -93,7 +93,8 @@ std::vector<Point> History::points(const Series& series) {
     for (const Id id : series.ids) {
       for_each_reading(connection_, id, [&](Id run, std::span<double> samples) {
         const Place place = place_of(run);
-        if (place.commit >= 0) runs.push_back({place.commit, place.setup, run, median(samples)});
+        if (place.commit >= 0)
+          runs.push_back({place.commit, place.setup, run, median({samples.begin(), samples.end()})});
       });
     }
   });

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "base/averages.hpp"
 #include "bisect/statistics/level.hpp"
-#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/averages.hpp"
 #include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {

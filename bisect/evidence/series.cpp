@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "base/averages.hpp"
 #include "bisect/evidence/paired_test.hpp"
 #include "bisect/statistics/level.hpp"
-#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/averages.hpp"
 #include "bisect/locate/offsets.hpp"
 #include "bisect/locate/rivals.hpp"
 #include "bisect/proof/claim_status.hpp"
-#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {
 namespace {

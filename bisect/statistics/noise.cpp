@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/averages.hpp"
 #include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect {

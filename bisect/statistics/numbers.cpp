@@ -8,14 +8,6 @@
 
 namespace culprit::bisect {
 
-double median(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  if (values.size() % 2 == 1) return *middle;
-  const double below = *std::max_element(values.begin(), middle);
-  return below == *middle ? below : below / 2 + *middle / 2;
-}
-
 std::vector<double> shares_of(std::span<const double> log_weights) {
   const double largest = *std::max_element(log_weights.begin(), log_weights.end());
   std::vector<double> shares;

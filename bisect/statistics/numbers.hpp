@@ -10,9 +10,6 @@ namespace culprit::bisect {
 
 [[nodiscard]] constexpr double square(double x) { return x * x; }
 
-// `values` must not be empty.
-[[nodiscard]] double median(std::vector<double> values);
-
 // Turns logarithms of weights into shares that sum to 1.
 [[nodiscard]] std::vector<double> shares_of(std::span<const double> log_weights);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bisect/statistics/numbers.hpp"
+#include "base/averages.hpp"
 
 namespace culprit::bisect {
 namespace {

@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include "base/averages.hpp"
 #include "db/internal/commit_order.hpp"
 #include "db/internal/runs.hpp"
 #include "db/internal/samples.hpp"
-#include "db/median.hpp"
 
 namespace culprit::db {
 namespace {
@@ -111,7 +111,7 @@ void add_to_median(sqlite3_context* context, int /*count*/, sqlite3_value** argu
 void finish_median(sqlite3_context* context) {
   auto** const kept = static_cast<Values**>(sqlite3_aggregate_context(context, 0));
   const std::unique_ptr<Values> values(kept != nullptr ? *kept : nullptr);
-  if (values && !values->empty()) sqlite3_result_double(context, median(*values));
+  if (values && !values->empty()) sqlite3_result_double(context, median(std::move(*values)));
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ sys_seconds read_since(const std::string& text) {
   if (const auto age = read_age(text)) return floor<seconds>(system_clock::now()) - *age;
   const auto day_first = exchange::parse_date(text, exchange::DateOrder::day_first);
   const auto month_first = exchange::parse_date(text, exchange::DateOrder::month_first);
-  // A bare number would pass for a spreadsheet's day.
+  // A bare number would pass for seconds since 1970.
   if ((!day_first && !month_first) || parse_number(text)) {
     throw Error(fmt::format("\"{}\" is not a date", text), "write 2026-03-14, or \"3 weeks ago\"");
   }

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include <boost/math/statistics/univariate_statistics.hpp>
 #include <fmt/core.h>
 
+#include "base/averages.hpp"
 #include "base/text.hpp"
 #include "bisect/records.hpp"
 #include "engine/case_table.hpp"
@@ -97,8 +97,8 @@ class Tally {
     if (!entry.built) return job_.runner().build_error(revision);
     for (auto& [id, values] : entry.summaries) {
       const auto& key = cases_[id];
-      measured.cases.push_back({workloads[key.workload].name, key.name, key.metric, key.unit,
-                                boost::math::statistics::median(values), std::ssize(values)});
+      measured.cases.push_back(
+          {workloads[key.workload].name, key.name, key.metric, key.unit, median(values), std::ssize(values)});
     }
     for (std::size_t workload = 0; workload < workloads.size(); ++workload) {
       if (!entry.working.contains(workload)) return job_.runner().run_error(revision, workload);

@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include <boost/math/statistics/univariate_statistics.hpp>
-
+#include "base/averages.hpp"
 #include "base/lists.hpp"
 
 namespace culprit::engine {
 namespace {
-
-namespace statistics = boost::math::statistics;
 
 // Values this close are one tick of a clock, blurred by the arithmetic on it.
 constexpr double same_tick = 1e-4;
@@ -56,8 +53,10 @@ bool dithers(const Timings& timings, double step) {
 // The mean of the runs' means, and its variance.
 std::pair<double, double> mean_of_runs(const Timings& timings) {
   std::vector<double> means;
-  for (const auto& run : timings.runs) means.push_back(statistics::mean(run));
-  return {statistics::mean(means), statistics::sample_variance(means) / static_cast<double>(means.size())};
+  for (const auto& run : timings.runs) means.push_back(mean(run));
+  const double centre = mean(means);
+  for (double& one : means) one = (one - centre) * (one - centre);
+  return {centre, mean(means) / static_cast<double>(means.size() - 1)};
 }
 
 bool means_agree(const Timings& before, const Timings& after, double threshold) {

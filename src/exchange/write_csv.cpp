@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "base/averages.hpp"
 #include "base/csv_text.hpp"
 #include "base/error.hpp"
-#include "db/median.hpp"
 #include "exchange/columns.hpp"
 #include "exchange/dates.hpp"
 #include "exchange/export.hpp"
@@ -58,7 +58,7 @@ void write_wide_csv(const RunSource& runs, std::ostream& out) {
   std::map<std::string, WideColumn> columns;
   runs([&](const db::Commit& commit, const db::LooseRun& loose) {
     if (rows.empty() || rows.back().hash != commit.hash) rows.push_back(commit);
-    for (Reading reading : loose.run.readings) {
+    for (const Reading& reading : loose.run.readings) {
       const std::string title = join_title({reading.case_name, reading.metric, reading.unit});
       WideColumn& column =
           columns.try_emplace(title, WideColumn{loose.testbed, loose.run.workload}).first->second;
@@ -67,7 +67,7 @@ void write_wide_csv(const RunSource& runs, std::ostream& out) {
             fmt::format("a wide file has one column for {}, which several testbeds or workloads have", title),
             "pick one with --testbed or --workload, or export --format long");
       }
-      if (!reading.samples.empty()) column.runs[rows.size() - 1].push_back(db::median(reading.samples));
+      if (!reading.samples.empty()) column.runs[rows.size() - 1].push_back(median(reading.samples));
     }
   });
 
@@ -78,7 +78,7 @@ void write_wide_csv(const RunSource& runs, std::ostream& out) {
     out << cells({rows[row].hash, date_cell(rows[row])});
     for (auto& [title, column] : columns) {
       const auto values = column.runs.find(row);
-      out << ',' << (values == column.runs.end() ? "" : fmt::to_string(db::median(values->second)));
+      out << ',' << (values == column.runs.end() ? "" : fmt::to_string(median(values->second)));
     }
     out << '\n';
   }

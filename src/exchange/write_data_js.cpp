@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "db/median.hpp"
+#include "base/averages.hpp"
 #include "exchange/dates.hpp"
 #include "exchange/export.hpp"
 
@@ -19,9 +19,8 @@ std::string dump(const WrittenJson& json) {
 long milliseconds_of(Time time) { return std::chrono::milliseconds(time.time_since_epoch()).count(); }
 
 WrittenJson bench_of(const Reading& reading) {
-  std::vector<double> samples = reading.samples;
   return {{"name", reading.decides ? reading.case_name : reading.case_name + " - " + reading.metric},
-          {"value", db::median(samples)},
+          {"value", median(reading.samples)},
           {"unit", reading.unit},
           {"culprit",
            {{"case", reading.case_name},

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
-
 namespace culprit::explain {
 namespace {
 
@@ -21,12 +19,6 @@ double seconds_in_calls(const Loop& run) {
   double seconds = 0;
   for (const Work& work : run.work) seconds += gpu::on_gpu(work.operation.kind) ? 0 : work.seconds;
   return seconds;
-}
-
-// The first line of a hunk in the new file, from "@@ -12,7 +14,8 @@".
-long hunk_start(std::string_view header) {
-  const auto numbers = header.substr(header.find('+') + 1);
-  return std::lround(parse_number(numbers.substr(0, numbers.find_first_of(", "))).value_or(1));
 }
 
 }  // namespace
@@ -53,32 +45,6 @@ void add_code(culprit::Cause& cause, const gpu::CodeChange& change) {
   } else if (change.opcodes.empty()) {
     cause.sentence += " Its mix of instructions is unchanged.";
   }
-}
-
-std::vector<Edit> edits_in(std::string_view patch, const std::set<std::string>& files) {
-  std::vector<Edit> edits;
-  std::string file;
-  long number = 0;  // of the new file's next line, or 0 in a file's header
-  const auto goes_on = [&] {
-    return !edits.empty() && edits.back().file == file && edits.back().last_line + 1 >= number;
-  };
-  for (const auto line : split_lines(patch)) {
-    if (line.starts_with("diff ")) {
-      file.clear();
-      number = 0;
-    } else if (line.starts_with("@@ ")) {
-      number = hunk_start(line);
-    } else if (number == 0) {
-      if (constexpr std::string_view mark = "+++ b/"; line.starts_with(mark))
-        file = trim(line.substr(mark.size()));
-    } else if (files.contains(file)) {
-      const bool added = line.starts_with('+');
-      if ((added || line.starts_with('-')) && !goes_on()) edits.push_back({file, number, number});
-      if (added) edits.back().last_line = number;
-      if (added || line.starts_with(' ')) ++number;
-    }
-  }
-  return edits;
 }
 
 TraceSummary summarise_traces(const gpu::Trace& before, const gpu::Trace& after) {

@@ -26,6 +26,18 @@ explain::Slowdown slowdown_of(const CaseChange& change, const TracedRun& fast, c
   return {ratio, std::min(change.before, change.after), fast.value_of(change), slow.value_of(change)};
 }
 
+// The stretches of `files` that these lines change.
+std::vector<Edit> edits_in(const std::vector<git::ChangedLine>& lines, const std::set<std::string>& files) {
+  std::vector<Edit> edits;
+  for (const auto& [file, added, number, text] : lines) {
+    if (!files.contains(file)) continue;
+    const bool goes_on = !edits.empty() && edits.back().file == file && edits.back().last_line + 1 >= number;
+    if (!goes_on) edits.push_back({file, number, number});
+    if (added) edits.back().last_line = number;
+  }
+  return edits;
+}
+
 }  // namespace
 
 Explainer::Explainer(engine::Workspace& workspace, engine::Job& job, Caveats& caveats)
@@ -128,7 +140,7 @@ void Explainer::look_inside(const TracedRun& fast, const TracedRun& slow, const 
     std::set<std::string> files;
     for (const auto& line : new_code.lines) files.insert(line.file);
     if (!files.empty())
-      described.edits = explain::edits_in(workspace_.repository.patch(fast.commit(), slow.commit()), files);
+      described.edits = edits_in(workspace_.repository.changed_lines(fast.commit(), slow.commit()), files);
   } catch (const Error& error) {
     remark(fmt::format("The kernels' instructions were not compared: {}.", error.what()));
   }

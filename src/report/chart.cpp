@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "base/averages.hpp"
 #include "base/text.hpp"
 #include "wording/words.hpp"
 
@@ -94,12 +95,11 @@ std::string sparkline(std::span<const HistoryPoint> points, std::size_t width) {
     for (auto i = block * points.size() / width; i < (block + 1) * points.size() / width; ++i) {
       values.push_back(points[i].value);
     }
-    std::ranges::sort(values);
-    medians.push_back(values[values.size() / 2]);
+    medians.push_back(median(std::move(values)));
   }
   const Axis scale(std::ranges::min(medians), std::ranges::max(medians));
   std::string line;
-  for (const double median : medians) line += blocks.at(scale.step_of(median, blocks.size()));
+  for (const double value : medians) line += blocks.at(scale.step_of(value, blocks.size()));
   return line;
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/averages.hpp"
 #include "base/text.hpp"
 #include "report/checkup.hpp"
 #include "report/explain.hpp"
@@ -72,9 +73,8 @@ Row evidence_row(const RevisionEvidence& revision, const CaseChange& change) {
   } else {
     auto values = runs->values;
     std::ranges::sort(values);
-    const double median = (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
     row.push_back({std::to_string(values.size())});
-    for (const double value : {values.front(), median, values.back()})
+    for (const double value : {values.front(), median(values), values.back()})
       row.push_back({format_value(value, change.unit)});
   }
   row.push_back({shorten(printable(revision.subject), subject_width), Tone::faint});

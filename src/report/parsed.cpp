@@ -5,20 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "base/averages.hpp"
 #include "base/text.hpp"
 #include "report/terminal.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::report {
-namespace {
-
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2] / 2 + values[(values.size() - 1) / 2] / 2;
-}
-
-}  // namespace
-
 void draw(Page& page, const ParseResult& result) {
   std::set<std::string_view> cases;
   std::vector<Row> rows(1);
@@ -32,7 +24,7 @@ void draw(Page& page, const ParseResult& result) {
     last_name = &reading.name;
     rows.push_back({{repeats ? "" : reading.name},
                     {reading.metric + (reading.decides ? " *" : ""), tone},
-                    {format_value(median_of(reading.values), reading.unit), tone},
+                    {format_value(median(reading.values), reading.unit), tone},
                     {std::to_string(reading.values.size()), tone},
                     {reading.better, tone}});
   }

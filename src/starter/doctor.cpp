@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <boost/math/statistics/univariate_statistics.hpp>
 #include <fmt/core.h>
 
+#include "base/averages.hpp"
 #include "base/text.hpp"
 #include "bisect/records.hpp"
 #include "bisect/sensitivity.hpp"
@@ -89,8 +89,8 @@ class Checkup {
       const auto& key = cases_[id];
       const auto cost =
           estimate(*sensitivity, threshold, commits, build_seconds, tallies_[key.workload].mean_seconds());
-      all.push_back({{config_.workloads[key.workload].name, key.name, key.metric, key.unit,
-                      boost::math::statistics::median(values), std::ssize(values)},
+      all.push_back({{config_.workloads[key.workload].name, key.name, key.metric, key.unit, median(values),
+                      std::ssize(values)},
                      threshold,
                      sensitivity->noise,
                      sensitivity->smallest_change,
@@ -107,7 +107,7 @@ class Checkup {
     long cases = 0;
     bool timed_whole = false;
 
-    [[nodiscard]] double mean_seconds() const { return boost::math::statistics::mean(seconds); }
+    [[nodiscard]] double mean_seconds() const { return mean(seconds); }
   };
 
   struct Series {

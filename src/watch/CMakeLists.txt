@@ -1,1 +1,1 @@
-culprit_layer(watch PUBLIC culprit::engine PRIVATE culprit::investigate culprit::notify spdlog::spdlog)
+culprit_layer(watch PUBLIC culprit::engine PRIVATE culprit::investigate culprit::notify)

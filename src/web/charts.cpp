@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "base/averages.hpp"
 #include "base/text.hpp"
-#include "bisect/statistics/numbers.hpp"
 #include "web/views.hpp"
 
 namespace culprit::web {
@@ -15,7 +15,7 @@ constexpr std::size_t widest_name = 22;
 
 View runs_data(const RevisionRuns& runs, const Scale& scale) {
   return {{"name", shorten(printable(revision_label(runs.revision)), widest_name)},
-          {"median", charted(bisect::median(runs.values), scale)},
+          {"median", charted(median(runs.values), scale)},
           {"runs", each(runs.values, [&](double value) { return charted(value, scale); })}};
 }
 

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/averages.hpp"
 #include "base/text.hpp"
-#include "bisect/statistics/numbers.hpp"
 #include "history/selection.hpp"
 #include "web/addresses.hpp"
 #include "web/pages.hpp"
@@ -34,7 +34,7 @@ std::optional<double> noise_of(const std::vector<db::Point>& points) {
   for (std::size_t i = 1; i < points.size(); ++i) {
     if (points[i - 1].value != 0) moves.push_back(std::abs(points[i].value / points[i - 1].value - 1));
   }
-  return moves.size() < 3 ? std::nullopt : std::optional(bisect::median(std::move(moves)));
+  return moves.size() < 3 ? std::nullopt : std::optional(median(std::move(moves)));
 }
 
 // Positive for a loss and negative for a gain, so that changes add up.

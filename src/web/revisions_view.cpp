@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <climits>
 
+#include "base/averages.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "bisect/statistics/numbers.hpp"
 #include "db/commits.hpp"
 #include "history/sources.hpp"
 #include "web/job_runs.hpp"
@@ -48,7 +48,7 @@ void add_column(std::vector<Column>& columns, const auto& one) {
 std::optional<double> median_in(const RevisionEvidence& revision, const Column& column) {
   const auto runs =
       std::ranges::find_if(revision.cases, [&](const auto& one) { return is_one_case(one, column.name); });
-  return runs == revision.cases.end() ? std::nullopt : std::optional(bisect::median(runs->values));
+  return runs == revision.cases.end() ? std::nullopt : std::optional(median(runs->values));
 }
 
 std::vector<Column> columns_of(const Revisions& revisions, const std::vector<Finding>& findings,

@@ -26,20 +26,13 @@ struct FileEdit {
 struct CommitEdit {
   std::string commit;
   std::string subject;
-  std::map<std::string, FileEdit> files;  // by the patch's heading
+  std::map<std::string, FileEdit> files;  // by path
 };
 
 CommitEdit edit_of(const git::Repository& repository, const std::string& commit) {
   std::map<std::string, std::map<std::string_view, int>> gains;
-  const auto patch = repository.patch("", commit);
-  std::string file;
-  bool in_hunk = false;
-  for (const auto line : split_lines(patch)) {
-    if (line.starts_with("diff ")) file = line;
-    in_hunk = line.starts_with("@@") || (in_hunk && !line.starts_with("diff "));
-    if (in_hunk && (line.starts_with('+') || line.starts_with('-')))
-      gains[file][trim(line.substr(1))] += line.starts_with('+') ? 1 : -1;
-  }
+  const auto changed = repository.changed_lines("", commit);
+  for (const auto& line : changed) gains[line.path][trim(line.text)] += line.added ? 1 : -1;
   CommitEdit edit{commit, repository.commit(commit).subject};
   for (const auto& [name, lines] : gains) {
     for (const auto& [text, gain] : lines) {

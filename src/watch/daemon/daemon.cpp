@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <cstdio>
+#include <ctime>
 
 #include <fmt/chrono.h>
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
 
 #include "base/error.hpp"
 #include "base/file_lock.hpp"
@@ -44,6 +44,14 @@ FileLock be_the_only_one(const std::filesystem::path& state) {
               "stop it first, or send it SIGHUP for a new config");
 }
 
+// A log that cannot be written must not stop the daemon, so a failure is ignored.
+template <typename... Values>
+void log_line(const char* level, fmt::format_string<Values...> text, Values&&... values) {
+  const auto line = fmt::format("{:%F %T} {}: {}\n", fmt::localtime(std::time(nullptr)), level,
+                                fmt::format(text, std::forward<Values>(values)...));
+  std::fputs(line.c_str(), stderr);
+}
+
 class Daemon {
  public:
   explicit Daemon(const DaemonRequest& request)
@@ -51,17 +59,15 @@ class Daemon {
         config_(request.read_config()),
         state_(config::state_folder(config_)),
         database_(history::open_database(config_)),
-        lock_(be_the_only_one(state_)) {
-    log_.set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
-  }
+        lock_(be_the_only_one(state_)) {}
 
   void run() {
-    log_.info("started on {}", printable(state_.string()));
+    log_line("info", "started on {}", printable(state_.string()));
     plan_night();
     try {
       while (true) take_turn();
     } catch (const Interrupted&) {
-      log_.info("stopped; the next start resumes whatever was under way");
+      log_line("info", "stopped; the next start resumes whatever was under way");
     }
   }
 
@@ -79,7 +85,7 @@ class Daemon {
     if (asked_to_reread.exchange(false)) reread_config();
     if (since_delivery_.elapsed() < retry_pause_) return;
     const auto complaints = notify::deliver(database_, config_);
-    for (const auto& complaint : complaints) log_.warn(complaint);
+    for (const auto& complaint : complaints) log_line("warning", "{}", complaint);
     retry_pause_ = complaints.empty() ? first_retry : std::min(2 * retry_pause_, longest_retry);
     since_delivery_ = {};
   }
@@ -90,9 +96,9 @@ class Daemon {
       if (config::state_folder(config) != state_) throw Error("another state folder needs a restart");
       config_ = std::move(config);
     } catch (const Error& error) {
-      return log_.error("kept the old config: {}", printable(error.what()));
+      return log_line("error", "kept the old config: {}", printable(error.what()));
     }
-    log_.info("read the config again");
+    log_line("info", "read the config again");
     retry_pause_ = first_retry;
     plan_night();
   }
@@ -100,12 +106,13 @@ class Daemon {
   // A night that was missed, or cut short by a stop, is due at once.
   void plan_night() {
     next_night_.reset();
-    if (!config_.nightly.schedule) return log_.info("there is no nightly.schedule, so only queued jobs run");
+    if (!config_.nightly.schedule)
+      return log_line("info", "there is no nightly.schedule, so only queued jobs run");
     if (!db::find_value(database_, last_night)) note_night();
     const Time last(std::chrono::seconds(std::stoll(db::find_value(database_, last_night).value())));
     next_night_ = config_.nightly.schedule->next_after(std::min(last, now()));
-    log_.info("the next nightly is due at {:%F %T %Z}",
-              fmt::localtime(std::chrono::system_clock::to_time_t(*next_night_)));
+    log_line("info", "the next nightly is due at {:%F %T %Z}",
+             fmt::localtime(std::chrono::system_clock::to_time_t(*next_night_)));
   }
 
   void note_night() {
@@ -113,14 +120,15 @@ class Daemon {
   }
 
   void run_night() {
-    log_.info("starting the nightly");
+    log_line("info", "starting the nightly");
     if (const auto answer = run_child(request_.nightly, [] { return false; })) {
       const auto night = from_json<NightlyResult>(answer->out);
-      for (const auto& notice : night.notices) log_.warn(printable(notice.title));
-      for (const auto& warning : night.warnings) log_.warn(printable(warning));
+      for (const auto& notice : night.notices) log_line("warning", "{}", printable(notice.title));
+      for (const auto& warning : night.warnings) log_line("warning", "{}", printable(warning));
       // Before a night has its branch, an error is all that the command prints, and log_end() tells it.
       const auto error = from_json<Failure>(answer->out).error.message;
-      if (!error.empty() && !night.branch.empty()) log_.error(printable(split_lines(error).front()));
+      if (!error.empty() && !night.branch.empty())
+        log_line("error", "{}", printable(split_lines(error).front()));
       log_end("nightly", "nightly", *answer);
     }
     note_night();
@@ -131,7 +139,7 @@ class Daemon {
     const auto stored = [&] { return db::find_job(database_, entry.job).value(); };
     const auto name = fmt::format("job {}", entry.job);
     if (!db::set_job_state(database_, entry.job, db::JobState::queued)) return;
-    log_.info("starting {}: {}", name, printable(stored().command));
+    log_line("info", "starting {}: {}", name, printable(stored().command));
     const auto answer =
         run_child(entry.invocation, [&] { return stored().state == db::JobState::cancelled; });
     database_.atomically([&] {
@@ -143,7 +151,7 @@ class Daemon {
       }
       remove_from_queue(database_, entry.job);
     });
-    if (!answer) return log_.info("{} was cancelled", name);
+    if (!answer) return log_line("info", "{} was cancelled", name);
     log_end(name, stored().kind, *answer);
   }
 
@@ -162,7 +170,7 @@ class Daemon {
         }
         if (ended->ending == process::Ending::exited && ended->out.ends_with("}\n")) return ended;
         if (starts == most_starts) throw Error("its process " + ended->describe());
-        log_.warn("its process {}; starting it again", ended->describe());
+        log_line("warning", "its process {}; starting it again", ended->describe());
       }
     } catch (const Error& error) {
       return process::Result{.code = error_exit, .out = error_json(error.what(), error.hint())};
@@ -170,7 +178,7 @@ class Daemon {
   }
 
   void log_end(const std::string& name, const std::string& kind, const process::Result& answer) {
-    log_.log(answer.code == error_exit ? spdlog::level::err : spdlog::level::info, "{} ended: {}", name,
+    log_line(answer.code == error_exit ? "error" : "info", "{} ended: {}", name,
              printable(summary_of(kind, answer.out)));
   }
 
@@ -180,7 +188,6 @@ class Daemon {
   const std::filesystem::path state_;
   db::Database database_;
   FileLock lock_;
-  spdlog::logger log_{"daemon", std::make_shared<spdlog::sinks::stderr_sink_st>()};
   std::optional<Time> next_night_;
   Stopwatch since_delivery_;
   Seconds retry_pause_ = first_retry;

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <boost/math/statistics/univariate_statistics.hpp>
-
+#include "base/averages.hpp"
 #include "bisect/records.hpp"
 #include "config/case_policy.hpp"
 #include "watch/nightly/stages.hpp"
@@ -56,10 +55,9 @@ Levels levels_of(const config::Config& config, const std::vector<Step>& steps, c
   Levels levels;
   for (auto& [name, runs] : by_case) {
     auto& [level, values] = runs;
-    level.value = boost::math::statistics::median(values);
-    // Boost 1.74's median_absolute_deviation() forgets to subtract the centre.
+    level.value = median(values);
     for (double& value : values) value = std::abs(value - level.value);
-    const double deviation = boost::math::statistics::median(values);
+    const double deviation = median(values);
     if (level.value > 0) level.noise = deviations_per_mad * deviation / level.value;
     levels.push_back(std::move(level));
   }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
-
 namespace culprit::watch {
 namespace {
 
@@ -12,11 +10,9 @@ constexpr std::size_t most_diffs = 200;
 
 // A patch without its line numbers and context, which a rebase changes.
 std::string changed_lines(const git::Repository& repository, const std::string& commit) {
-  const auto patch = repository.patch("", commit);
   std::string lines;
-  for (const auto line : split_lines(patch)) {
-    if (line.starts_with('+') || line.starts_with('-')) lines.append(line).append("\n");
-  }
+  for (const auto& line : repository.changed_lines("", commit))
+    lines += line.path + (line.added ? "\n+" : "\n-") + line.text;
   return lines;
 }
 

@@ -6,10 +6,10 @@
 #include <numeric>
 #include <optional>
 
+#include "base/averages.hpp"
 #include "bisect/locate/partition.hpp"
 #include "bisect/locate/split.hpp"
 #include "bisect/statistics/level.hpp"
-#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect::simulation {
 namespace {

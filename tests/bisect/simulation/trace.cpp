@@ -7,8 +7,8 @@
 #include <random>
 #include <sstream>
 
+#include "base/averages.hpp"
 #include "bisect/records.hpp"
-#include "bisect/statistics/numbers.hpp"
 
 namespace culprit::bisect::simulation {
 namespace {
