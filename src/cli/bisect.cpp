@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/in_workspace.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "cli/since.hpp"
+#include "exchange/dates.hpp"
 #include "report/job_list.hpp"
 #include "report/terminal.hpp"
 #include "watch/daemon/queue.hpp"
@@ -14,13 +19,33 @@
 namespace culprit::cli {
 namespace {
 
-struct BisectOptions {
-  Settings settings;
-  investigate::BisectRequest request;
-  bool queue = false;
-  std::string queued_good;  // what the ends named when the job was queued
-  std::string queued_bad;
-};
+using namespace std::chrono;
+
+std::optional<seconds> read_age(const std::string& text) {
+  static const RE2 age(R"((?i)\s*(\d{1,4})[ .]*(h|d|w|mo|y)(?:(?:our|ay|eek|nth|ear)s?)?(?:[ .]+ago)?\s*)");
+  int count = 0;
+  std::string unit;
+  if (text == "yesterday") return days(1);
+  if (!RE2::FullMatch(text, age, &count, &unit)) return {};
+  constexpr std::string_view initials = "hdwmy";
+  constexpr std::array<seconds, 5> lengths{hours(1), days(1), weeks(1), months(1), years(1)};
+  return count * lengths.at(initials.find(static_cast<char>(std::tolower(unit.front()))));
+}
+
+// Reads a date, or an age such as "3 weeks ago" or "30d". Throws for one that has two meanings.
+sys_seconds read_since(const std::string& text) {
+  if (const auto age = read_age(text)) return floor<seconds>(system_clock::now()) - *age;
+  const auto day_first = exchange::parse_date(text, exchange::DateOrder::day_first);
+  const auto month_first = exchange::parse_date(text, exchange::DateOrder::month_first);
+  // A bare number would pass for seconds since 1970.
+  if ((!day_first && !month_first) || parse_number(text)) {
+    throw Error(fmt::format("\"{}\" is not a date", text), "write 2026-03-14, or \"3 weeks ago\"");
+  }
+  if (day_first && month_first && day_first != month_first) {
+    throw Error(fmt::format("\"{}\" could have the day or the month first", text), "write it as 2026-03-14");
+  }
+  return floor<seconds>(day_first ? *day_first : *month_first);
+}
 
 // The parser fills GOOD, BAD and PATHS in turn, but with --since or --tags there is no GOOD, and maybe no
 // BAD.
@@ -64,44 +89,37 @@ int exit_code_of(Outcome outcome) {
 }  // namespace
 
 void add_bisect(const Command& program, const engine::Invocation& invocation) {
-  const auto options = std::make_shared<BisectOptions>();
-  auto& settings = options->settings;
-  auto& request = options->request;
   const auto command = program.subcommand("bisect", "Find the commits that changed performance");
+  auto& settings = command.keep<Settings>();
+  auto& request = command.keep<investigate::BisectRequest>();
   command.argument("GOOD", request.good, "The older revision", Command::Need::optional);
   command.argument("BAD", request.bad, "The newer one", Command::Need::optional);
   command.arguments("PATHS", request.paths, "After --: suspect the commits that touch these");
   command.flag("--first-parent", request.first_parent,
                "Stay on the main line: a merge answers for its branch");
   command.option("--skip", "REV", request.skip, "Never build this revision, or range A..B");
-  command.option(
-      "--since", "DATE",
-      [&limits = request.look_back](const std::string& text) { limits.since = read_since(text); },
-      "Without GOOD: step back as far as this date");
+  command.option("--since", "DATE", request.look_back.since, read_since,
+                 "Without GOOD: step back as far as this date");
   command.flag("--tags", request.look_back.tags, "Without GOOD: step back through the tags");
-  command.flag("--queue", options->queue, "Leave the job to `culprit daemon`, and return at once");
+  const auto& for_later = command.flag("--queue", "Leave the job to `culprit daemon`, and return at once");
+  // What the ends named when the job was queued.
   const auto unlisted = command.under("");
-  unlisted.option("--queued-good", "COMMIT", options->queued_good, "");
-  unlisted.option("--queued-bad", "COMMIT", options->queued_bad, "");
+  const auto& queued_good = unlisted.option("--queued-good", "COMMIT", "");
+  const auto& queued_bad = unlisted.option("--queued-bad", "COMMIT", "");
   settings.add_explaining_flags(command);
   settings.add_measuring_flags(command);
   command.examples({"culprit bisect v1.2 main --build 'make bench' --run ./bench",
                     "culprit bisect v1.2 main --case 'attention/*' --budget 2h -- src/",
                     "culprit bisect --since '3 weeks ago' main"});
-  command.on_run([options, &invocation] {
-    auto asked = with_words_placed(options->request, invocation.arguments);
-    if (!options->queued_bad.empty())
-      std::tie(asked.good, asked.bad) = std::tuple{options->queued_good, options->queued_bad};
-    if (options->queue) {
-      print_result(in_workspace(options->settings.config(), invocation,
-                                [&](auto& workspace) { return queue(workspace, asked); }),
-                   options->settings.json());
+  command.on_run([&] {
+    auto asked = with_words_placed(request, invocation.arguments);
+    if (!queued_bad.empty()) std::tie(asked.good, asked.bad) = std::tie(queued_good, queued_bad);
+    if (for_later) {
+      print_result(in_workspace(settings.config(), invocation, queue, asked), settings.json());
       return exit_code::ok;
     }
-    const auto result = in_workspace(options->settings.config(), invocation, [&](auto& workspace) {
-      return investigate::run_bisect(workspace, asked);
-    });
-    print_result(result, options->settings.json());
+    const auto result = in_workspace(settings.config(), invocation, investigate::run_bisect, asked);
+    print_result(result, settings.json());
     return exit_code_of(result.outcome);
   });
 }

@@ -36,8 +36,8 @@ int Command::run_program(const std::vector<std::string>& arguments,
   app.set_version_flag("--version", "culprit " CULPRIT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(26);
-  std::function<int()> chosen;
-  describe(Command(app, chosen));
+  Program program;
+  describe(Command(app, program));
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
@@ -48,44 +48,60 @@ int Command::run_program(const std::vector<std::string>& arguments,
     }
     throw Error(mistake.what(), "see `" + path_to_named_command(app) + " --help`");
   }
-  if (!chosen)
+  if (!program.chosen)
     throw Error("no command was named", "`culprit --help` lists them, and `culprit demo` shows a bisection");
-  return chosen();
+  return program.chosen();
 }
 
-Command Command::subcommand(const std::string& name, const std::string& help) const {
-  return {*app_->add_subcommand(name, help)->group("Commands"), *chosen_};
+Command Command::subcommand(const char* name, const char* help) const {
+  return {*app_->add_subcommand(name, help)->group("Commands"), *program_};
 }
 
 void Command::hide() const { app_->group(""); }
 
-Command Command::under(const std::string& heading) const {
+Command Command::under(const char* heading) const {
   auto same = *this;
   same.heading_ = heading;
   return same;
 }
 
-void Command::argument(const std::string& name, std::string& target, const std::string& help,
-                       Need need) const {
+const std::string& Command::argument(const char* name, const char* help, Need need) const {
+  auto& value = keep<std::string>();
+  argument(name, value, help, need);
+  return value;
+}
+
+const bool& Command::flag(const char* name, const char* help) const {
+  auto& value = keep<bool>();
+  flag(name, value, help);
+  return value;
+}
+
+const std::string& Command::option(const char* name, const char* value_name, const char* help) const {
+  auto& value = keep<std::string>();
+  option(name, value_name, value, help);
+  return value;
+}
+
+void Command::argument(const char* name, std::string& target, const char* help, Need need) const {
   app_->add_option(name, target, help)->type_name("")->required(need == Need::required);
 }
 
-void Command::arguments(const std::string& name, std::vector<std::string>& target, const std::string& help,
+void Command::arguments(const char* name, std::vector<std::string>& target, const char* help,
                         Need need) const {
   app_->add_option(name, target, help)->type_name("")->required(need == Need::required);
 }
 
-void Command::flag(const std::string& name, bool& target, const std::string& help) const {
+void Command::flag(const char* name, bool& target, const char* help) const {
   app_->add_flag(name, target, help)->group(heading_);
 }
 
-void Command::option(const std::string& name, const std::string& value_name, const Setter& set,
-                     const std::string& help) const {
+void Command::option(const char* name, const char* value_name, const Setter& set, const char* help) const {
   const auto take = [name, set](const CLI::results_t& values) {
     try {
       for (const auto& value : values) set(value);
     } catch (const Error& failure) {
-      throw Error(name + ": " + failure.what(), failure.hint());
+      throw Error(std::string(name) + ": " + failure.what(), failure.hint());
     }
     return true;
   };
@@ -95,14 +111,12 @@ void Command::option(const std::string& name, const std::string& value_name, con
       ->group(heading_);
 }
 
-void Command::option(const std::string& name, const std::string& value_name, std::string& target,
-                     const std::string& help) const {
-  option(
-      name, value_name, [&target](const std::string& value) { target = value; }, help);
+void Command::option(const char* name, const char* value_name, std::string& target, const char* help) const {
+  option(name, value_name, target, std::identity(), help);
 }
 
-void Command::option(const std::string& name, const std::string& value_name, std::vector<std::string>& target,
-                     const std::string& help) const {
+void Command::option(const char* name, const char* value_name, std::vector<std::string>& target,
+                     const char* help) const {
   option(
       name, value_name, [&target](const std::string& value) { target.push_back(value); }, help);
 }
@@ -113,9 +127,9 @@ void Command::examples(const std::vector<std::string>& lines) const {
 
 Usage Command::usage() const { return usage_of(*app_); }
 
-void Command::on_run(std::function<int()> action) const {
-  app_->callback([app = app_, chosen = chosen_, action = std::move(action)] {
-    if (app->get_subcommands().empty()) *chosen = action;
+void Command::choose(std::function<int()> action) const {
+  app_->callback([app = app_, program = program_, action = std::move(action)] {
+    if (app->get_subcommands().empty()) program->chosen = action;
   });
 }
 

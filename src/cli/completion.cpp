@@ -33,8 +33,6 @@ std::string names_of(const auto& items) {
   return join(names, " ");
 }
 
-}  // namespace
-
 std::string bash_completion(const Usage& program) {
   std::string branches;
   for (const auto& command : program.commands) {
@@ -86,15 +84,15 @@ case $words[1] in
                      commands, branches);
 }
 
+}  // namespace
+
 void add_completion(const Command& program) {
-  const auto shell = std::make_shared<std::string>();
   const auto command = program.subcommand("completion", "Print the completion script for a shell");
-  command.argument("SHELL", *shell, "bash or zsh");
-  command.on_run([program, shell] {
-    if (*shell != "bash" && *shell != "zsh")
-      throw Error("there is no completion for \"" + *shell + "\"", "name bash or zsh");
-    print(*shell == "bash" ? bash_completion(program.usage()) : zsh_completion(program.usage()));
-    return exit_code::ok;
+  const auto& shell = command.argument("SHELL", "bash or zsh");
+  command.on_run([program, &shell] {
+    if (shell != "bash" && shell != "zsh")
+      throw Error("there is no completion for \"" + shell + "\"", "name bash or zsh");
+    print(shell == "bash" ? bash_completion(program.usage()) : zsh_completion(program.usage()));
   });
 }
 

@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/in_workspace.hpp"
 #include "cli/output.hpp"
+#include "cli/settings.hpp"
 #include "config/values.hpp"
 #include "demo/sample.hpp"
 #include "investigate/bisect.hpp"
@@ -24,6 +25,11 @@ struct DemoOptions {
   std::vector<std::string> plant;
   std::size_t jobs = 1;
 };
+
+fs::path read_folder(const std::string& text) {
+  if (text.empty()) throw Error("the path is empty");
+  return fs::weakly_canonical(fs::absolute(text));
+}
 
 void say(const auto& draw_it) {
   report::Page page(report::wants_colour(stderr));
@@ -45,9 +51,8 @@ BisectResult bisect_sample(const DemoSample& sample, const DemoOptions& options,
                            const engine::Invocation& invocation) {
   config::Config config = config::load(sample.config);
   config.jobs = options.jobs;
-  return in_workspace(config, invocation, [&](auto& workspace) {
-    return investigate::run_bisect(workspace, {.good = sample.good, .bad = sample.bad});
-  });
+  return in_workspace(config, invocation, investigate::run_bisect,
+                      investigate::BisectRequest{.good = sample.good, .bad = sample.bad});
 }
 
 int run_demo(const DemoOptions& options, const engine::Invocation& invocation) {
@@ -73,25 +78,17 @@ int run_demo(const DemoOptions& options, const engine::Invocation& invocation) {
 }  // namespace
 
 void add_demo(const Command& program, const engine::Invocation& invocation) {
-  const auto options = std::make_shared<DemoOptions>();
   const auto command = program.subcommand("demo", "Make a sample library with a slowdown, and bisect it");
-  command.flag("--cpu", options->cpu, "Use the library's host code: needs no GPU");
-  command.option(
-      "--dir", "DIR",
-      [options](const std::string& text) {
-        if (text.empty()) throw Error("the path is empty");
-        options->folder = fs::weakly_canonical(fs::absolute(text));
-      },
-      "A new or empty folder, or an earlier demo's");
-  command.option("--plant", "KIND", options->plant,
+  auto& options = command.keep<DemoOptions>();
+  command.flag("--cpu", options.cpu, "Use the library's host code: needs no GPU");
+  command.option("--dir", "DIR", options.folder, read_folder, "A new or empty folder, or an earlier demo's");
+  command.option("--plant", "KIND", options.plant,
                  "attention (default), matmul, copy, chain,\ndownload, all or none; repeat it for several");
-  command.flag("--no-bisect", options->no_bisect, "Only make the repository and its config.yaml");
-  command.option(
-      "--jobs", "N", [options](const std::string& text) { options->jobs = config::read_jobs(text); },
-      "How many revisions may build at once");
-  command.flag("--json", options->json, "Print the result as one JSON object");
+  command.flag("--no-bisect", options.no_bisect, "Only make the repository and its config.yaml");
+  command.option("--jobs", "N", options.jobs, config::read_jobs, "How many revisions may build at once");
+  command.flag("--json", options.json, json_help);
   command.examples({"culprit demo", "culprit demo --cpu --plant all --dir sample"});
-  command.on_run([options, &invocation] { return run_demo(*options, invocation); });
+  command.on_run([&] { return run_demo(options, invocation); });
 }
 
 }  // namespace culprit::cli

@@ -14,14 +14,10 @@ void add_filter_flags(const Command& command, history::HistoryFilter& filter) {
 
 void add_date_flags(const Command& command, const std::string& noun, std::optional<Time>& since,
                     std::optional<Time>& until) {
-  command.option(
-      "--since", "DATE",
-      [&since](const std::string& text) { since = history::read_date(text, history::Bound::since); },
-      "Only " + noun + " from this date on (UTC)");
-  command.option(
-      "--until", "DATE",
-      [&until](const std::string& text) { until = history::read_date(text, history::Bound::until); },
-      "Only " + noun + " up to this date");
+  const auto first = [](const std::string& text) { return history::read_date(text, history::Bound::since); };
+  const auto last = [](const std::string& text) { return history::read_date(text, history::Bound::until); };
+  command.option("--since", "DATE", since, first, ("Only " + noun + " from this date on (UTC)").c_str());
+  command.option("--until", "DATE", until, last, ("Only " + noun + " up to this date").c_str());
 }
 
 }  // namespace culprit::cli

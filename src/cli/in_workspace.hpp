@@ -6,14 +6,15 @@
 
 namespace culprit::cli {
 
-// Does `work` in a workspace, with its progress on standard error, and returns its result.
+// Calls `work` with a workspace and `arguments`, with its progress on standard error, and returns its result.
 // An interrupt unwinds it, so that its job can be resumed.
-auto in_workspace(config::Config config, const engine::Invocation& invocation, auto work) {
+auto in_workspace(config::Config config, const engine::Invocation& invocation, auto work,
+                  const auto&... arguments) {
   catch_interrupts();
   report::Progress progress(stderr);
   engine::Workspace workspace(std::move(config), invocation,
                               [&](const Event& event) { progress.show(event); });
-  return work(workspace);
+  return work(workspace, arguments...);
 }
 
 }  // namespace culprit::cli

@@ -55,8 +55,6 @@ std::string section(const std::string& path, const Usage& command) {
   return text;
 }
 
-}  // namespace
-
 std::string man_page(const Usage& program) {
   auto page = fmt::format(
       ".TH CULPRIT 1 \"\" \"culprit {}\"\n.SH NAME\nculprit \\- {}\n"
@@ -66,10 +64,11 @@ std::string man_page(const Usage& program) {
   return page.append(closing_sections);
 }
 
+}  // namespace
+
 void add_manual(const Command& program) {
   program.subcommand("manual", "Print the man page: culprit manual | man -l -").on_run([program] {
     print(man_page(program.usage()));
-    return exit_code::ok;
   });
 }
 

@@ -1,20 +1,18 @@
-#include "watch/nightly/nightly.hpp"
+// The commands that follow a branch: for one night, or on a schedule.
+#include "report/nightly.hpp"
 
+#include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "report/nightly.hpp"
 #include "report/progress.hpp"
 #include "report/terminal.hpp"
+#include "watch/daemon/daemon.hpp"
+#include "watch/nightly/nightly.hpp"
 
 namespace culprit::cli {
 namespace {
-
-struct NightlyOptions {
-  Settings settings;
-  bool verbose = false;
-};
 
 int exit_code_of(const NightlyResult& result) {
   if (result.has_regression()) return exit_code::regression;
@@ -23,9 +21,9 @@ int exit_code_of(const NightlyResult& result) {
 }
 
 // cron mails whatever a job prints, so without a terminal only what is news is printed.
-void print_night(const NightlyResult& result, const NightlyOptions& options) {
-  if (options.settings.json() || options.verbose || report::is_terminal(stdout)) {
-    print_result(result, options.settings.json());
+void print_night(const NightlyResult& result, const Settings& settings, bool verbose) {
+  if (settings.json() || verbose || report::is_terminal(stdout)) {
+    print_result(result, settings.json());
   } else {
     report::Page notices;
     for (const auto& notice : result.notices) draw(notices, notice);
@@ -38,35 +36,73 @@ void print_night(const NightlyResult& result, const NightlyOptions& options) {
   std::fputs(troubles.text().c_str(), stderr);
 }
 
-int run_nightly(const NightlyOptions& options, const engine::Invocation& invocation) {
-  auto config = options.settings.config();
+int run_nightly(const Settings& settings, bool verbose, const engine::Invocation& invocation) {
+  auto config = settings.config();
   if (config.nightly.budget) config.budget = config.nightly.budget;
   catch_interrupts();
   std::optional<report::Progress> progress;
-  if (options.verbose || report::is_terminal(stderr)) progress.emplace(stderr);
+  if (verbose || report::is_terminal(stderr)) progress.emplace(stderr);
   engine::Workspace workspace(std::move(config), invocation, [&](const Event& event) {
     if (progress) progress->show(event);
   });
   int code = exit_code::ok;
   watch::run_nightly(workspace, [&](const NightlyResult& result) {
     progress.reset();
-    print_night(result, options);
+    print_night(result, settings, verbose);
     code = exit_code_of(result);
   });
   return code;
 }
 
+// A night gets the daemon's own flags. An invocation lacks the token in a URL, which `repo` still has.
+engine::Invocation nightly_of(engine::Invocation daemon, const std::string& repo) {
+  const auto given = std::exchange(daemon.arguments, {"nightly"});
+  for (std::size_t i = 1; i < given.size(); ++i) {
+    if (given[i] == "--schedule") {
+      ++i;
+    } else if (given[i] == "--repo" || given[i].starts_with("--repo=")) {
+      daemon.arguments.push_back("--repo=" + repo);
+      if (given[i] == "--repo") ++i;
+    } else if (!given[i].starts_with("--schedule=")) {
+      daemon.arguments.push_back(given[i]);
+    }
+  }
+  return daemon;
+}
+
 }  // namespace
 
 void add_nightly(const Command& program, const engine::Invocation& invocation) {
-  const auto options = std::make_shared<NightlyOptions>();
   const auto command =
       program.subcommand("nightly", "Fetch, measure, bisect what moved and notify; for cron");
-  command.flag("--verbose", options->verbose, "Print progress and a quiet night's result in a pipe too");
-  options->settings.add_branch_flag(command);
-  options->settings.add_measuring_flags(command);
+  auto& settings = command.keep<Settings>();
+  const auto& verbose = command.flag("--verbose", "Print progress and a quiet night's result in a pipe too");
+  settings.add_branch_flag(command);
+  settings.add_measuring_flags(command);
   command.examples({"culprit nightly --config /srv/mylib/config.yaml"});
-  command.on_run([options, &invocation] { return run_nightly(*options, invocation); });
+  command.on_run([&] { return run_nightly(settings, verbose, invocation); });
+}
+
+void add_daemon(const Command& program, const engine::Invocation& invocation) {
+  const auto command = program.subcommand("daemon", "Run nightlies on a schedule, and queued jobs");
+  auto& settings = command.keep<Settings>();
+  auto& schedule = command.keep<std::optional<config::Schedule>>();
+  command.option("--schedule", "CRON", schedule, config::read_schedule,
+                 "When the nightly runs (default: nightly.schedule)");
+  settings.add_branch_flag(command);
+  settings.add_measuring_flags(command);
+  command.examples(
+      {"culprit daemon --config /srv/mylib/config.yaml", "culprit daemon --schedule '0 2 * * mon-fri'"});
+  command.on_run([&] {
+    const auto load = [&] {
+      auto config = settings.config();
+      if (schedule) config.nightly.schedule = schedule;
+      if (config.nightly.schedule && config.workloads.empty())
+        throw Error("the nightly has nothing to run", "pass --run COMMAND, or list workloads in config.yaml");
+      return config;
+    };
+    watch::run_daemon({load, nightly_of(invocation, load().repo)});
+  });
 }
 
 }  // namespace culprit::cli

@@ -19,12 +19,6 @@
 namespace culprit::cli {
 namespace {
 
-struct ParseOptions {
-  Settings settings;
-  std::string file;
-  std::string workload;
-};
-
 std::string hint_for_unknown(const std::string& text) {
   if (const auto name = formats::case_that_lines_would_read(text))
     return fmt::format("if lines such as that of {} are results and no log, pass --format lines", *name);
@@ -61,11 +55,11 @@ void select(std::vector<Reading>& readings, const std::vector<std::string>& glob
   std::erase_if(readings, [&](const auto& reading) { return !selected_by(globs, reading.*name); });
 }
 
-ParseResult run_parse(const ParseOptions& options) {
-  const auto config = options.settings.config_for_reading(options.workload);
-  auto parsed = parse_file(options.file, config.workloads.front().parsing);
+ParseResult run_parse(const Settings& settings, const std::string& file, const std::string& workload) {
+  const auto config = settings.config_for_reading(workload);
+  auto parsed = parse_file(file, config.workloads.front().parsing);
   select(parsed.readings, config.only_cases, &Reading::case_name, "case");
-  select(parsed.readings, options.settings.metrics(), &Reading::metric, "metric");
+  select(parsed.readings, settings.metrics(), &Reading::metric, "metric");
   ParseResult result{parsed.format};
   for (auto& reading : parsed.readings) {
     const auto policy = config::policy_for(config, reading);
@@ -80,17 +74,14 @@ ParseResult run_parse(const ParseOptions& options) {
 }  // namespace
 
 void add_parse(const Command& program) {
-  const auto options = std::make_shared<ParseOptions>();
   const auto command = program.subcommand("parse", "Show what Culprit reads in a benchmark's output");
-  command.argument("FILE", options->file, "The saved output, or - for standard input");
-  command.option("--workload", "NAME", options->workload, "Use this workload's format or regex");
-  options->settings.add_parsing_flags(command);
+  auto& settings = command.keep<Settings>();
+  const auto& file = command.argument("FILE", "The saved output, or - for standard input");
+  const auto& workload = command.option("--workload", "NAME", "Use this workload's format or regex");
+  settings.add_parsing_flags(command);
   command.examples(
       {"./bench | culprit parse -", "culprit parse log.txt --regex 'tok/s: ([0-9.]+)' --unit tok/s"});
-  command.on_run([options] {
-    print_result(run_parse(*options), options->settings.json());
-    return exit_code::ok;
-  });
+  command.on_run([&] { print_result(run_parse(settings, file, workload), settings.json()); });
 }
 
 }  // namespace culprit::cli

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "config/values.hpp"
+#include "history/state.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -57,7 +58,7 @@ Command::Setter Settings::overriding(Read read, Apply apply) {
 }
 
 void Settings::add_place_flags(const Command& command) {
-  command.flag("--json", json_, "Print the result as one JSON object");
+  command.flag("--json", json_, json_help);
   command.option("--config", "FILE", config_file_, "The config (default: ./config.yaml, if any)");
   command.option("--repo", "PATH", overriding(as_text, to(&Config::repo)),
                  "The repository or its URL (default: .)");
@@ -195,6 +196,22 @@ config::Config Settings::overridden(Config config) const {
   for (const auto& apply : overrides_) apply(config);
   for (const auto& workload : config.workloads) formats::check(workload.parsing);
   return config;
+}
+
+Settings& place_settings(const Command& command) {
+  auto& settings = command.keep<Settings>();
+  settings.add_place_flags(command);
+  return settings;
+}
+
+Settings& measuring_settings(const Command& command) {
+  auto& settings = command.keep<Settings>();
+  settings.add_measuring_flags(command);
+  return settings;
+}
+
+db::Database read_database(const Config& config) {
+  return db::Database::open_read_only(history::database_file(config));
 }
 
 }  // namespace culprit::cli

@@ -6,10 +6,11 @@
 
 #include "cli/command.hpp"
 #include "config/config.hpp"
+#include "db/database.hpp"
 
 namespace culprit::cli {
 
-// The flags that several commands share, and the config that they override. It must outlive the command.
+// The flags that several commands share, and the config that they override. The command must keep it.
 class Settings {
  public:
   // --json, --config, --repo and --state.
@@ -57,5 +58,13 @@ class Settings {
   std::vector<std::string> metrics_;
   std::vector<std::function<void(config::Config&)>> overrides_;
 };
+
+// Kept settings with the place flags, or with the measuring flags.
+[[nodiscard]] Settings& place_settings(const Command& command);
+[[nodiscard]] Settings& measuring_settings(const Command& command);
+
+inline constexpr auto json_help = "Print the result as one JSON object";
+
+[[nodiscard]] db::Database read_database(const config::Config& config);
 
 }  // namespace culprit::cli

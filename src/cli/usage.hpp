@@ -20,8 +20,4 @@ struct Usage {
   std::vector<Usage> commands;
 };
 
-[[nodiscard]] std::string man_page(const Usage& program);
-[[nodiscard]] std::string bash_completion(const Usage& program);
-[[nodiscard]] std::string zsh_completion(const Usage& program);
-
 }  // namespace culprit::cli

@@ -5,14 +5,12 @@
 namespace culprit::cli {
 
 void add_work(const Command& program) {
-  const auto folder = std::make_shared<std::string>();
   const auto command = program.subcommand("work", "Do the task of a Slurm job");
   command.hide();
-  command.argument("FOLDER", *folder, "Where the controller left the task");
-  command.on_run([folder] {
+  const auto& folder = command.argument("FOLDER", "Where the controller left the task");
+  command.on_run([&] {
     catch_interrupts();
-    lab::slurm::work(*folder);
-    return exit_code::ok;
+    lab::slurm::work(folder);
   });
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <ctime>
 #include <iterator>
 #include <map>
@@ -38,17 +37,11 @@ std::string written_out(const std::string& text) {
   return found != nicknames.end() ? found->second : text;
 }
 
-std::optional<int> whole_number(std::string_view text) {
-  int number = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
-  return failure == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 int read_value(std::string_view text, const Field& field) {
   for (int i = 0; i < std::ssize(field.words); ++i) {
     if (text.size() >= 3 && field.words[i].starts_with(text)) return field.first + i;
   }
-  const auto number = whole_number(text);
+  const auto number = parse_integer<int>(text);
   if (number >= field.first && number <= field.last) return *number;
   throw Error(fmt::format("\"{}\" is no {}", text, field.name),
               fmt::format("use {} to {}; {}", field.first, field.last, example));
@@ -58,7 +51,7 @@ int read_value(std::string_view text, const Field& field) {
 void read_range(std::string_view text, const Field& field, std::bitset<60>& values) {
   const auto slash = text.find('/');
   const bool has_step = slash != std::string_view::npos;
-  const auto step = has_step ? whole_number(text.substr(slash + 1)) : 1;
+  const auto step = has_step ? parse_integer<int>(text.substr(slash + 1)) : 1;
   if (step < 1 || step > field.last) throw Error(fmt::format("\"{}\" has no usable step", text), example);
   const auto span = text.substr(0, slash);
   int first = field.first, last = field.last;

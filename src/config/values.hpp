@@ -2,14 +2,25 @@
 // one.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/duration.hpp"
 #include "config/config.hpp"
 #include "formats/units.hpp"
 
 namespace culprit::config {
+
+// The whole of `text` as an integer of this type, or else nothing.
+template <typename Integer>
+[[nodiscard]] std::optional<Integer> parse_integer(std::string_view text) {
+  Integer number = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
+  return failure == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
 
 // "2%" or "2", as a fraction.
 [[nodiscard]] double read_percent(const std::string& text);

@@ -1,0 +1,87 @@
+// The commands that measure the revisions that they are given.
+#include "base/files.hpp"
+#include "cli/commands.hpp"
+#include "cli/in_workspace.hpp"
+#include "cli/job_output.hpp"
+#include "cli/output.hpp"
+#include "cli/settings.hpp"
+#include "config/values.hpp"
+#include "engine/run.hpp"
+#include "investigate/compare.hpp"
+#include "report/explain.hpp"
+#include "report/junit.hpp"
+#include "report/revision_table.hpp"
+#include "report/terminal.hpp"
+
+namespace culprit::cli {
+namespace {
+
+int exit_code_of(Verdict verdict) {
+  if (verdict == Verdict::slower) return exit_code::regression;
+  return verdict == Verdict::unsure ? exit_code::unsure : exit_code::ok;
+}
+
+}  // namespace
+
+void add_compare(const Command& program, const engine::Invocation& invocation) {
+  const auto command = program.subcommand("compare", "Say whether one revision is slower than another");
+  auto& request = command.keep<investigate::CompareRequest>();
+  auto& more = command.keep<std::vector<std::string>>();
+  auto& output = command.keep<JobOutput>();
+  command.argument("A", request.before, "The revision to compare with");
+  command.argument("B", request.after, "The one in question; WORKTREE for uncommitted files");
+  command.arguments("MORE", more, "Further revisions, for one table of them all");
+  command.flag("--merge-base", request.from_merge_base, "Compare with the commit at which B parted from A");
+  output.add_flags(command);
+  const auto& junit_file = command.option("--junit", "FILE", "Also write JUnit XML, a test for each case");
+  const auto& settings = measuring_settings(command);
+  command.examples({"culprit compare main WORKTREE", "culprit compare origin/main HEAD --merge-base",
+                    "culprit compare main@cuda-12.4 main@cuda-12.8 main@cuda-13.0"});
+  command.on_run([&] {
+    output.check(settings);
+    prepare_file("--junit", junit_file);
+    if (request.from_merge_base && !more.empty())
+      throw Error("--merge-base takes two revisions", "name the base yourself, as A");
+    const auto config = settings.config();
+    const auto answer = [&](const auto& result) {
+      if (!junit_file.empty()) write_file(junit_file, report::to_junit(result));
+      output.write(result, config, settings);
+      return exit_code_of(result.verdict);
+    };
+    if (more.empty()) return answer(in_workspace(config, invocation, investigate::run_compare, request));
+    more.insert(more.begin(), {request.before, request.after});
+    return answer(in_workspace(config, invocation, investigate::run_compare_many, more));
+  });
+}
+
+void add_explain(const Command& program, const engine::Invocation& invocation) {
+  const auto command = program.subcommand("explain", "Say what differs on the GPU between two revisions");
+  const auto& before = command.argument("A", "The fast revision");
+  const auto& after = command.argument("B", "The slow one; WORKTREE for uncommitted files");
+  const auto& settings = measuring_settings(command);
+  command.examples(
+      {"culprit explain main~1 main", "culprit explain main@cuda-12.4 main@cuda-13.0 --case attention"});
+  command.on_run([&] {
+    const auto result = in_workspace(settings.config(), invocation, investigate::run_explain, before, after);
+    print_result(result, settings.json());
+  });
+}
+
+void add_run(const Command& program, const engine::Invocation& invocation) {
+  const auto command = program.subcommand("run", "Measure revisions into the history");
+  auto& request = command.keep<engine::RunRequest>();
+  command.arguments("REV", request.revisions, "Revisions, or ranges A..B (default: HEAD)");
+  command.option("--every", "N", request.every, config::read_positive_count,
+                 "Of a range, only every Nth commit");
+  command.flag("--tags", request.tags, "Only tagged commits; without REV, every tag");
+  command.option("--runs", "N", request.runs, config::read_positive_count,
+                 "Runs of each workload on a revision (default: 3)");
+  const auto& settings = measuring_settings(command);
+  command.examples({"culprit run v1.0..main --every 10", "culprit run --tags"});
+  command.on_run([&] {
+    const auto result = in_workspace(settings.config(), invocation, engine::run_revisions, request);
+    print_result(result, settings.json());
+  });
+}
+
+}  // namespace culprit::cli
