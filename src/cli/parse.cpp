@@ -67,7 +67,7 @@ ParseResult run_parse(const Settings& settings, const std::string& file, const s
                                std::string(name_of(policy.better)), policy.decides,
                                std::move(reading.samples)});
   }
-  for (const auto& note : parsed.notes) result.caveats.push_back(note.text);
+  for (const auto& note : parsed.notes) result.caveats.emplace_back(Caveat::told, note.text);
   return result;
 }
 

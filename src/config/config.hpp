@@ -74,6 +74,7 @@ struct CaseRule {
   std::optional<bool> mute;
   std::vector<std::string> metrics;
   std::optional<Better> better;
+  std::string renamed_to;  // what later commits call the case that `glob` names in full
 };
 
 enum class Executor { local, slurm };

@@ -176,6 +176,7 @@ void read_cases(const Node& node, std::vector<CaseRule>& rules) {
         {"threshold", into(rule.threshold, read_percent)},
         {"mute", into(rule.mute, read_flag)},
         {"metric", into(rule.metrics)},
+        {"renamed_to", into(rule.renamed_to)},
         {"better", into(rule.better, read_better)},
     });
   }

@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "config/case_policy.hpp"
-#include "wording/words.hpp"
 
 namespace culprit::engine {
 namespace {
@@ -155,14 +154,10 @@ CaseTable::Doubts CaseTable::doubts(const Changes& changes) const {
     doubts.may_hide_a_change |= change.verdict == Verdict::faster;
   }
   if (!of_means.empty()) {
-    doubts.caveats.push_back(fmt::format(
-        "The median of {} stayed, but some of its samples changed greatly, so its figures are means.",
-        listing(of_means)));
+    doubts.caveats.emplace_back(Caveat::of_means, of_means);
   }
   if (!undirected.empty()) {
-    doubts.caveats.push_back(fmt::format(
-        "Is higher or lower better for {}? Say so with --better, or with better: under cases: in the config.",
-        listing(undirected)));
+    doubts.caveats.emplace_back(Caveat::no_direction, undirected);
   }
   add_renames(doubts);
   return doubts;
@@ -184,18 +179,12 @@ void CaseTable::add_renames(Doubts& doubts) const {
       const auto threshold = config::policy_for(config_, {.case_name = later.case_name}).threshold;
       if (!(worse >= threshold) || !is_counted(earlier.case_name) || doubts.may_hide_a_change) continue;
       doubts.may_hide_a_change = true;
-      doubts.caveats.push_back(
-          fmt::format("{} stands where {} stood, and reads {}. If it is the same case, run: culprit rename "
-                      "{} {}. If not, mute "
-                      "the old one in the config.",
-                      later.case_name, earlier.case_name, format_ratio(ratio), shell_quote(earlier.case_name),
-                      shell_quote(later.case_name)));
+      doubts.caveats.emplace_back(Caveat::replaced, later.case_name, earlier.case_name, ratio,
+                                  shell_quote(earlier.case_name) + " " + shell_quote(later.case_name));
     }
   }
   if (followed.empty()) return;
-  doubts.caveats.push_back(fmt::format(
-      "Took {}, as a case that was renamed. A commit that renames a case may also change what it measures.",
-      listing(followed, 3)));
+  doubts.caveats.emplace_back(Caveat::renamed, followed);
 }
 
 }  // namespace culprit::engine

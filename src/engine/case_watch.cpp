@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 #include "config/case_policy.hpp"
-#include "wording/words.hpp"
 
 namespace culprit::engine {
 
@@ -44,52 +41,44 @@ void CaseWatch::see(const Round& round) {
   }
 }
 
-std::string CaseWatch::describe_gaps(const Case& seen) {
-  if (seen.one_sided || seen.missing_at.empty()) return "";
+std::optional<Caveat> CaseWatch::describe_gaps(const std::string& name, const Case& seen) {
+  if (seen.one_sided || seen.missing_at.empty()) return {};
   std::vector<std::string> commits;
   for (const auto& commit : seen.missing_at) commits.push_back(short_hash(commit));
-  return "is missing from the output at " + listing(commits);
+  return Caveat(Caveat::case_missing, name, commits);
 }
 
-std::string CaseWatch::describe_units(const Case& seen) {
+std::optional<Caveat> CaseWatch::describe_units(const std::string& name, const Case& seen) {
   const auto other = std::ranges::find_if(
       seen.units, [&](const auto& at) { return at.second != seen.units.begin()->second; });
-  if (other == seen.units.end()) return "";
-  const auto phrase = [](const auto& at) {
-    return fmt::format("\"{}\" at {}", join({at.second.begin(), at.second.end()}, ", "),
-                       short_hash(at.first));
-  };
-  return fmt::format("changes its unit, so it cannot be compared between {} and {}",
-                     phrase(*seen.units.begin()), phrase(*other));
+  if (other == seen.units.end()) return {};
+  const auto units = [](const auto& at) { return join({at.second.begin(), at.second.end()}, ", "); };
+  const auto& first = *seen.units.begin();
+  return Caveat(Caveat::unit_changes, name, units(first), short_hash(first.first), units(*other),
+                short_hash(other->first));
 }
 
-std::string CaseWatch::describe_samples(const Case& seen) {
-  if (seen.stops_by_time) return "";
+std::optional<Caveat> CaseWatch::describe_samples(const std::string& name, const Case& seen) {
+  if (seen.stops_by_time) return {};
   const auto [fewest, most] =
       std::ranges::minmax_element(seen.samples, {}, [](const auto& at) { return at.second; });
-  if (fewest->second == most->second) return "";
-  return fmt::format("has {} a run at {} and {} at {}; each run still counts once",
-                     count_of(static_cast<long>(fewest->second), "sample"), short_hash(fewest->first),
-                     most->second, short_hash(most->first));
+  if (fewest->second == most->second) return {};
+  return Caveat(Caveat::sample_counts, name, count_of(static_cast<long>(fewest->second), "sample"),
+                short_hash(fewest->first), static_cast<long>(most->second), short_hash(most->first));
 }
 
-std::vector<std::string> CaseWatch::caveats() const {
-  std::vector<std::string> sentences;
+Caveats CaseWatch::caveats() const {
+  Caveats caveats;
   for (const auto describe : {describe_gaps, describe_units, describe_samples}) {
-    std::string first;
-    std::vector<std::string> others;
+    std::optional<Caveat> first;
     for (const auto& [key, seen] : cases_) {
-      const std::string predicate = describe(seen);
-      if (predicate.empty()) continue;
-      if (first.empty())
-        first = fmt::format("{} {}.", key.second, predicate);
-      else
-        others.push_back(key.second);
+      auto caveat = describe(key.second, seen);
+      if (caveat && first) first->likewise.push_back(key.second);
+      if (!first) first = std::move(caveat);
     }
-    if (!first.empty())
-      sentences.push_back(others.empty() ? first : fmt::format("{} Likewise {}.", first, listing(others)));
+    if (first) caveats.push_back(std::move(*first));
   }
-  return sentences;
+  return caveats;
 }
 
 }  // namespace culprit::engine

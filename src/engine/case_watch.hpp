@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -9,6 +10,7 @@
 
 #include "config/config.hpp"
 #include "db/journal.hpp"
+#include "model/caveat.hpp"
 
 namespace culprit::engine {
 
@@ -21,8 +23,8 @@ class CaseWatch {
 
   void see(const Round& round);
 
-  // At most one sentence for each of the three kinds.
-  [[nodiscard]] std::vector<std::string> caveats() const;
+  // At most one for each of the three kinds.
+  [[nodiscard]] Caveats caveats() const;
 
  private:
   struct Case {
@@ -38,9 +40,9 @@ class CaseWatch {
   // Returns the run's cases that count.
   std::set<std::string> see(const Run& run);
 
-  [[nodiscard]] static std::string describe_gaps(const Case& seen);
-  [[nodiscard]] static std::string describe_units(const Case& seen);
-  [[nodiscard]] static std::string describe_samples(const Case& seen);
+  [[nodiscard]] static std::optional<Caveat> describe_gaps(const std::string& name, const Case& seen);
+  [[nodiscard]] static std::optional<Caveat> describe_units(const std::string& name, const Case& seen);
+  [[nodiscard]] static std::optional<Caveat> describe_samples(const std::string& name, const Case& seen);
 
   const config::Config& config_;
   std::map<Key, Case> cases_;

@@ -83,7 +83,7 @@ formats::UnreadSide unread_lines(const WatchedSide& side, bool (*wanted)(std::st
   return unread;
 }
 
-std::optional<std::string> new_alarm(const WatchedSide& before, const WatchedSide& after) {
+std::optional<Caveat> new_alarm(const WatchedSide& before, const WatchedSide& after) {
   std::set<std::string> known;
   for (const auto& lines : unread_lines(before, formats::is_alarm).runs) {
     for (const auto& line : lines) known.insert(formats::LogLine(line).shape());
@@ -91,8 +91,7 @@ std::optional<std::string> new_alarm(const WatchedSide& before, const WatchedSid
   for (const auto& lines : unread_lines(after, formats::is_alarm).runs) {
     for (const auto& line : lines) {
       if (known.contains(formats::LogLine(line).shape())) continue;
-      return fmt::format("The speed-up may come from a wrong result: {} prints \"{}\", and {} does not.",
-                         after.label, line, before.label);
+      return Caveat(Caveat::wrong_result, after.label, line, before.label);
     }
   }
   return {};
@@ -122,13 +121,11 @@ OutputWatch::Doubts doubt_figures(const config::Config& config, const config::Wo
   if (changes.empty()) return {};
 
   const auto& first = changes.front();
-  auto caveat = fmt::format(
-      "The workload \"{}\" prints a figure that Culprit did not read, and it differs: \"{}\" at {}, and "
-      "\"{}\" "
-      "at {}. {}",
-      workload.name, first.before, before.label, first.after, after.label, cure_for(first));
+  auto cure = cure_for(first);
   if (changes.size() > 1)
-    caveat += fmt::format(" Figures also differ in {}.", count_of(std::ssize(changes) - 1, "other line"));
+    cure += fmt::format(" Figures also differ in {}.", count_of(std::ssize(changes) - 1, "other line"));
+  const Caveat caveat(Caveat::unread_figure, workload.name, first.before, before.label, first.after,
+                      after.label, cure);
   return {{caveat}, !slower && (blind || !first.constant || !first.unit.empty())};
 }
 
@@ -168,7 +165,7 @@ std::optional<std::string> OutputWatch::doubt_timers(const Revision& before, con
 OutputWatch::Doubts OutputWatch::weigh(const Revision& before, const Revision& after, Changes& cases) const {
   Doubts doubts;
   if (const auto coarse = doubt_timers(before, after, cases)) {
-    doubts = {{fmt::format("The {}. To tell, {}.", *coarse, timer_cure)}, true};
+    doubts = {{Caveat(Caveat::coarse_timer, *coarse, timer_cure)}, true};
     sort_worst_first(cases);
   }
   for (const auto& workload : config_.workloads) {

@@ -15,7 +15,7 @@ namespace culprit::engine {
 class OutputWatch {
  public:
   struct Doubts {
-    std::vector<std::string> caveats;
+    Caveats caveats;
     bool may_hide_a_change = false;  // nobody may say "no change", and no gate may pass
   };
 

@@ -163,16 +163,14 @@ RunResult run_revisions(Workspace& workspace, const RunRequest& request) {
   for (const auto& revision : revisions) {
     if (!tally.is_settled(revision)) continue;
     if (const auto error = tally.report_on(revision, result)) {
-      result.caveats.push_back(fmt::format("{}.", split_lines(error->what()).front()));
+      result.caveats.emplace_back(Caveat::told, std::string(split_lines(error->what()).front()) + ".");
       last_error = error;
     }
   }
   if (const auto unmatched = tally.cases().unmatched_selection()) job.fail(*unmatched);
   if (last_error && left.empty() && tally.cases().size() == 0) job.fail(*last_error);
   if (!left.empty()) {
-    result.caveats.push_back(
-        fmt::format("The budget ran out with {} to go. The same command goes on from here.",
-                    count_of(std::ssize(left), "revision")));
+    result.caveats.emplace_back(Caveat::revisions_left, count_of(std::ssize(left), "revision"));
   }
   job.conclude(result, left.empty());
   return result;

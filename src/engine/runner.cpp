@@ -2,8 +2,6 @@
 
 #include <random>
 
-#include <fmt/core.h>
-
 #include "base/files.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
@@ -24,18 +22,15 @@ constexpr int failures_in_a_timeout = 4;
 // Where the journal keeps the builds and runs that check the machine.
 const std::string machine_stage = "witness";
 
-std::optional<std::string> idle_cache_caveat(const std::vector<lab::CompilerCache::Use>& uses) {
+std::optional<Caveat> idle_cache_caveat(const std::vector<lab::CompilerCache::Use>& uses) {
   // The ends take nothing from the cache, and the first build between them may have nothing in common.
   constexpr std::size_t builds_without_a_hit = 5;
   if (uses.empty() || std::ranges::any_of(uses, [](const auto& use) { return use.hits > 0; })) return {};
   if (std::ranges::none_of(uses, [](const auto& use) { return use.compiles > 0; })) {
-    return "The compiler cache was never hit, as nothing was compiled through it. Call the compiler by its "
-           "name and not its path, and with -c.";
+    return Caveat::cache_bypassed;
   }
   if (uses.size() < builds_without_a_hit) return {};
-  return "The compiler cache was never hit. If the commits leave some files alone, look for a flag or a "
-         "header "
-         "that differs in every build, such as a version or a date.";
+  return Caveat::cache_missed;
 }
 
 }  // namespace
@@ -161,9 +156,7 @@ void Runner::see(const Round& round) {
     if (!run.timed_whole || known_good_.has_failed(run) ||
         config_.workloads.at(workload).parsing.format == "wall")
       continue;
-    notes_.insert(fmt::format(
-        "The workload \"{}\" reported no timings, so its whole command was timed, start-up included.",
-        run.workload));
+    timed_whole_.insert(run.workload);
   }
 }
 
@@ -215,14 +208,16 @@ Error Runner::run_error(const Revision& revision, std::size_t workload) const {
 
 Caveats Runner::caveats() const {
   constexpr long most_notes = 10;
-  Caveats sentences(notes_.begin(), notes_.end());
-  if (const long more = std::ssize(sentences) - most_notes; more > 0) {
-    sentences.resize(most_notes);
-    sentences.emplace_back(fmt::format("The output gave {} like these.", count_of(more, "more note")));
+  Caveats caveats;
+  for (const auto& note : notes_) caveats.emplace_back(Caveat::told, note);
+  if (const long more = std::ssize(caveats) - most_notes; more > 0) {
+    caveats.resize(most_notes);
+    caveats.emplace_back(Caveat::more_notes, count_of(more, "more note"));
   }
-  append(sentences, watch_.caveats());
-  if (auto idle = idle_cache_caveat(compiler_cache_uses_)) sentences.emplace_back(std::move(*idle));
-  return sentences;
+  for (const auto& workload : timed_whole_) caveats.emplace_back(Caveat::timed_whole, workload);
+  append(caveats, watch_.caveats());
+  if (auto idle = idle_cache_caveat(compiler_cache_uses_)) caveats.push_back(std::move(*idle));
+  return caveats;
 }
 
 }  // namespace culprit::engine

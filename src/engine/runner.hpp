@@ -77,6 +77,7 @@ class Runner {
   lab::Executor& executor_ = *workspace_.executor;
   Journal& journal_;
   std::set<std::string> notes_;
+  std::set<std::string> timed_whole_;  // workloads, where nobody asked for that
   CaseWatch watch_{config_};
   KnownGood known_good_;
   std::map<Revision, Build> failed_builds_;

@@ -65,9 +65,7 @@ Point Range::point(bisect::NodeId node, std::optional<double> ratio) const {
 
 Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Range& range) {
   if (range.ends_alike) {
-    return {{.outcome = Outcome::no_change,
-             .caveats = {"Nothing was measured: both ends have the same files under build.paths."},
-             .commits = range.points}};
+    return {{.outcome = Outcome::no_change, .caveats = {Caveat::ends_alike}, .commits = range.points}};
   }
   Stage stage(workspace, job, plan, range.revisions);
   bisect::Search planner(range.graph, stage.policy(), workspace.config.workloads.size());

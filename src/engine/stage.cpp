@@ -32,6 +32,14 @@ bool are_refused_alike(const std::vector<Run>& runs) {
   });
 }
 
+std::map<std::string, std::string> told_renames(const Workspace& workspace) {
+  auto renames = db::list_renames(workspace.database);
+  for (const auto& rule : workspace.config.cases) {
+    if (!rule.renamed_to.empty()) renames[rule.glob] = rule.renamed_to;
+  }
+  return renames;
+}
+
 double seconds_of(const Step& step) {
   if (const auto* build = std::get_if<Build>(&step)) return build->elapsed.count();
   double seconds = 0;
@@ -49,8 +57,7 @@ Stage::Stage(Workspace& workspace, Job& job, StagePlan plan, std::vector<Revisio
       plan_(std::move(plan)),
       revisions_(std::move(revisions)),
       cases_(config_, plan_.focus,
-             {db::list_renames(workspace.database), db::build_spreads_before(workspace.database, job.id())}) {
-}
+             {told_renames(workspace), db::build_spreads_before(workspace.database, job.id())}) {}
 
 bisect::Policy Stage::policy() const {
   bisect::Policy policy{.confidence = config_.confidence,

@@ -8,15 +8,15 @@ namespace culprit::engine {
 
 Ends Stage::conclude(const bisect::Between& found, bisect::NodeId before, bisect::NodeId after) {
   const bool planner_ran_out =
-      std::ranges::count(found.caveats, Caveat::Kind::budget_spent, &bisect::Caveat::kind) > 0;
+      std::ranges::count(found.caveats, Caveat::budget_spent, &bisect::Caveat::kind) > 0;
   Ends ends{.cases = cases_.describe(found.cases),
             .caveats = describe(found.caveats, before, after),
             .broken = check(found.broken_end),
             .finished = done_ && !planner_ran_out};
   if (!ends.finished) {
     // What is open for lack of time is not known to be noisy.
-    std::erase_if(ends.caveats, [](const Caveat& caveat) { return caveat.kind == Caveat::Kind::too_noisy; });
-    if (!planner_ran_out) ends.caveats.emplace_back(Caveat::Kind::budget_spent);
+    std::erase_if(ends.caveats, [](const Caveat& caveat) { return caveat.kind == Caveat::too_noisy; });
+    if (!planner_ran_out) ends.caveats.emplace_back(Caveat::budget_spent);
   }
   for (const auto& doubts :
        {output_.weigh(revisions_[before], revisions_[after], ends.cases), cases_.doubts(ends.cases)}) {
@@ -56,12 +56,12 @@ Caveats Stage::describe(const std::vector<bisect::Caveat>& caveats, bisect::Node
     for (const auto id : workload_ids) workloads.push_back(config_.workloads[id].name);
     for (const auto node : nodes) {
       // An end is not stepped around: its workload is left out, which has a caveat of its own.
-      if (kind != Caveat::Kind::unusable || (node != before && node != after))
+      if (kind != Caveat::unusable || (node != before && node != after))
         revisions.push_back(revisions_[node]);
     }
     // To a stage on a few cases, a workload that has none of them looks broken.
-    if (kind == Caveat::Kind::workloads_broken && !plan_.focus.empty()) continue;
-    if (kind == Caveat::Kind::unusable && revisions.empty()) continue;
+    if (kind == Caveat::workloads_broken && !plan_.focus.empty()) continue;
+    if (kind == Caveat::unusable && revisions.empty()) continue;
     described.emplace_back(kind, cases, revisions, workloads, revisions_[before], revisions_[after]);
   }
   return described;

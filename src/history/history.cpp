@@ -155,23 +155,16 @@ ChangesResult changes(const db::Database& database, const config::Config& config
     return std::tie(change.commit->position, change.command);
   });
   if (too_short > 0) {
-    result.caveats.push_back(
-        fmt::format("There are too few points in {} series: a step needs {} on each side.", too_short,
-                    bisect::shortest_level));
+    result.caveats.emplace_back(Caveat::too_few_points, too_short, long{bisect::shortest_level});
   }
   if (broken > 0) {
-    result.caveats.push_back(fmt::format(
-        "The driver, toolchain or workload changed in {} series. A step at such a break is not reported.",
-        broken));
+    result.caveats.emplace_back(Caveat::setup_changed, broken);
   }
   if (!std::ranges::all_of(result.changes, &HistoryChange::direction_known)) {
-    result.caveats.emplace_back(
-        "Where a case \"rose\" or \"fell\", it is not known which way is better, and a rise is counted as "
-        "worse. Give it `better: higher` or `better: lower` under `cases:` in the config.");
+    result.caveats.emplace_back(Caveat::rise_is_worse);
   }
   if (!result.changes.empty()) {
-    result.caveats.emplace_back(
-        "Stored timings only say where to look: the machine may have changed. A bisect decides.");
+    result.caveats.emplace_back(Caveat::only_a_hint);
   }
   return result;
 }

@@ -76,10 +76,8 @@ ImportResult import_history(const config::Config& config, const std::string& fil
   }
   auto database = open_database(config);
   const auto described = look_up_in_clone(database, config, batch);
-  ImportResult result{.format = format,
-                      .commits = std::ssize(batch.commits),
-                      .cases = std::ssize(cases),
-                      .caveats = {notes.begin(), notes.end()}};
+  ImportResult result{.format = format, .commits = std::ssize(batch.commits), .cases = std::ssize(cases)};
+  for (const auto& note : notes) result.caveats.emplace_back(Caveat::told, note);
   // The order of the rows is only for want of the repository's.
   if (described.size() == batch.commits.size()) batch.commits.clear();
   db::Imported imported;

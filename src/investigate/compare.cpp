@@ -82,11 +82,11 @@ ExplainResult run_explain(engine::Workspace& workspace, const std::string& befor
     auto account = explainer.explain(before, after, result.cases, cases_of_a_comparison);
     if (account.traces.empty() && result.caveats.size() == remarks) account = explainer.survey(before, after);
     if (account.traces.empty() && result.caveats.size() == remarks)
-      result.caveats.emplace_back("The traced runs gave the GPU no work.");
+      result.caveats.emplace_back(Caveat::no_gpu_work);
     result.explanations = std::move(account.explanations);
     result.traces = std::move(account.traces);
   } else {
-    result.caveats.emplace_back("No GPU is visible, so nothing was traced.");
+    result.caveats.emplace_back(Caveat::no_gpu);
   }
   job.conclude(result, compared.finished);
   return result;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "explain/diagnosis.hpp"
 #include "explain/summary.hpp"
 #include "gpu/disassembler.hpp"
@@ -77,16 +75,14 @@ Explainer::Account Explainer::perform(const Pair& pair, const std::vector<Task>&
   Account account;
   for (const auto& task : tasks) {
     if (!tracer_) {
-      remark(
-          "There is no explanation: this Culprit has no tracer. Build it where CUPTI's headers are "
-          "installed.");
+      remark(Caveat::no_tracer);
     } else if (workspace_.out_of_budget()) {
-      remark("The budget ran out before the explanation.");
+      remark(Caveat::no_time_to_trace);
     } else if (!barren_workloads_.contains(task.workload)) {
       try {
         perform(pair, task, account);
       } catch (const Error& error) {
-        remark(fmt::format("There is no explanation: {}.", error.what()));
+        remark({Caveat::tracing_failed, error.what()});
       }
     }
   }
@@ -122,15 +118,14 @@ Explanation Explainer::diagnose(const CaseChange& change, const TracedRun& fast,
 }
 
 bool Explainer::has_gpu_work(const TracedRun& run) {
-  for (const auto& problem : run.trace().problems) remark(problem);
+  for (const auto& problem : run.trace().problems) remark({Caveat::told, problem});
   return std::ranges::any_of(run.trace().operations, gpu::on_gpu, &gpu::Operation::kind);
 }
 
 void Explainer::look_inside(const TracedRun& fast, const TracedRun& slow, const explain::Cause& cause,
                             Cause& described) {
   const auto disassembler = gpu::find_disassembler();
-  if (!disassembler)
-    return remark("With nvdisasm on the PATH, the explanation would compare the kernels' instructions.");
+  if (!disassembler) return remark(Caveat::no_disassembler);
   try {
     const auto old_code =
         gpu::disassemble(*disassembler, fast.folder(), cause.kernel->before.operation.name, fast.sources());
@@ -142,7 +137,7 @@ void Explainer::look_inside(const TracedRun& fast, const TracedRun& slow, const 
     if (!files.empty())
       described.edits = edits_in(workspace_.repository.changed_lines(fast.commit(), slow.commit()), files);
   } catch (const Error& error) {
-    remark(fmt::format("The kernels' instructions were not compared: {}.", error.what()));
+    remark({Caveat::disassembly_failed, error.what()});
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "base/files.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
@@ -28,17 +26,13 @@ std::optional<std::string> patches_on(engine::Workspace& workspace, const Revisi
 void note_remedies(engine::Workspace& workspace, const Culprit& culprit, Caveats& caveats) {
   const auto& [source, parent, commit] = culprit;
   if (workspace.executor->command_for(commit) != workspace.executor->command_for(parent)) {
-    caveats.emplace_back(fmt::format(
-        "build.older gives {} another build command than its parent, so the cause may lie in the commands.",
-        short_hash(commit)));
+    caveats.emplace_back(Caveat::other_command, Revision{commit});
   }
   if (workspace.config.build.patches.empty()) return;
   const auto after = patches_on(workspace, source.revision_at(commit));
   const auto before = patches_on(workspace, source.revision_at(parent));
   if (before && after && before != after) {
-    caveats.emplace_back(
-        fmt::format("{} was built with {} and its parent with {}, so the cause may lie in a patch.",
-                    short_hash(commit), *after, *before));
+    caveats.emplace_back(Caveat::other_patches, Revision{commit}, *after, *before);
   }
 }
 
@@ -148,8 +142,7 @@ void follow_up(const Investigation& investigation, const Revision& bad, engine::
     try {
       finding.revert = try_revert(investigation, bad, finding);
     } catch (const Error& error) {
-      caveats.emplace_back(
-          fmt::format("The revert of {:.7} was not tried: {}.", *finding.commit(), error.what()));
+      caveats.emplace_back(Caveat::revert_failed, Revision{*finding.commit()}, error.what());
     }
   }
 }

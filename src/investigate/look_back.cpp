@@ -99,10 +99,8 @@ LookedBack look_back(engine::Workspace& workspace, engine::Job& job, const Revis
     tried.push_back(label);
   }
   result.outcome = all_alike ? Outcome::no_change : Outcome::inconclusive;
-  result.caveats.push_back(fmt::format("No earlier revision is faster than {}. Tried: {}.",
-                                       revision_label(bad), listing(tried, candidates.size())));
-  if (!broken.empty())
-    result.caveats.push_back("Stepped over " + listing(broken) + ", which did not build or run.");
+  result.caveats.emplace_back(Caveat::none_faster, bad, listing(tried, candidates.size()));
+  if (!broken.empty()) result.caveats.emplace_back(Caveat::stepped_over, broken);
   return looked;
 }
 

@@ -16,31 +16,84 @@ struct Caveat {
     told,  // a sentence that was worded elsewhere: by a benchmark, an adapter or an earlier job
 
     // Of a search or a comparison. Each takes its cases, its revisions, its workloads and the two ends.
-    only_before,   // The cases are reported by the good end (or the first revision) alone
-    only_after,    // The cases are reported by the bad end (or the later revision) alone
-    too_noisy,     // The cases could not be called changed or unchanged
-    slow_runs,     // The cases kept their usual level, but have more runs that are far slower
-    unconfirmed,   // The revisions are the likeliest to have moved the cases, but fresh runs did not prove it
-    build_offset,  // The cases differ at the revisions, but no more than two builds of one revision do
-    stale_build,   // Clean builds of the revisions did not perform like their first builds
-    before_good_end,   // The cases changed between the boundary (the merge base) and the good end
-    unusable,          // The revisions did not build, or crashed in every run
-    crashes,           // Some runs of the revisions crashed, and were retried
-    workloads_broken,  // The workloads fail at one of the revisions, so they were left out
-    budget_spent,      // The budget ended the job; a larger one goes on from here
+    only_before,
+    only_after,
+    too_noisy,
+    slow_runs,
+    unconfirmed,
+    build_offset,
+    stale_build,
+    before_good_end,
+    unusable,
+    crashes,
+    workloads_broken,
+    budget_spent,
+
+    // Of the cases and their output.
+    of_means,
+    no_direction,
+    renamed,
+    replaced,
+    case_missing,
+    unit_changes,
+    sample_counts,
+    coarse_timer,
+    unread_figure,
+    wrong_result,
+    timed_whole,
+    more_notes,
+
+    // Of builds.
+    ends_alike,
+    cache_bypassed,
+    cache_missed,
+    other_command,
+    other_patches,
+    revisions_left,
+
+    // Of the axes.
+    none_faster,
+    stepped_over,
+    branch_unsearched,
+    undone,
+    perhaps_undone,
+    undoing_unmeasured,
+    landed_before,
+    crossing_broken,
+    move_unknown,
+    none_inside,
+
+    // Of the explanation.
+    no_gpu,
+    no_gpu_work,
+    no_tracer,
+    no_time_to_trace,
+    tracing_failed,
+    no_disassembler,
+    disassembly_failed,
+    revert_failed,
+
+    // Of the nightly and the history.
+    still_times_out,
+    anchor_lost,
+    too_few_points,
+    setup_changed,
+    rise_is_worse,
+    only_a_hint,
   };
 
   using Subject = std::variant<std::string, std::vector<std::string>, Revision, std::vector<Revision>,
                                std::vector<CaseName>, CaseChange, long, double>;
 
+  using enum Kind;
+
   Caveat() = default;
-  Caveat(std::string sentence) : subjects{std::move(sentence)} {}
-  Caveat(const char* sentence) : Caveat(std::string(sentence)) {}
   template <typename... Subjects>
   Caveat(Kind of_kind, Subjects... about) : kind(of_kind), subjects{Subject(std::move(about))...} {}
 
   Kind kind = Kind::told;
   std::vector<Subject> subjects;
+  std::vector<std::string> likewise;  // other cases of which the same holds
 
   bool operator==(const Caveat&) const = default;
 };

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "base/lists.hpp"
+
 namespace culprit {
 namespace {
 
@@ -49,9 +51,7 @@ RevisionTable tabulate(const std::vector<CompareResult>& comparisons) {
       if (badness(change) > badness(so_far)) so_far = change;
       ratios[CaseName::of(change)] += worsening(change) ? 1 : 0;
     }
-    for (const auto& caveat : comparison.caveats) {
-      if (std::ranges::count(table.caveats, caveat) == 0) table.caveats.push_back(caveat);
-    }
+    append_new(table.caveats, comparison.caveats);
   }
   for (const auto& one : comparisons) {
     table.columns.push_back(

@@ -25,8 +25,7 @@ const char* pattern_of(Caveat::Kind kind) {
              "machine would help.";
     case slow_runs:
       return "Most runs of {0} are as fast as they were, but far slower ones are more common at {4}. To "
-             "search "
-             "for that, have each run print several samples, so that their mean shows it.";
+             "search for that, have each run print several samples, so that their mean shows it.";
     case unconfirmed:
       return "The search for what moved {0} led to {1}, but fresh runs have not proved it, so no commit is "
              "blamed.";
@@ -47,6 +46,101 @@ const char* pattern_of(Caveat::Kind kind) {
       return "Left out the workload {2}, which fails at {1}.";
     case budget_spent:
       return "The budget ran out before the job was done.";
+    case of_means:
+      return "The median of {0} stayed, but some of its samples changed greatly, so its figures are means.";
+    case no_direction:
+      return "Is higher or lower better for {0}? Say so with --better, or with better: under cases: in the "
+             "config.";
+    case renamed:
+      return "Took {0}, as a case that was renamed. A commit that renames a case may also change what it "
+             "measures.";
+    case replaced:
+      return "{0} stands where {1} stood, and reads {2}. If it is the same case, run: culprit rename {3}. If "
+             "not, mute the old one in the config.";
+    case case_missing:
+      return "{0} is missing from the output at {1}.";
+    case unit_changes:
+      return "{0} changes its unit, so it cannot be compared between \"{1}\" at {2} and \"{3}\" at {4}.";
+    case sample_counts:
+      return "{0} has {1} a run at {2} and {3} at {4}; each run still counts once.";
+    case coarse_timer:
+      return "The {0}. To tell, {1}.";
+    case unread_figure:
+      return "The workload \"{0}\" prints a figure that Culprit did not read, and it differs: \"{1}\" at "
+             "{2}, and \"{3}\" at {4}. {5}";
+    case wrong_result:
+      return "The speed-up may come from a wrong result: {0} prints \"{1}\", and {2} does not.";
+    case timed_whole:
+      return "The workload \"{0}\" reported no timings, so its whole command was timed, start-up included.";
+    case more_notes:
+      return "The output gave {0} like these.";
+    case ends_alike:
+      return "Nothing was measured: both ends have the same files under build.paths.";
+    case cache_bypassed:
+      return "The compiler cache was never hit, as nothing was compiled through it. Call the compiler by its "
+             "name and not its path, and with -c.";
+    case cache_missed:
+      return "The compiler cache was never hit. If the commits leave some files alone, look for a flag or a "
+             "header that differs in every build, such as a version or a date.";
+    case other_command:
+      return "build.older gives {0} another build command than its parent, so the cause may lie in the "
+             "commands.";
+    case other_patches:
+      return "{0} was built with {1} and its parent with {2}, so the cause may lie in a patch.";
+    case revisions_left:
+      return "The budget ran out with {0} to go. The same command goes on from here.";
+    case none_faster:
+      return "No earlier revision is faster than {0}. Tried: {1}.";
+    case stepped_over:
+      return "Stepped over {0}, which did not build or run.";
+    case branch_unsearched:
+      return "{0} was not searched: the merge base does not build or run.";
+    case undone:
+      return "Earlier, {0} made {1}, but {2} undid that.";
+    case perhaps_undone:
+      return "{0} made {1}, but {2} may have undone that. The budget ended before this was measured.";
+    case undoing_unmeasured:
+      return "{0} looks as if it undoes {1}, which could not be measured. To look for a later landing: "
+             "culprit bisect {0} {2}";
+    case landed_before:
+      return "By git's history, the change of {0} had landed before as {1}, and {2} undid that.";
+    case crossing_broken:
+      return "{0} does not build or run, so a change may need both the code and the toolchain.";
+    case move_unknown:
+      return "{0} moves {1}, and the runs did not tell which one matters.";
+    case none_inside:
+      return "No commit inside {0} is named: {1}.";
+    case no_gpu:
+      return "No GPU is visible, so nothing was traced.";
+    case no_gpu_work:
+      return "The traced runs gave the GPU no work.";
+    case no_tracer:
+      return "There is no explanation: this Culprit has no tracer. Build it where CUPTI's headers are "
+             "installed.";
+    case no_time_to_trace:
+      return "The budget ran out before the explanation.";
+    case tracing_failed:
+      return "There is no explanation: {0}.";
+    case no_disassembler:
+      return "With nvdisasm on the PATH, the explanation would compare the kernels' instructions.";
+    case disassembly_failed:
+      return "The kernels' instructions were not compared: {0}.";
+    case revert_failed:
+      return "The revert of {0} was not tried: {1}.";
+    case still_times_out:
+      return "Every run still times out, so no case can be measured.";
+    case anchor_lost:
+      return "The watch for creep starts again from here, as {0}.";
+    case too_few_points:
+      return "There are too few points in {0} series: a step needs {1} on each side.";
+    case setup_changed:
+      return "The driver, toolchain or workload changed in {0} series. A step at such a break is not "
+             "reported.";
+    case rise_is_worse:
+      return "Where a case \"rose\" or \"fell\", it is not known which way is better, and a rise is counted "
+             "as worse. Give it `better: higher` or `better: lower` under `cases:` in the config.";
+    case only_a_hint:
+      return "Stored timings only say where to look: the machine may have changed. A bisect decides.";
   }
   return "{0}";
 }
@@ -71,7 +165,9 @@ struct Phrase {
 std::string sentence_of(const Caveat& caveat) {
   fmt::dynamic_format_arg_store<fmt::format_context> phrases;
   for (const auto& subject : caveat.subjects) phrases.push_back(std::visit(Phrase{}, subject));
-  return fmt::vformat(pattern_of(caveat.kind), phrases);
+  const auto sentence = fmt::vformat(pattern_of(caveat.kind), phrases);
+  return caveat.likewise.empty() ? sentence
+                                 : fmt::format("{} Likewise {}.", sentence, listing(caveat.likewise));
 }
 
 std::vector<std::string> sentences_of(const Caveats& caveats) {

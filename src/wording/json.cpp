@@ -14,7 +14,7 @@ namespace culprit {
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 Json encode(const Caveat& caveat) { return sentence_of(caveat); }
-void decode(const Json& json, Caveat& caveat) { caveat = {Caveat::Kind::told, json.get<std::string>()}; }
+void decode(const Json& json, Caveat& caveat) { caveat = {Caveat::told, json.get<std::string>()}; }
 
 std::string document(const Json& object) {
   Json whole{{"schema", 1}};

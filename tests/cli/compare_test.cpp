@@ -36,7 +36,7 @@ TEST_F(Compare, OnlyASlowdownFailsTheGate) {
 }
 
 TEST_F(Compare, ACaseThatOnlyOneSideHasIsACaveat) {
-  const auto caveats = compare("HEAD~1 HEAD", 1).caveats;
+  const auto caveats = sentences_of(compare("HEAD~1 HEAD", 1).caveats);
   EXPECT_THAT(caveats, Contains(HasSubstr("Only HEAD~1 reports old")));
   EXPECT_THAT(caveats, Contains(HasSubstr("Only HEAD reports new")));
 }

@@ -41,8 +41,9 @@ class Toolchains : public testing::Test, protected test::Project {
   std::vector<std::string> blamed(const BisectResult& result) const {
     std::vector<std::string> names;
     for (const auto& finding : result.findings) {
-      names.push_back(finding.toolchain.value_or(
-          std::to_string(std::ranges::find(commits, finding.commit()) - commits.begin())));
+      const auto number = std::ranges::find(commits, finding.commit()) - commits.begin();
+      names.push_back(finding.toolchain_suspects().size() == 1 ? finding.toolchain_suspects().front()
+                                                               : std::to_string(number));
     }
     return names;
   }
@@ -75,7 +76,7 @@ TEST_F(Toolchains, OneThatDoesNotBuildWidensTheAnswer) {
   plant("100 + 30 * (T >= 5)", "[ $T = 4 ]");
   const auto result = bisect("main@v0 main@v7", 3);
   ASSERT_THAT(result.findings, SizeIs(1));
-  EXPECT_EQ(result.findings[0].toolchain, std::nullopt);
+  EXPECT_EQ(result.findings[0].as<AmongToolchains>(), nullptr);
   EXPECT_THAT(result.findings[0].toolchain_suspects(), ElementsAre("v4", "v5"));
 }
 

@@ -1,1 +1,1 @@
-culprit_tests(demo culprit::demo)
+culprit_tests(demo culprit::demo culprit::report)

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
+#include "report/demo.hpp"
 #include "support/error_matchers.hpp"
 #include "support/shell.hpp"
 #include "support/temp_folder.hpp"
@@ -85,7 +86,7 @@ class DemoVerdict : public testing::Test {
   }
 
   static Finding blame(const std::string& commit, Direction direction = {}) {
-    return {.commit = commit, .suspects = {commit}, .direction = direction, .cases = {{.name = "chain"}}};
+    return {.place = AmongCommits{{commit}}, .direction = direction, .cases = {{.name = "chain"}}};
   }
 };
 
@@ -96,7 +97,7 @@ TEST_F(DemoVerdict, NamingEachPlantedCommitMatches) {
 }
 
 TEST_F(DemoVerdict, SeveralSuspectsOrTheWrongDirectionAreAMiss) {
-  const auto result = judge_findings({{.suspects = {"before", "slow"}}, blame("fix")});
+  const auto result = judge_findings({{.place = AmongCommits{{"before", "slow"}}}, blame("fix")});
   EXPECT_FALSE(result.matches);
   EXPECT_THAT(result.missed, ElementsAre("slow", "fix"));
 }

@@ -100,11 +100,9 @@ TEST(Innocent, APairGetsNoCauseEvenIfItsTimingsMislead) {
       for (const double ratio : {1.05, 1.3, 3.0}) {
         Slowdown slowdown = slowdown_of(before, after, case_name);
         slowdown.ratio = ratio;
-        auto causes = diagnose(before.trace, after.trace, slowdown);
-        // The host's own noise is real time on the host, with the GPU's work unchanged.
-        std::erase_if(causes, [](const Cause& cause) { return cause.reason == Reason::host_time; });
-        EXPECT_THAT(causes, IsEmpty())
-            << first << " " << case_name << " " << ratio << ": " << causes.front().sentence;
+        for (const Cause& cause : diagnose(before.trace, after.trace, slowdown))
+          ADD_FAILURE() << first << " " << case_name << " " << ratio << ": " << cause.sentence << " traced "
+                        << *slowdown.traced_after / *slowdown.traced_before;
       }
     }
   }

@@ -28,9 +28,9 @@ class LabTest : public testing::Test {
     return {config, opened, folder / "state", local_host(config, [](const std::string&) {})};
   }
 
-  Run run_once() const {
+  culprit::Run run_once() const {
     auto fresh = lab();
-    return fresh.measure({{fresh.build({first})}}).runs.at(0);
+    return fresh.measure({{fresh.build({first})}}).round.runs.at(0);
   }
 
   test::TempFolder folder;
@@ -66,7 +66,7 @@ TEST_F(LabTest, AFullCacheDropsTheLeastRecentlyUsedButNeverABuildInUse) {
   const auto held = one.build({first});
   std::ignore = one.build({second});
   std::ignore = one.build({second, 1});
-  EXPECT_THAT(one.builder().are_cached({first, second}), ElementsAre(true, false));
+  EXPECT_THAT(one.are_cached({first, second}, 0), ElementsAre(true, false));
 }
 
 TEST_F(LabTest, WhatAFailedBuildLeftIsNeverUsed) {
@@ -97,7 +97,7 @@ TEST_F(LabTest, ARunSeesItsBuildAndAStillCopyOfTheSuite) {
                                echo at$(cat $CULPRIT_PREFIX/name) $(cat $CULPRIT_SUITE/size) s >$CULPRIT_OUTPUT)";
   auto one = lab();
   write_file(config.suite / "size", "8");
-  const auto reading = one.measure({{one.build({first})}}).runs.at(0).readings.at(0);
+  const auto reading = one.measure({{one.build({first})}}).round.runs.at(0).readings.at(0);
   EXPECT_EQ(reading.case_name, "at<commit>");
   EXPECT_THAT(reading.samples, ElementsAre(7));
   EXPECT_FALSE(std::filesystem::exists(config.suite / "litter"));
@@ -109,11 +109,11 @@ TEST_F(LabTest, EachBuildHasItsOwnJitCachesWhateverTheShellSets) {
   config.build.command = "cp timings $TRITON_CACHE_DIR";
   config.workloads[0].run = R"(test -z "$JAX_COMPILATION_CACHE_DIR" && cat $TRITON_CACHE_DIR/timings)";
   auto one = lab();
-  const auto round = one.measure({{one.build({first})}, {one.build({second})}});
+  const auto measured = one.measure({{one.build({first})}, {one.build({second})}});
   ::unsetenv("TRITON_CACHE_DIR");
-  EXPECT_THAT(round.runs.at(0).readings.at(0).samples, ElementsAre(0.001));
-  EXPECT_THAT(round.runs.at(1).readings.at(0).samples, ElementsAre(0.002));
-  EXPECT_THAT(round.conditions.caveats, testing::IsEmpty());
+  EXPECT_THAT(measured.round.runs.at(0).readings.at(0).samples, ElementsAre(0.001));
+  EXPECT_THAT(measured.round.runs.at(1).readings.at(0).samples, ElementsAre(0.002));
+  EXPECT_THAT(measured.caveats, testing::IsEmpty());
 }
 
 TEST_F(LabTest, AJitCacheInTheConfigWinsWithACaveatIfItIsShared) {
@@ -121,9 +121,9 @@ TEST_F(LabTest, AJitCacheInTheConfigWinsWithACaveatIfItIsShared) {
   config.env["NUMBA_CACHE_DIR"] = "$CULPRIT_PREFIX/numba";
   config.workloads[0].run = "test $CUPY_CACHE_DIR = $NOTES && cat timings";
   auto one = lab();
-  const auto round = one.measure({{one.build({first})}});
-  EXPECT_EQ(round.runs.at(0).status, RunStatus::ok);
-  EXPECT_THAT(round.conditions.caveats, ElementsAre(HasSubstr("CUPY_CACHE_DIR")));
+  const auto measured = one.measure({{one.build({first})}});
+  EXPECT_EQ(measured.round.runs.at(0).status, RunStatus::ok);
+  EXPECT_THAT(measured.caveats, ElementsAre(HasSubstr("CUPY_CACHE_DIR")));
 }
 
 TEST_F(LabTest, WhatDiffersFromRunToRunLeavesTheNamesOfCases) {
@@ -133,9 +133,9 @@ TEST_F(LabTest, WhatDiffersFromRunToRunLeavesTheNamesOfCases) {
     f/0x1000 f/0x2000 f/0x7fffffffffff g/tmp/data; do echo $name 1 ms; done)"}})};
   config.workloads[0].run = "sh bench.sh";
   auto one = lab();
-  const auto round = one.measure({{one.build({third})}});
+  const auto measured = one.measure({{one.build({third})}});
   std::vector<std::string> names;
-  for (const auto& reading : round.runs.at(0).readings) names.push_back(reading.case_name);
+  for (const auto& reading : measured.round.runs.at(0).readings) names.push_back(reading.case_name);
   EXPECT_THAT(names, ElementsAre("a-<commit>", "b-<commit>", "c/tmp/<temp>/in", "d/tmp/pytest-of-me/<temp>/x",
                                  "e@<address>", "e@<address> #2", "f/0x1000", "f/0x2000", "f/0x7fffffffffff",
                                  "g/tmp/data"));
@@ -148,9 +148,9 @@ TEST_F(LabTest, ADescribedCaseKeepsItsNameAtTheTagAndIsNeverFilteredFor) {
                          .filter = "{names}"};
   auto one = lab();
   const std::vector<std::string> cases{"gemm-<commit>"};
-  const auto round = one.measure({{one.build({first}), 0, cases}, {one.build({second}), 0, cases}});
-  EXPECT_EQ(round.conditions.discarded_runs, 0);
-  for (const auto& run : round.runs) {
+  const auto measured = one.measure({{one.build({first}), 0, cases}, {one.build({second}), 0, cases}});
+  EXPECT_EQ(measured.discarded_runs, 0);
+  for (const auto& run : measured.round.runs) {
     EXPECT_EQ(run.readings.at(0).case_name, "gemm-<commit>");
     EXPECT_EQ(run.readings.at(1).case_name, "scan-v2");
   }

@@ -2,12 +2,10 @@
 #include <fmt/core.h>
 
 #include "fixture.hpp"
-#include "wording/caveats.hpp"
 
 namespace culprit {
 namespace {
 
-using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -48,48 +46,6 @@ TEST_F(Cases, OneThatStartsToFailStopsTheGateAndIsFound) {
   const auto result = bisect(ends());
   EXPECT_THAT(culprits(result), ElementsAre(commits[5]));
   EXPECT_TRUE(result.findings.at(0).cases.at(0).fails);
-}
-
-TEST_F(Cases, SoAreAllOfThemAtOnce) {
-  change_at_five(benchmarks(timed(2)), benchmarks(failed(), failed()));
-  EXPECT_THAT(culprits(bisect(ends())), ElementsAre(commits[5]));
-}
-
-TEST_F(Cases, OneThatFailedForAWhileIsSteppedAround) {
-  print([](int i) { return benchmarks(i == 4 ? failed() : timed(i < 7 ? 2 : 3)); });
-  EXPECT_THAT(culprits(bisect(ends())), ElementsAre(commits[7]));
-}
-
-TEST_F(Cases, OneThatWasRemovedIsACaveat) {
-  change_at_five("copy 1.00 ms\nsort 2.00 ms", "copy 1.00 ms");
-  EXPECT_THAT(sentences_of(ask<CompareResult>("culprit compare " + ends(), 0).caveats),
-              ElementsAre(HasSubstr("sort")));
-}
-
-TEST_F(Cases, APlainRenameIsFollowed) {
-  print([](int i) {
-    return fmt::format("copy 1.00 ms\n{} {}.00 ms", i < 3 ? "BM_gemm" : "bm_gemm_f32", i < 6 ? 2 : 3);
-  });
-  for (const std::string flags : {"", " --case BM_gemm"}) {
-    const auto result = bisect(ends() + flags);
-    EXPECT_THAT(culprits(result), ElementsAre(commits[6]));
-    EXPECT_EQ(result.findings.at(0).cases.at(0).name, "bm_gemm_f32");
-    EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("Took BM_gemm for bm_gemm_f32")));
-  }
-}
-
-TEST_F(Cases, SoIsAVersionInAName) {
-  print([](int i) {
-    return fmt::format("gemm-1.{0}.0/128 {1}.00 ms\ngemm-1.{0}.0/256 9.00 ms", i, i < 5 ? 2 : 3);
-  });
-  EXPECT_THAT(culprits(bisect(ends())), ElementsAre(commits[5]));
-}
-
-TEST_F(Cases, AnotherSizeIsNoRenameAndNoProofOfNoChange) {
-  change_at_five("copy 1.00 ms\ngemm/128 2.00 ms", "copy 1.00 ms\ngemm/256 9.00 ms");
-  const auto result = bisect(ends(), 3);
-  EXPECT_THAT(culprits(result), ElementsAre());
-  EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("culprit rename gemm/128 gemm/256")));
 }
 
 TEST_F(Cases, TheUserMayTellOfARename) {

@@ -38,7 +38,7 @@ TEST_F(Ends, ASpeedUpThatOnlyTheOldBranchGotIsTheAnswer) {
   const auto result = bisect("v5.2 v5.3" + workload);
   ASSERT_THAT(culprits(result), ElementsAre(older[3]));
   EXPECT_EQ(result.findings[0].direction, Direction::improvement);
-  EXPECT_TRUE(result.findings[0].on_good_branch);
+  EXPECT_TRUE(result.findings[0].commits().on_good_branch);
   EXPECT_THAT(result.unexplained, IsEmpty());
 }
 

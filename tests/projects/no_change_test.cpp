@@ -28,7 +28,7 @@ TEST_F(NoChange, SetUpLinesAreNoEvidenceAndTheOfferedRegexFindsTheCommit) {
   });
   const auto unsure = bisect("HEAD~5 HEAD --run 'cat timings'", 3);
   ASSERT_THAT(sentences_of(unsure.caveats), ElementsAre(AllOf(HasSubstr("cost=600"), HasSubstr("cost=900"))));
-  const auto& caveat = unsure.caveats[0];
+  const auto caveat = sentence_of(unsure.caveats[0]);
   const auto start = caveat.find("--regex");
   const auto offer = caveat.substr(start, caveat.find(" and,") - start);
   EXPECT_THAT(culprits(bisect("HEAD~5 HEAD --run 'cat timings' " + offer)), ElementsAre(commits[4]));

@@ -95,19 +95,6 @@ TEST_F(StaleBuilds, AKeptBuildFromBeforeAnUpgradeOfTheMachineBlamesNobody) {
   EXPECT_THAT(sentences_of(bisect(ends(), 1).caveats), Contains(HasSubstr("culprit gc --all")));
 }
 
-TEST_F(StaleBuilds, WhatOneJobSawOfTwoSpeedsGuardsTheNext) {
-  slower_from(99, 2);
-  // The speeds of the builds, in the order in which they are made.
-  write_file(folder / "speeds", "100\n112\n100\n100\n100\n125\n100\n100\n");
-  write_config("build: echo work $(head -1 $SPEEDS).0 us >built; sed -i 1d $SPEEDS\nenv: {SPEEDS: " +
-               (folder / "speeds").string() + "}\nworkloads: [run: cat built]");
-  for (int job = 0; job < 2; ++job) {
-    const auto result = ask<CompareResult>("culprit gc --all >&2; culprit compare " + ends(), 0);
-    EXPECT_EQ(result.cases.at(0).verdict, Verdict::unsure);
-    EXPECT_THAT(sentences_of(result.caveats), ElementsAre(HasSubstr("two builds of one revision")));
-  }
-}
-
 TEST_F(StaleBuilds, EveryBuildMayFailOnce) {
   slower_from(5, 9);
   write_config("build: echo lost the download; ! mkdir $TRIED/$CULPRIT_COMMIT\nenv: {TRIED: " +

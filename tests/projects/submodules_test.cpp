@@ -49,10 +49,21 @@ TEST_F(Inside, OfTwoSubmodulesThatMoveTheGuiltyOneAndItsCommitAreNamed) {
 
   const auto result = bisect(question());
   ASSERT_THAT(culprits(result), ElementsAre(bump));
-  EXPECT_EQ(result.findings[0].submodule.value().path, "two");
-  EXPECT_EQ(result.findings[0].submodule->commit, two[5]);
+  EXPECT_EQ(std::get<InSubmodule>(result.findings[0].place).path, "two");
+  EXPECT_EQ(std::get<InSubmodule>(result.findings[0].place).inside.culprit(), two[5]);
   EXPECT_THAT(run("culprit show").out,
               AllOf(HasSubstr("Step 5 of two"), HasSubstr(two[5].substr(0, 7) + " in two")));
+}
+
+TEST_F(Inside, ASearchByWayOfAToolchainDescendsToo) {
+  make("one", 99);
+  const auto two = make("two", 5);
+  const auto bump = move_both();
+  write_config("toolchains: [{name: old}, {name: new}]\nworkloads: [run: cat one/cost two/cost]");
+
+  const auto result = bisect(commits.front() + "@old HEAD@new");
+  ASSERT_THAT(culprits(result), ElementsAre(bump));
+  EXPECT_EQ(std::get<InSubmodule>(result.findings[0].place).inside.culprit(), two[5]);
 }
 
 TEST_F(Inside, BothCanBeGuilty) {
@@ -61,8 +72,8 @@ TEST_F(Inside, BothCanBeGuilty) {
   move_both();
   const auto result = bisect(question());
   ASSERT_THAT(result.findings, SizeIs(2));
-  EXPECT_EQ(result.findings[0].submodule.value().commit, one[1]);
-  EXPECT_EQ(result.findings[1].submodule.value().commit, two[7]);
+  EXPECT_EQ(std::get<InSubmodule>(result.findings[0].place).inside.culprit(), one[1]);
+  EXPECT_EQ(std::get<InSubmodule>(result.findings[1].place).inside.culprit(), two[7]);
 }
 
 TEST_F(Inside, ACommitThatAlsoEditsFilesIsTakenApart) {
@@ -74,10 +85,10 @@ TEST_F(Inside, ACommitThatAlsoEditsFilesIsTakenApart) {
 
   const auto inner = bisect(good + " HEAD --run 'cat one/cost'");
   ASSERT_THAT(culprits(inner), ElementsAre(bump));
-  EXPECT_EQ(inner.findings[0].submodule.value().commit, one[4]);
+  EXPECT_EQ(std::get<InSubmodule>(inner.findings[0].place).inside.culprit(), one[4]);
   const auto outer = bisect(good + " HEAD --run 'cat own'");
   ASSERT_THAT(culprits(outer), ElementsAre(bump));
-  EXPECT_FALSE(outer.findings[0].submodule);
+  EXPECT_FALSE(outer.findings[0].as<InSubmodule>());
   EXPECT_THAT(sentences_of(outer.caveats), IsEmpty());
 }
 
@@ -87,7 +98,7 @@ TEST_F(Inside, SubmodulesThatBuildOnlyTogetherLeaveTheOuterCommit) {
   const auto bump = move_both();
   const auto result = bisect(question() + " --build 'cmp one/number two/number'");
   ASSERT_THAT(culprits(result), ElementsAre(bump));
-  EXPECT_FALSE(result.findings[0].submodule);
+  EXPECT_FALSE(result.findings[0].as<InSubmodule>());
   EXPECT_THAT(sentences_of(result.caveats), Contains(HasSubstr("did not tell which one")));
 }
 
@@ -118,8 +129,8 @@ TEST_F(Inside, TheSearchGoesOnIntoANestedSubmodule) {
 
   const auto result = bisect(good + " HEAD --run 'cat middle/leaf/cost'");
   ASSERT_THAT(culprits(result), ElementsAre(bump));
-  EXPECT_EQ(result.findings[0].submodule.value().path, "middle/leaf");
-  EXPECT_EQ(result.findings[0].submodule->commit, leaf[3]);
+  EXPECT_EQ(std::get<InSubmodule>(result.findings[0].place).path, "middle/leaf");
+  EXPECT_EQ(std::get<InSubmodule>(result.findings[0].place).inside.culprit(), leaf[3]);
 }
 
 }  // namespace

@@ -46,8 +46,7 @@ void search_good_branch(const Investigation& investigation, const CommitSearch& 
                       good, search.scope, engine::BrokenEnds::give_up});
   searched.finished = side.finished;
   if (side.broken) {
-    result.caveats.emplace_back(
-        fmt::format("{} was not searched: the merge base does not build or run.", branch));
+    result.caveats.emplace_back(Caveat::branch_unsearched, branch);
     return;
   }
 

@@ -12,7 +12,6 @@
 #include "engine/thresholds.hpp"
 #include "investigate/axes/commits.hpp"
 #include "investigate/axes/undoing.hpp"
-#include "wording/words.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -70,9 +69,7 @@ class Relandings {
     if (!step && whole_.finished) return true;
     if (!step) {
       reopened_.merge(names_of(finding.cases));
-      remark(
-          fmt::format("{} made {}, but {} may have undone that. The budget ended before this was measured.",
-                      short_hash(commit), effect_of(finding), short_hash(undoings.front())));
+      remark({Caveat::perhaps_undone, Revision{commit}, finding.cases.front(), Revision{undoings.front()}});
       return false;
     }
     search_on(finding, *step);
@@ -86,8 +83,7 @@ class Relandings {
       return true;
     }
     mentioned_.insert(step->bad.commit);
-    remark(fmt::format("Earlier, {} made {}, but {} undid that.", short_hash(commit), effect_of(finding),
-                       short_hash(step->bad.commit)));
+    remark({Caveat::undone, Revision{commit}, finding.cases.front(), Revision{step->bad.commit}});
     return false;
   }
 
@@ -114,10 +110,8 @@ class Relandings {
       if (!result.findings.empty() && std::ranges::any_of(result.findings.front().cases, moves_back))
         return std::move(result);
       if (whole_.finished && result.outcome == Outcome::inconclusive) {
-        remark(fmt::format(
-            "{} looks as if it undoes {}, which could not be measured. To look for a later "
-            "landing: culprit bisect {} {}",
-            short_hash(commit), short_hash(*finding.commit()), short_hash(commit), short_hash(bad_.commit)));
+        remark({Caveat::undoing_unmeasured, Revision{commit}, Revision{*finding.commit()},
+                Revision{bad_.commit}});
       }
     }
     return {};
@@ -179,8 +173,7 @@ class Relandings {
   void mention_earlier_landings(const std::string& commit) {
     for (const auto& [landing, undoing] : earlier_landings(workspace_.repository, commit, good_.commit)) {
       if (!mentioned_.insert(undoing).second) continue;
-      remark(fmt::format("By git's history, the change of {} had landed before as {}, and {} undid that.",
-                         short_hash(commit), short_hash(landing), short_hash(undoing)));
+      remark({Caveat::landed_before, Revision{commit}, Revision{landing}, Revision{undoing}});
     }
   }
 
@@ -193,8 +186,6 @@ class Relandings {
   }
 
   void remark(const Caveat& caveat) { append_new(whole_.result.caveats, Caveats{caveat}); }
-
-  static std::string effect_of(const Finding& finding) { return effect_text(finding.cases.front()); }
 
   [[nodiscard]] Revision at(const std::string& commit) const {
     return {.commit = commit, .toolchain = bad_.toolchain};

@@ -25,17 +25,17 @@ Axis along_moves(const Culprit& culprit, const std::vector<git::SubmoduleMove>& 
   std::vector<Revision> revisions;
   std::ranges::transform(steps, std::back_inserter(revisions), source.revision_at);
   const auto range = engine::Range::chain(std::move(revisions));
-  return {.stage = submodule_stage(range),
-          .title = fmt::format("{} moves submodules: moving them one at a time", short_hash(culprit.commit)),
-          .range = range,
-          .place_of = [=](const engine::Nodes& suspects) { return suspects.size() == 1 ? place : Place(); },
-          .culprit_at =
-              [=](bisect::NodeId node) {
-                return Culprit{source, steps[node - 1], steps[node]};
-              },
-          .if_unplaced = fmt::format("{} moves {}{}, and the runs did not tell which one matters.",
-                                     short_hash(culprit.commit), count_of(std::ssize(moves), "submodule"),
-                                     edits ? " and edits files" : "")};
+  return {
+      .stage = submodule_stage(range),
+      .title = fmt::format("{} moves submodules: moving them one at a time", short_hash(culprit.commit)),
+      .range = range,
+      .place_of = [=](const engine::Nodes& suspects) { return suspects.size() == 1 ? place : Place(); },
+      .culprit_at =
+          [=](bisect::NodeId node) {
+            return Culprit{source, steps[node - 1], steps[node]};
+          },
+      .if_unplaced = Caveat(Caveat::move_unknown, Revision{culprit.commit},
+                            count_of(std::ssize(moves), "submodule") + (edits ? " and edits files" : ""))};
 }
 
 Source source_inside(const Culprit& outer, const git::SubmoduleMove& move) {
@@ -55,7 +55,7 @@ std::optional<Axis> along_submodule(db::Database& database, const Culprit& outer
   const InSubmodule unnamed{finding.commits(), outer.source.path + move.path};
   finding.place = unnamed;
   const auto none_because = [&](const std::string& reason) {
-    return fmt::format("No commit inside {} is named: {}.", unnamed.path, reason);
+    return Caveat(Caveat::none_inside, unnamed.path, reason);
   };
   const auto source = source_inside(outer, move);
   const auto& repository = source.repository;

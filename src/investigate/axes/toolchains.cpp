@@ -149,9 +149,7 @@ engine::Searched search_both_axes(const Investigation& investigation, const Comm
         engine::compare(workspace, investigation.job,
                         {stage, names_of(crossing.changed), engine::BrokenEnds::give_up}, good, crossed);
     if (!compared.broken) return std::move(compared.cases);
-    whole.result.caveats.emplace_back(
-        fmt::format("{} does not build or run, so a change may need both the code and the toolchain.",
-                    revision_label(crossed)));
+    whole.result.caveats.emplace_back(Caveat::crossing_broken, crossed);
     return {};
   };
   crossing.new_code = cross("new code", built_with(bad, good.toolchain));

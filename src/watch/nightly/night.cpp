@@ -171,7 +171,7 @@ bool Night::still_times_out() {
   if (base_.empty() || !watch_.levels.empty() || !watch_.lost_heads.empty() ||
       !always_times_out(job_.journal().steps_of({beside_base, head_alone}), head_))
     return false;
-  result_.caveats.emplace_back("Every run still times out, so no case can be measured.");
+  result_.caveats.emplace_back(Caveat::still_times_out);
   return true;
 }
 
@@ -184,8 +184,8 @@ bool Night::check_anchor(const Anchor& anchor) {
                                       : compare_commits(workspace_, job_, stage, anchor.commit, head_, focus);
   if (!measured.finished) return false;
   if (measured.broken) {
-    result_.caveats.push_back(fmt::format("The watch for creep starts again from here, as {}.",
-                                          split_lines(measured.broken->error.what()).front()));
+    result_.caveats.emplace_back(Caveat::anchor_lost,
+                                 std::string(split_lines(measured.broken->error.what()).front()));
   }
 
   // A case starts again from the head if the anchor cannot show it, or if it got faster with no alert to

@@ -1,0 +1,102 @@
+#include "fake/fake_project.hpp"
+
+#include "base/files.hpp"
+#include "git/history_writer.hpp"
+#include "lab/workload.hpp"
+
+namespace culprit::test {
+namespace {
+
+class FakeExecutor : public lab::Executor {
+ public:
+  FakeExecutor(FakeProject& project, git::Repository repository)
+      : project_(project), repository_(std::move(repository)) {}
+
+  void build_all(const std::vector<BuildRequest>& requests,
+                 const std::function<void(const lab::HeldBuild&)>& on_built, const lab::Wanted&) override {
+    for (const auto& request : requests) on_built(build(request));
+  }
+
+  lab::HeldBuild build(const BuildRequest& request) override {
+    if (project_.kept.contains(request)) return {{.request = request, .cached = true}};
+    ++project_.builds;
+    project_.now += project_.build_time;
+    const bool broken = !repository_.read_file(request.revision.commit, "broken").value_or("").empty();
+    if (!broken) project_.kept.insert(request);
+    lab::HeldBuild made{
+        {.request = request, .failure = broken ? "exited with code 1" : "", .elapsed = project_.build_time}};
+    made.entry.folder = project_.folder / "build";
+    return made;
+  }
+
+  lab::Measured measure(const std::vector<lab::RunRequest>& requests) override {
+    Round round{.testbed = {project_.machine.gpu, project_.machine.cpu}};
+    for (const auto& request : requests) {
+      ++project_.runs;
+      project_.now += project_.run_time;
+      const auto& [revision, copy] = request.build.request;
+      const auto& workload = project_.config.workloads.at(request.workload);
+      lab::RunOutput output;
+      output.result.elapsed = project_.run_time;
+      output.result.out = repository_.read_file(revision.commit, "timings").value_or("");
+      if (project_.on_run) project_.on_run(request.build.request, output.result);
+      auto& run = round.runs.emplace_back(lab::read_run(workload, output));
+      run.commit = revision.commit;
+      run.environment = {.toolchain = revision.toolchain, .driver = project_.machine.driver};
+      run.copy = copy;
+      run.workload = workload.name;
+    }
+    return {round};
+  }
+
+  lab::Machine machine() override { return project_.machine; }
+
+  std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy) override {
+    std::vector<bool> cached;
+    for (const auto& revision : revisions) cached.push_back(project_.kept.contains({revision, copy}));
+    return cached;
+  }
+
+  std::string recipe_of(const std::string& toolchain) override { return toolchain; }
+  std::string workload_hash(std::size_t) const override { return {}; }
+
+ private:
+  FakeProject& project_;
+  git::Repository repository_;
+};
+
+}  // namespace
+
+FakeProject::FakeProject() {
+  config.repo = folder / "library";
+  config.state = folder / "state";
+  config.branch = "main";
+  config.seed = 1;
+  config.workloads = {{.name = "bench", .run = "unused"}};
+}
+
+// The hashes depend on the files alone, so writing the history again only adds to it.
+void FakeProject::add_commits(int count, const std::function<Files(int)>& files) {
+  for (int added = 0; added < count; ++added) {
+    const auto number = static_cast<int>(history_.size());
+    history_.emplace_back(files(number))["number"] = std::to_string(number);
+  }
+  std::vector<git::NewCommit> all;
+  for (const auto& one : history_) {
+    const std::chrono::sys_seconds time(std::chrono::seconds(1'700'000'000 + 60 * all.size()));
+    all.push_back({"Change " + one.at("number") + "\n", one, time});
+  }
+  remove_folder(config.repo);
+  commits = git::write_history(config.repo, {"Test", "test@example.invalid"}, all);
+}
+
+std::unique_ptr<engine::Workspace> FakeProject::open() {
+  const auto make_executor = [this](const engine::Workspace& workspace) {
+    return std::make_unique<FakeExecutor>(*this, workspace.repository);
+  };
+  return std::make_unique<engine::Workspace>(
+      config, engine::Invocation{{"bisect"}}, [](const Event&) {},
+      engine::Workspace::Tools{make_executor, [this] { return now; }});
+}
+
+}  // namespace culprit::test
