@@ -1,7 +1,7 @@
 # The libraries that Culprit links. scripts/lib/packages.sh names the packages that hold them.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)  # headers only
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)

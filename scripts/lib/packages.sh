@@ -4,7 +4,7 @@
 
 build_packages=(
   g++ make cmake ninja-build pkg-config git
-  libboost-dev libcli11-dev libcsv-dev libfmt-dev libgit2-dev libpugixml-dev
+  libboost-dev libboost-filesystem-dev libcli11-dev libcsv-dev libfmt-dev libgit2-dev libpugixml-dev
   libre2-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
   libcpp-httplib-dev libkainjow-mustache-dev libcurl4-openssl-dev rapidjson-dev
 )

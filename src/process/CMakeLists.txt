@@ -1,1 +1,1 @@
-culprit_layer(process PUBLIC culprit::base PRIVATE Threads::Threads)
+culprit_layer(process PUBLIC culprit::base PRIVATE Boost::filesystem Threads::Threads)

@@ -1,12 +1,23 @@
+// The only file that includes Boost.Process, which is slow to compile.
 #include "process/spawn.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <tuple>
+#include <utility>
 
+#include <boost/version.hpp>
+#if BOOST_VERSION >= 108600
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/extend.hpp>
+namespace bp = boost::process::v1;
+#else
+#include <boost/process/child.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/extend.hpp>
+namespace bp = boost::process;
+#endif
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/descriptor.hpp"
@@ -33,40 +44,36 @@ std::vector<char*> null_terminated(std::vector<std::string>& texts) {
 }  // namespace
 
 pid_t spawn(const Command& command, Streams streams, Leftovers leftovers) {
+  // Boost's start_dir ignores a missing folder.
   const Descriptor folder(::open(command.folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   if (!folder) throw system_error("cannot enter " + command.folder.string(), errno);
 
   std::vector<std::string> variables;
   for (const auto& [name, value] : command.environment) variables.push_back(name + "=" + value);
   auto environment = null_terminated(variables);
+  // Boost's args takes the front() of an empty argument.
   auto words = command.arguments;
   words.front() = locate(command);
   auto arguments = null_terminated(words);
 
-  // A failed exec writes its error to this pipe, and one that works closes it.
-  const auto action = "cannot start " + command.arguments.front();
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) < 0) throw system_error(action, errno);
-  Descriptor reader(ends[0]), writer(ends[1]);
-  const auto exec = [&] {
-    ::execve(arguments.front(), arguments.data(), environment.data());
-    std::ignore = ::write(writer.get(), &errno, sizeof errno);
-  };
-
-  const pid_t supervisor = ::fork();
-  if (supervisor < 0) throw system_error(action, errno);
-  if (supervisor == 0) {
+  const auto prepare = [&](auto& executor) {
     if (::fchdir(folder.get()) < 0 || ::dup2(streams.in, STDIN_FILENO) < 0 ||
         ::dup2(streams.out, STDOUT_FILENO) < 0 || ::dup2(streams.err, STDERR_FILENO) < 0) {
       ::_exit(1);
     }
+    const auto exec = [&] {
+      ::execve(arguments.front(), arguments.data(), environment.data());
+      executor.set_error(std::error_code(errno, std::system_category()), "execve");
+    };
     supervise(streams.lifeline, leftovers, std::cref(exec));  // by reference, so that nothing is allocated
+  };
+  try {
+    bp::child child(bp::exe = words.front(), bp::extend::on_exec_setup = prepare);
+    child.detach();
+    return child.id();
+  } catch (const bp::process_error& failure) {
+    throw system_error("cannot start " + command.arguments.front(), failure.code().value());
   }
-  writer.close();
-  int failure = 0;
-  if (TEMP_FAILURE_RETRY(::read(reader.get(), &failure, sizeof failure)) <= 0) return supervisor;
-  TEMP_FAILURE_RETRY(::waitpid(supervisor, nullptr, 0));
-  throw system_error(action, failure);
 }
 
 }  // namespace culprit::process
