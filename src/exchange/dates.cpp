@@ -1,5 +1,6 @@
 #include "exchange/dates.hpp"
 
+#include <cmath>
 #include <ctime>
 #include <vector>
 
@@ -54,10 +55,13 @@ std::optional<Time> with_time(const std::tm& day, const char* rest) {
 
 std::optional<Time> parse_date(std::string_view text, std::optional<DateOrder> order) {
   static const RE2 since_1970(R"((\d{10})(?:\d{3})?(?:\.\d+)?)");
+  static const RE2 spreadsheet_days(R"(([3-7]\d{4}(?:\.\d+)?))");
   static const RE2 compact(R"(^(\d{4})(\d\d)(\d\d)$)");
   static const RE2 fraction(R"((:\d\d:\d\d)[.,]\d+)");
   std::string date(trim(text));
   if (long seconds = 0; RE2::FullMatch(date, since_1970, &seconds)) return Time(chrono::seconds(seconds));
+  if (double days = 0; RE2::FullMatch(date, spreadsheet_days, &days))
+    return chrono::sys_days(chrono::year(1899) / 12 / 30) + chrono::seconds(std::llround(days * 86'400));
   RE2::Replace(&date, compact, R"(\1-\2-\3)");
   RE2::Replace(&date, fraction, R"(\1)");
   for (const char* format : day_forms(order)) {

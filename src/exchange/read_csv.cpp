@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/core.h>
 #include <utf8proc.h>
 
@@ -27,8 +29,7 @@ Error unreadable_date(const std::string& date, std::size_t line, std::optional<D
                     fmt::format("the date {} is in a form that may begin with the day or the month", date),
                     "say which, with --dates day-first or --dates month-first");
   }
-  const char* const cause = parse_number(date) ? ", which looks like a spreadsheet's count of days" : "";
-  return error_at(line, fmt::format("cannot read the date \"{}\"{}", date, cause),
+  return error_at(line, fmt::format("cannot read the date \"{}\"", date),
                   order ? "check --dates, or write it as 2024-03-14 or 2024-03-14T09:30:00Z"
                         : "write it as 2024-03-14 or 2024-03-14T09:30:00Z");
 }
@@ -121,12 +122,31 @@ class RowReader {
   const CsvRow& row_;
 };
 
+// A date such as 25/10/2023 settles the order for the whole file. Without one, an order is chosen only if it
+// makes no difference.
+std::optional<DateOrder> settled_date_order(const Sheet& sheet, const Survey& found) {
+  std::optional<DateOrder> order;
+  bool matters = false;
+  std::string last;
+  sheet.for_each_row([&](const CsvRow& row) {
+    const std::string date = RowReader(found, row).text(Role::date);
+    if (order || date == std::exchange(last, date)) return;
+    const auto by_day = parse_date(date, DateOrder::day_first),
+               by_month = parse_date(date, DateOrder::month_first);
+    matters = matters || by_day != by_month;
+    if (by_day.has_value() != by_month.has_value())
+      order = by_day ? DateOrder::day_first : DateOrder::month_first;
+  });
+  return order || matters ? order : DateOrder::day_first;
+}
+
 }  // namespace
 
 ImportedFile read_csv_history(std::string_view text, const ImportOptions& options) {
   const Sheet sheet(text);
   for (const std::string& title : sheet.header().cells) require_utf8(title, sheet.header().line);
   Survey found = survey(sheet, options);
+  if (!found.date_order) found.date_order = settled_date_order(sheet, found);
   // Our own export holds whatever bytes the workloads printed.
   const bool checks_names = !found.is_export();
 

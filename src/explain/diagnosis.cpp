@@ -62,6 +62,14 @@ class BestReading {
     return std::min(distance(loss, expected), traced > expected ? distance(loss, traced) : worst_misfit);
   }
 
+  // Any loop on the host's clock differs from one process to the next. So the host is not blamed where the
+  // traced runs themselves reported less than half of the slowdown.
+  [[nodiscard]] bool shows_in_traced_runs() const {
+    if (!slowdown_.seconds || !slowdown_.traced_before || !slowdown_.traced_after) return true;
+    return *slowdown_.traced_after - *slowdown_.traced_before >=
+           *slowdown_.seconds * (slowdown_.ratio - 1) / 2;
+  }
+
   void consider(const Loop& before, const Loop& after, double samples, double misfit,
                 bool may_blame_host = true) {
     const double expected = slowdown_.seconds.value_or(before.seconds) * samples * (slowdown_.ratio - 1);
@@ -77,7 +85,9 @@ class BestReading {
     if (causes.empty()) return;
     if (causes.front().reason == Reason::host_time) {
       misfit += host_time_misfit;
-      if (!may_blame_host || causes.size() > 1 || causes.front().share < 0.5 || misfit >= misfit_) return;
+      if (!may_blame_host || !shows_in_traced_runs() || causes.size() > 1 || causes.front().share < 0.5 ||
+          misfit >= misfit_)
+        return;
     }
     misfit_ = misfit;
     causes_ = std::move(causes);

@@ -114,26 +114,22 @@ TEST(Import, ACaseMayBeNamedLikeAColumnOrEndInBrackets) {
 }
 
 TEST(Import, ReadsDatesAsPeopleSpellThem) {
-  for (const char* date :
-       {"2023-10-25T13:53:00+02:00", "2023-10-25 11:53", "2023/10/25 11:53:00.250Z", "25.10.2023 11:53",
-        "2023-10-25 11:53 AM", "25 October 2023 11:53 UTC", "Oct 25, 2023 11:53",
-        "Wed Oct 25 17:23:00 2023 +0530", "1698234780", "1698234780000"}) {
+  for (const char* date : {"2023-10-25T13:53:00+02:00", "2023-10-25 11:53", "2023/10/25 11:53:00.250Z",
+                           "25.10.2023 11:53", "2023-10-25 11:53 AM", "25 October 2023 11:53 UTC",
+                           "Oct 25, 2023 11:53", "Wed Oct 25 17:23:00 2023 +0530", "1698234780",
+                           "1698234780000", "25/10/23 11:53", "10/25/2023 11:53 AM", "45224.49513889"}) {
     EXPECT_EQ(first_date(date), "2023-10-25T11:53:00Z") << date;
   }
   EXPECT_EQ(first_date("20231025"), "2023-10-25T00:00:00Z");
 }
 
-TEST(Import, TheOrderOfDayAndMonthIsNeverGuessed) {
+TEST(Import, AnAmbiguousDateIsSettledByAnotherOrByTheUser) {
+  EXPECT_EQ(first_date("01/02/2024\n1;b;01/13/2024"), "2024-01-02T00:00:00Z");
   EXPECT_EQ(first_date("01/02/2024", {.date_order = DateOrder::day_first}), "2024-02-01T00:00:00Z");
   EXPECT_EQ(first_date("1/2/24 1:53 PM", {.date_order = DateOrder::month_first}), "2024-01-02T13:53:00Z");
   EXPECT_THAT([] { first_date("01/02/2024"); }, fails_with("line 2: the date 01/02/2024", "--dates"));
   EXPECT_THAT([] { first_date("01/13/2024", {.date_order = DateOrder::day_first}); },
               fails_with("line 2: cannot read the date", "check --dates"));
-}
-
-// It counts from 1900 or from 1904, and the file does not say which.
-TEST(Import, ASpreadsheetsCountOfDaysIsRefused) {
-  EXPECT_THAT([] { first_date("45224.49513889"); }, fails_with("count of days", "write it as 2024-03-14"));
 }
 
 TEST(Import, AnAmbiguousNumberIsSettledByTheUser) {

@@ -100,9 +100,9 @@ TEST(Innocent, APairGetsNoCauseEvenIfItsTimingsMislead) {
       for (const double ratio : {1.05, 1.3, 3.0}) {
         Slowdown slowdown = slowdown_of(before, after, case_name);
         slowdown.ratio = ratio;
-        for (const Cause& cause : diagnose(before.trace, after.trace, slowdown))
-          ADD_FAILURE() << first << " " << case_name << " " << ratio << ": " << cause.sentence << " traced "
-                        << *slowdown.traced_after / *slowdown.traced_before;
+        const auto causes = diagnose(before.trace, after.trace, slowdown);
+        EXPECT_THAT(causes, IsEmpty())
+            << first << " " << case_name << " " << ratio << ": " << causes.front().sentence;
       }
     }
   }
