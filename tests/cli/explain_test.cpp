@@ -48,7 +48,7 @@ class Explain : public testing::Test, protected test::Project {
         culprit(fmt::format("bisect {} main --json {}", commits.front(), flags), when_traced, machine);
     EXPECT_EQ(done.code, 0) << done.err;
     auto result = from_json<BisectResult>(done.out);
-    EXPECT_THAT(result.findings, ElementsAre(Property(&Finding::commit, commits[5])));
+    EXPECT_THAT(result.findings, ElementsAre(testing::Property(&Finding::commit, commits[5])));
     return result;
   }
 };
