@@ -12,8 +12,6 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "exchange/dates.hpp"
-#include "report/job_list.hpp"
-#include "report/terminal.hpp"
 #include "watch/daemon/queue.hpp"
 
 namespace culprit::cli {

@@ -1,5 +1,3 @@
-#include "report/demo.hpp"
-
 #include <fmt/core.h>
 
 #include "base/error.hpp"
@@ -31,19 +29,18 @@ fs::path read_folder(const std::string& text) {
   return fs::weakly_canonical(fs::absolute(text));
 }
 
-void say(const auto& draw_it) {
-  report::Page page(report::wants_colour(stderr));
-  draw_it(page);
-  std::fputs((page.text() + "\n").c_str(), stderr);
+void say_first(report::Document document) {
+  document.gap();
+  say(document);
 }
 
 demo::Backend choose_backend(const DemoOptions& options) {
   if (options.cpu) return demo::Backend::host;
   const std::optional<std::string> obstacle = demo::obstacle_to_cuda();
   if (!obstacle) return demo::Backend::cuda;
-  say([&](report::Page& page) {
-    page.paragraph(*obstacle + ", so this is demo --cpu.", report::Tone::doubtful);
-  });
+  report::Document remark;
+  remark.paragraph(*obstacle + ", so this is demo --cpu.", report::Tone::doubtful);
+  say_first(remark);
   return demo::Backend::host;
 }
 
@@ -66,7 +63,7 @@ int run_demo(const DemoOptions& options, const engine::Invocation& invocation) {
     return exit_code::ok;
   }
 
-  say([&](report::Page& page) { report::draw_planted(page, sample); });
+  say_first(report::planted_in(sample));
   DemoResult result = demo::judge(
       sample, demo::resumably(sample, [&] { return bisect_sample(sample, options, invocation); }));
   result.page = fs::absolute(folder / "job.html");

@@ -5,7 +5,6 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "config/values.hpp"
-#include "report/checkup.hpp"
 #include "report/progress.hpp"
 #include "starter/doctor.hpp"
 #include "starter/init.hpp"

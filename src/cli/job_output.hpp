@@ -8,7 +8,6 @@
 #include "cli/command.hpp"
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
-#include "report/job_markdown.hpp"
 #include "report/markdown.hpp"
 #include "web/site.hpp"
 
@@ -44,7 +43,7 @@ class JobOutput {
   void write(const Result& result, const config::Config& config, const Settings& settings) const {
     if (!html_file_.empty()) web::write_job_page(config, std::to_string(result.job), html_file_);
     if (markdown_) {
-      print(report::to_markdown(result));
+      print(report::to_markdown(report::document_of(result)));
     } else {
       print_result(result, settings.json());
     }

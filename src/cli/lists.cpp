@@ -3,8 +3,6 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "history/state.hpp"
-#include "report/alerts.hpp"
-#include "report/job_list.hpp"
 #include "watch/daemon/job_list.hpp"
 #include "watch/nightly/alerts.hpp"
 

@@ -8,10 +8,10 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "db/error.hpp"
 #include "engine/workspace.hpp"
 #include "git/location.hpp"
-#include "report/terminal.hpp"
 #include "wording/json.hpp"
 
 namespace culprit::cli {
@@ -59,9 +59,7 @@ engine::Invocation invocation_of(std::vector<std::string> arguments) {
 }
 
 int complain(const std::string& message, const std::string& hint, bool as_json) {
-  report::Page page(report::wants_colour(stderr));
-  report::draw_error(page, message, hint);
-  std::fputs(page.text().c_str(), stderr);
+  say(report::document_of(Failure{{message, hint}}));
   if (as_json) std::fputs(error_json(message, hint).c_str(), stdout);
   return exit_code::error;
 }

@@ -8,10 +8,7 @@
 #include "config/values.hpp"
 #include "engine/run.hpp"
 #include "investigate/compare.hpp"
-#include "report/explain.hpp"
 #include "report/junit.hpp"
-#include "report/revision_table.hpp"
-#include "report/terminal.hpp"
 
 namespace culprit::cli {
 namespace {

@@ -1,5 +1,6 @@
 // The commands that follow a branch: for one night, or on a schedule.
-#include "report/nightly.hpp"
+
+#include "watch/nightly/nightly.hpp"
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
@@ -9,7 +10,6 @@
 #include "report/progress.hpp"
 #include "report/terminal.hpp"
 #include "watch/daemon/daemon.hpp"
-#include "watch/nightly/nightly.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -25,15 +25,15 @@ void print_night(const NightlyResult& result, const Settings& settings, bool ver
   if (settings.json() || verbose || report::is_terminal(stdout)) {
     print_result(result, settings.json());
   } else {
-    report::Page notices;
-    for (const auto& notice : result.notices) draw(notices, notice);
-    print(notices.text());
+    report::Document notices;
+    for (const auto& notice : result.notices) notices.append(report::document_of(notice));
+    print(report::to_terminal(notices));
   }
-  report::Page troubles(report::wants_colour(stderr));
+  report::Document troubles;
   for (const auto& warning : result.warnings)
     troubles.paragraph("warning: " + warning, report::Tone::doubtful, 0, 9);
-  if (result.error) report::draw_error(troubles, result.error->message, result.error->hint);
-  std::fputs(troubles.text().c_str(), stderr);
+  if (result.error) troubles.append(report::document_of(Failure{*result.error}));
+  say(troubles);
 }
 
 int run_nightly(const Settings& settings, bool verbose, const engine::Invocation& invocation) {

@@ -12,4 +12,8 @@ void print(std::string_view text) {
   }
 }
 
+void say(const report::Document& document) {
+  std::fputs(report::to_terminal(document, stderr).c_str(), stderr);
+}
+
 }  // namespace culprit::cli

@@ -13,7 +13,6 @@
 #include "cli/settings.hpp"
 #include "config/case_policy.hpp"
 #include "formats/advice.hpp"
-#include "report/parsed.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::cli {

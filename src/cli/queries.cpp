@@ -7,7 +7,6 @@
 #include "history/history.hpp"
 #include "history/state.hpp"
 #include "report/history.hpp"
-#include "report/stored.hpp"
 
 namespace culprit::cli {
 

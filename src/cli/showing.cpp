@@ -7,8 +7,6 @@
 #include "cli/settings.hpp"
 #include "config/values.hpp"
 #include "history/job_record.hpp"
-#include "report/job_record.hpp"
-#include "report/written_pages.hpp"
 #include "web/server.hpp"
 #include "web/site.hpp"
 

@@ -9,7 +9,6 @@
 #include "cli/output.hpp"
 #include "cli/settings.hpp"
 #include "config/values.hpp"
-#include "report/stored.hpp"
 
 namespace culprit::cli {
 namespace {

@@ -8,8 +8,6 @@
 #include "cli/settings.hpp"
 #include "config/values.hpp"
 #include "lab/gc.hpp"
-#include "report/cache.hpp"
-#include "report/stored.hpp"
 
 namespace culprit::cli {
 namespace {

@@ -18,12 +18,14 @@
 namespace culprit::history {
 namespace {
 
-void add_run(RevisionEvidence& evidence, const Run& run) {
+void add_run(RevisionEvidence& evidence, RecordedRound::Values& in_round, const Run& run) {
   evidence.runs += 1;
   evidence.failed_runs += run.status == RunStatus::ok ? 0 : 1;
   for (const auto& reading : run.readings) {
     const auto value = bisect::summarise(reading.samples);
-    if (!reading.decides || !value) continue;
+    if (!value) continue;
+    in_round[{run.workload, reading.case_name, reading.metric, reading.unit}].push_back(*value);
+    if (!reading.decides) continue;
     auto runs = std::ranges::find_if(evidence.cases, [&](const auto& one) {
       return std::tie(one.name, one.metric, one.workload, one.unit) ==
              std::tie(reading.case_name, reading.metric, run.workload, reading.unit);
@@ -35,9 +37,9 @@ void add_run(RevisionEvidence& evidence, const Run& run) {
   }
 }
 
-std::vector<RevisionEvidence> evidence_of(const db::Database& database, db::Id job) {
+void add_journal(RecordedJob& job, const db::Database& database) {
   std::map<Revision, RevisionEvidence> by_revision;
-  for (const auto& step : db::read_journal(database, job)) {
+  for (const auto& step : db::read_journal(database, job.record.job)) {
     if (const auto* build = std::get_if<Build>(&step)) {
       const auto& revision = build->request.revision;
       auto& evidence =
@@ -48,10 +50,14 @@ std::vector<RevisionEvidence> evidence_of(const db::Database& database, db::Id j
       evidence.log = build->log;
       continue;
     }
-    for (const auto& run : std::get<Round>(step).runs) add_run(by_revision[run.revision()], run);
+    const auto& round = std::get<Round>(step);
+    if (round.runs.empty()) continue;
+    if (!job.testbed) job.testbed = round.testbed;
+    auto& values = job.rounds.emplace_back(RecordedRound{round.stage, round.runs.front().phase}).values;
+    for (const auto& run : round.runs) add_run(by_revision[run.revision()], values[run.revision()], run);
   }
   std::map<std::string, db::Place> places;
-  std::vector<RevisionEvidence> all;
+  auto& all = job.record.evidence;
   for (auto& [revision, evidence] : by_revision) {
     const auto commit = db::find_commit(database, revision.commit).value_or(db::Commit{});
     evidence.subject = commit.subject;
@@ -62,7 +68,6 @@ std::vector<RevisionEvidence> evidence_of(const db::Database& database, db::Id j
     if (a.commit == b.commit) return ::strverscmp(a.toolchain.c_str(), b.toolchain.c_str()) < 0;
     return std::tie(places[a.commit], a.commit) < std::tie(places[b.commit], b.commit);
   });
-  return all;
 }
 
 }  // namespace
@@ -79,12 +84,16 @@ db::Job numbered_job(const db::Database& database, const std::string& number) {
               fmt::format("the latest is {}; `culprit jobs` lists them", latest.front().id));
 }
 
-JobRecord job_record(const db::Database& database, const std::string& number) {
+RecordedJob recorded_job(const db::Database& database, const std::string& number) {
   const auto latest = db::list_jobs(database, {.limit = 1});
   const auto job = number.empty() && !latest.empty() ? latest.front() : numbered_job(database, number);
-  return {
-      job.id,    job.kind, std::string(db::name_of(job.state)), job.command, evidence_of(database, job.id),
-      job.result};
+  RecordedJob recorded{{job.id, job.kind, std::string(db::name_of(job.state)), job.command, {}, job.result}};
+  add_journal(recorded, database);
+  return recorded;
+}
+
+JobRecord job_record(const db::Database& database, const std::string& number) {
+  return recorded_job(database, number).record;
 }
 
 }  // namespace culprit::history

@@ -6,6 +6,9 @@
 #include "base/text.hpp"
 #include "notify/webhook.hpp"
 #include "process/process.hpp"
+#include "report/markdown.hpp"
+#include "report/results.hpp"
+#include "report/terminal.hpp"
 #include "wording/json_codec.hpp"
 
 namespace culprit::notify {
@@ -53,13 +56,12 @@ std::string payload_of(const Notice& notice, const std::string& key) {
   Json object{{"notice", key},     {"event", name_of(notice.event)}, {"id", nullptr}, {"state", nullptr},
               {"commit", nullptr}, {"cases", Json::array()}};
   if (notice.alert) object.update(encode(*notice.alert));
-  report::Page page;
-  draw(page, notice);
+  const auto laid_out = report::document_of(notice);
   object.update({{"branch", notice.branch},
                  {"head", notice.head},
                  {"title", printable(notice.title)},
-                 {"text", page.text()},
-                 {"markdown", report::to_markdown(notice)}});
+                 {"text", report::to_terminal(laid_out)},
+                 {"markdown", report::to_markdown(laid_out)}});
   return document(object);
 }
 

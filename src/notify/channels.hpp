@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "config/config.hpp"
-#include "report/nightly.hpp"
+#include "model/alerts.hpp"
 
 namespace culprit::notify {
 

@@ -5,7 +5,7 @@
 
 #include "config/config.hpp"
 #include "db/database.hpp"
-#include "report/nightly.hpp"
+#include "model/alerts.hpp"
 
 namespace culprit::notify {
 

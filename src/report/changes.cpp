@@ -5,55 +5,53 @@
 
 #include "base/text.hpp"
 #include "report/history.hpp"
-#include "report/terminal.hpp"
+#include "report/parts.hpp"
+#include "report/results.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
 
 // `changes` are those that one bisect checks.
-void draw_step(Page& page, std::span<const HistoryChange> changes, const SeriesLabels& label) {
+void add_step(Document& document, std::span<const HistoryChange> changes, const SeriesLabels& label) {
   const HistoryCommit& commit = *changes.front().commit;
-  page.gap();
   const auto heading = fmt::format("{}  {}  {}", commit_label(commit), day_of(commit), commit.subject);
-  page.line(shorten(printable(trim(heading)), page_width), Tone::strong);
-  std::vector<Row> rows;
+  document.add(Heading{{std::string(trim(heading)), Tone::strong, 0, Fit::cut}});
+  Table table{{{"", Column::names}, {}, {"", Column::words}, {}, {}, {"", Column::badges}}};
   for (const auto& change : changes) {
     const bool worse = change.direction == Direction::regression;
     const Tone tone = !change.direction_known ? Tone::doubtful : worse ? Tone::bad : Tone::good;
     const auto* word = change.direction_known ? (worse ? "worse" : "better") : (worse ? "rose" : "fell");
-    rows.push_back({{label(change)},
-                    {format_value(change.before, change.unit)},
-                    {"->"},
-                    {format_value(change.after, change.unit)},
-                    {change.ratio ? format_ratio(*change.ratio) : "", tone},
-                    {word, tone}});
+    table.rows.push_back({{label(change)},
+                          {format_value(change.before, change.unit)},
+                          {"->"},
+                          {format_value(change.after, change.unit)},
+                          {change.ratio ? format_ratio(*change.ratio) : "", tone},
+                          {word, tone}});
   }
-  page.table(rows, "lrlrrl");
-  page.line(changes.front().command, Tone::faint, 2);
+  document.add(std::move(table));
+  document.line(changes.front().command, Tone::faint, 2);
 }
 
 }  // namespace
 
-void draw(Page& page, const ChangesResult& result) {
-  if (result.series == 0) return draw_empty_history(page);
+Document document_of(const ChangesResult& result) {
+  if (result.series == 0) return document_of(HistoryResult{});
   const auto& changes = result.changes;
-  if (changes.empty()) {
-    page.line(fmt::format("No step found in {} series.", result.series), Tone::strong);
-  } else {
-    page.line(fmt::format("{} in {} series, {} for the worse. Newest first:",
-                          count_of(std::ssize(changes), "step"), result.series,
-                          std::ranges::count(changes, Direction::regression, &HistoryChange::direction)),
-              Tone::strong);
-  }
+  const auto worse = std::ranges::count(changes, Direction::regression, &HistoryChange::direction);
+  Document document(changes.empty()
+                        ? fmt::format("No step found in {} series.", result.series)
+                        : fmt::format("{} in {} series, {} for the worse. Newest first:",
+                                      count_of(std::ssize(changes), "step"), result.series, worse));
   const SeriesLabels label(changes);
   for (auto last = changes.end(); last != changes.begin();) {
     auto first = last - 1;
     while (first != changes.begin() && (first - 1)->command == first->command) --first;
-    draw_step(page, {first, last}, label);
+    add_step(document, {first, last}, label);
     last = first;
   }
-  draw_caveats(page, result.caveats);
+  document.add(Notes{sentences_of(result.caveats)});
+  return document;
 }
 
 }  // namespace culprit::report

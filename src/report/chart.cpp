@@ -8,6 +8,7 @@
 
 #include "base/averages.hpp"
 #include "base/text.hpp"
+#include "report/history.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::report {
@@ -55,7 +56,7 @@ std::string end_label(const HistoryPoint& point) {
 
 }  // namespace
 
-void draw_chart(Page& page, const HistorySeries& series) {
+void add_chart(Document& document, const HistorySeries& series) {
   const auto& points = series.points;
   const auto [lowest, highest] = std::ranges::minmax(points, {}, &HistoryPoint::value);
   const Axis scale(lowest.value, highest.value);
@@ -76,14 +77,15 @@ void draw_chart(Page& page, const HistorySeries& series) {
     const std::string label = row == 0 ? top : row + 1 == chart_rows ? bottom : "";
     std::string line = label + (label.empty() ? " │" : " ┤");
     for (const unsigned cell : dots[row]) line += braille(cell);
-    page.line(line.substr(0, line.find_last_not_of(' ') + 1), Tone::plain, 2 + margin - display_width(label));
+    document.line(line.substr(0, line.find_last_not_of(' ') + 1), Tone::plain,
+                  2 + margin - display_width(label));
   }
   std::string axis = "└";
   for (const bool broken : breaks) axis += broken ? "┴" : "─";
-  page.line(axis, Tone::plain, margin + 3);
+  document.line(axis, Tone::plain, margin + 3);
   const auto first = end_label(points.front()), last = end_label(points.back());
   const auto used = display_width(first) + display_width(last);
-  page.line(first + std::string(std::max(width, used + 2) - used, ' ') + last, Tone::faint, margin + 4);
+  document.line(first + std::string(std::max(width, used + 2) - used, ' ') + last, Tone::faint, margin + 4);
 }
 
 std::string sparkline(std::span<const HistoryPoint> points, std::size_t width) {

@@ -1,11 +1,9 @@
-#include "report/demo.hpp"
-
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "report/terminal.hpp"
+#include "report/results.hpp"
 
 namespace culprit::report {
 namespace {
@@ -27,37 +25,40 @@ std::string success(std::size_t planted) {
 
 }  // namespace
 
-void draw_planted(Page& page, const DemoSample& sample) {
-  page.paragraph(fmt::format("Made a {} library with {} since {}, and planted{}",
-                             sample.backend == "cuda" ? "CUDA" : "host", count_of(sample.commits, "commit"),
-                             sample.good, sample.planted.empty() ? " nothing." : ":"));
+Document planted_in(const DemoSample& sample) {
+  Document document;
+  document.paragraph(fmt::format(
+      "Made a {} library with {} since {}, and planted{}", sample.backend == "cuda" ? "CUDA" : "host",
+      count_of(sample.commits, "commit"), sample.good, sample.planted.empty() ? " nothing." : ":"));
   for (const PlantedCommit& planted : sample.planted) {
-    page.line(fmt::format("{}  {}", short_hash(planted.commit), planted.subject), Tone::plain, 2);
-    page.paragraph(fmt::format("{}: {}", planted.case_name, planted.effect), Tone::faint, 11);
+    document.line(fmt::format("{}  {}", short_hash(planted.commit), planted.subject), Tone::plain, 2);
+    document.paragraph(fmt::format("{}: {}", planted.case_name, planted.effect), Tone::faint, 11);
   }
+  return document;
 }
 
-void draw(Page& page, const DemoSample& sample) {
-  draw_planted(page, sample);
-  page.gap();
-  page.line("To bisect it:");
-  page.line(bisect_command(sample), Tone::plain, 2);
+Document document_of(const DemoSample& sample) {
+  auto document = planted_in(sample);
+  document.add(Heading{{"To bisect it:"}});
+  document.line(bisect_command(sample), Tone::plain, 2);
+  return document;
 }
 
-void draw(Page& page, const DemoResult& result) {
-  draw(page, result.bisection);
-  page.gap();
-  if (result.matches) page.paragraph(success(result.sample.planted.size()), Tone::good);
+Document document_of(const DemoResult& result) {
+  auto document = document_of(result.bisection);
+  document.gap();
+  if (result.matches) document.paragraph(success(result.sample.planted.size()), Tone::good);
   if (!result.missed.empty()) {
-    page.paragraph(fmt::format("Missed: the planted {}.", listed(result.missed)), Tone::doubtful);
+    document.paragraph(fmt::format("Missed: the planted {}.", listed(result.missed)), Tone::doubtful);
   }
   if (!result.blamed_falsely.empty()) {
-    page.paragraph(fmt::format("Wrong: nothing was planted in {}.", listed(result.blamed_falsely)),
-                   Tone::bad);
+    document.paragraph(fmt::format("Wrong: nothing was planted in {}.", listed(result.blamed_falsely)),
+                       Tone::bad);
   }
   const auto folder = std::filesystem::path(result.sample.config).parent_path();
-  page.line("Before show and the other commands: cd " + shell_quote(folder.string()), Tone::faint);
-  page.line("Open its page in a browser: " + result.page);
+  document.line("Before show and the other commands: cd " + shell_quote(folder.string()), Tone::faint);
+  document.line("Open its page in a browser: " + result.page);
+  return document;
 }
 
 }  // namespace culprit::report

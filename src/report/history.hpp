@@ -2,23 +2,16 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/history.hpp"
-#include "report/page.hpp"
 
 namespace culprit::report {
 
 // Takes a long output piece by piece.
 using Sink = std::function<void(std::string_view)>;
-
-// Charts of a few cases, or one line for each of many.
-void draw(Page& page, const HistoryResult& result);
-void draw(Page& page, const ChangesResult& result);
 
 // These hold one series' text at a time. The JSON is that of to_json().
 void write_json(const HistoryResult& result, const Sink& sink);
@@ -27,7 +20,6 @@ void write_csv(const HistoryResult& result, const Sink& sink);
 // The parts that both results share.
 [[nodiscard]] std::string commit_label(const HistoryCommit& commit);
 [[nodiscard]] std::string day_of(const HistoryCommit& commit);
-void draw_empty_history(Page& page);
 
 // Names series in as few words as tell them apart.
 class SeriesLabels {

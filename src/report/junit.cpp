@@ -52,7 +52,7 @@ void add_suite(pugi::xml_node suites, const CompareResult& result) {
   suite.append_child("system-out").text() = summary.c_str();
 }
 
-std::string document_of(const std::vector<CompareResult>& comparisons) {
+std::string xml_of(const std::vector<CompareResult>& comparisons) {
   pugi::xml_document document;
   auto suites = document.append_child("testsuites");
   set(suites, "name", "culprit compare");
@@ -64,7 +64,7 @@ std::string document_of(const std::vector<CompareResult>& comparisons) {
 
 }  // namespace
 
-std::string to_junit(const CompareResult& result) { return document_of({result}); }
+std::string to_junit(const CompareResult& result) { return xml_of({result}); }
 
 std::string to_junit(const RevisionTable& table) {
   std::vector<CompareResult> comparisons;
@@ -76,7 +76,7 @@ std::string to_junit(const RevisionTable& table) {
                            .before = table.before,
                            .after = column.revision});
   }
-  return document_of(comparisons);
+  return xml_of(comparisons);
 }
 
 }  // namespace culprit::report

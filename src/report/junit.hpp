@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/revision_table.hpp"
+#include "model/results.hpp"
 
 namespace culprit::report {
 

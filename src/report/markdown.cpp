@@ -1,199 +1,125 @@
 #include "report/markdown.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <span>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "report/explain.hpp"
-#include "wording/caveats.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::report {
-namespace markdown {
 namespace {
+
+using markdown::escape;
 
 // GitHub refuses a comment of over 65,536 characters.
 constexpr std::size_t most_markdown_rows = 50;
-constexpr std::size_t most_caveats = 20;
+constexpr std::size_t most_notes = 20;
 constexpr std::size_t widest_name = 160;
 
-using Rows = std::vector<std::vector<std::string>>;
-
-std::string name_cell(const std::string& name) { return code(shorten(printable(name), widest_name)); }
-
-std::string rest(std::size_t shown, std::size_t all, const char* noun) {
-  return all > shown ? paragraph("And " + count_of(static_cast<long>(all - shown), noun) + ".") : "";
+std::string rest_text(std::size_t left_out, const std::string& noun) {
+  return left_out > 0 ? "And " + count_of(static_cast<long>(left_out), noun) + ".\n\n" : "";
 }
 
-bool has_moved(const CaseChange& change) { return change.verdict != Verdict::same; }
-
-// `among` is what the cases' names must be told apart from.
-std::string table_of(const Changes& cases, const Changes& among, const std::string& before,
-                     const std::string& after) {
-  if (cases.empty()) return "";
-  Rows rows{{"Case", escape(before), escape(after), "Change", "Interval", "Verdict"}};
-  for (const auto& change : cases) {
-    if (rows.size() > most_markdown_rows) break;
-    const std::string stress = change.verdict == Verdict::slower ? "**" : "";
-    rows.push_back({name_cell(case_label(change, among)), escape(level_text(change, change.before)),
-                    escape(level_text(change, change.after)),
-                    change.ratio ? stress + change_text(change) + stress : "", interval_text(change),
-                    stress + verdict_text(change) + stress});
+std::string row_text(const Row& row, const std::vector<Column>& columns) {
+  std::string text = "|";
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const bool is_stressed = row[i].tone == Tone::bad || row[i].tone == Tone::strong;
+    const auto safe = columns[i].kind == Column::names && !is_stressed
+                          ? markdown::code(shorten(printable(row[i].text), widest_name))
+                          : escape(row[i].text);
+    text += fmt::format(" {0}{1}{0} |", is_stressed && !safe.empty() ? "**" : "", safe);
   }
-  return table(rows, "lrrrll") + rest(rows.size() - 1, cases.size(), "more case");
+  return text + "\n";
 }
 
-std::string commit_item(const CommitSummary& commit, const std::string& where) {
-  const auto files = commit.files.empty() ? "" : ", " + files_text(commit.files);
-  return fmt::format("- {} {} ({})\n", commit.commit, escape(commit.subject),
-                     escape(where + commit.author + ", " + commit.date + files));
-}
-
-std::string suspects_list(const Finding& finding) {
-  std::string list;
-  for (const auto& commit : finding.details()) list += commit_item(commit, "");
-  if (const auto* submodule = finding.as<InSubmodule>()) {
-    for (const auto& commit : submodule->inside.details)
-      list += commit_item(commit, "in " + submodule->path + ", ");
+std::string table_text(const Table& table, std::span<const Row> rows) {
+  if (rows.empty()) return "";
+  std::string text = "|", rule = "|";
+  for (const auto& column : table.columns) {
+    text += " " + escape(column.heading) + " |";
+    rule += column.kind == Column::figures ? "--:|" : ":--|";
   }
-  return (list.empty() ? "" : list + "\n") +
-         rest(finding.details().size(), finding.suspects().size(), "more suspect");
+  text += "\n" + rule + "\n";
+  const auto shown = std::min(rows.size(), most_markdown_rows);
+  for (const auto& row : rows.first(shown)) text += row_text(row, table.columns);
+  if (!table.total.empty()) text += row_text(table.total, table.columns);
+  return text + "\n" + rest_text(rows.size() - shown, table.rest);
 }
 
-std::string cause_blocks(const Cause& cause, const Framing& framing) {
-  Rows figures{{"", framing.fast, framing.slow, "Change"}}, lines{{"Instructions gained", "Line", "Source"}};
-  for (auto cells : evidence_rows(cause)) {
-    for (auto& cell : cells) cell = escape(cell);
-    figures.push_back(std::move(cells));
-  }
-  for (const auto& line : cause.lines) {
-    lines.push_back({std::to_string(line.after - line.before),
-                     escape(fmt::format("{}:{}", line.file, line.line)), name_cell(line.text)});
-  }
-  return paragraph(cause_text(cause)) + (figures.size() > 1 ? table(figures, "lrrr") : "") +
-         (lines.size() > 1 ? table(lines, "rll") : "") +
-         (cause.edits.empty() ? "" : paragraph(edits_text(cause.edits)));
-}
+// Each block ends with an empty line.
+struct MarkdownDrawer {
+  std::string text;
 
-std::string creep_table(const Creep& creep) {
-  Rows rows{{"Commit", name_cell(case_label(creep.change.name, creep.change.metric))}};
-  for (const auto& point : creep.profile)
-    rows.push_back({escape(point_label(point)), point.ratio ? format_ratio(*point.ratio) : ""});
-  return table(rows, "lr");
-}
+  void operator()(const Text& one) { text += escape(one.text) + "\n\n"; }
 
-std::string levels_table(const MeasuredRevision& revision) {
-  if (!revision.built) return paragraph("It does not build.");
-  Rows rows{{"Case", "Value", "Runs"}};
-  for (const auto& level : revision.cases) {
-    if (rows.size() > most_markdown_rows) break;
-    rows.push_back({name_cell(case_label(level.name, level.metric)),
-                    escape(format_value(level.value, level.unit)), std::to_string(level.runs)});
+  void operator()(const Heading& heading) {
+    const auto words = escape(heading.words());
+    text +=
+        heading.rank == Heading::minor ? "**" + words + "**" : std::string(heading.rank, '#') + " " + words;
+    text += "\n\n";
   }
-  return table(rows, "lrr") + rest(rows.size() - 1, revision.cases.size(), "more case");
-}
+
+  void operator()(const Table& whole) {
+    const auto table = whole.as_shown(in_markdown);
+    const std::span rows(table.rows);
+    text += table_text(table, rows.first(rows.size() - table.minor_rows));
+    if (table.minor_rows == 0) return;
+    (*this)(Edge{Edge::fold, true, table.fold});
+    text += table_text(table, rows.last(table.minor_rows));
+    (*this)(Edge{Edge::fold, false});
+  }
+
+  void operator()(const Commits& commits) {
+    const auto where = commits.submodule.empty() ? "" : "in " + commits.submodule + ", ";
+    for (const auto& commit : commits.listed) {
+      text += fmt::format("- {} {} ({})\n", commit.commit, escape(commit.subject),
+                          escape(where + join(byline_of(commit), ", ")));
+    }
+    text += (commits.listed.empty() ? "" : "\n") + rest_text(commits.unlisted, "more suspect");
+  }
+
+  void operator()(Code code) {
+    for (auto& line : code.lines) {
+      if (line.fit == Fit::cut) line.text = shorten(printable(line.text), widest_name);
+    }
+    text += markdown::code_block(code.text(), code.language);
+  }
+
+  void operator()(const Command& one) {
+    text += escape(one.label.text) + ": " + markdown::code(one.command) + "\n\n";
+  }
+
+  void operator()(const Notes& notes) {
+    if (notes.sentences.empty()) return;
+    const auto shown = std::min(notes.sentences.size(), most_notes);
+    text += "**Notes**\n\n";
+    for (std::size_t i = 0; i < shown; ++i) text += "- " + escape(notes.sentences[i]) + "\n";
+    text += "\n" + rest_text(notes.sentences.size() - shown, "more note");
+  }
+
+  void operator()(const Signature& signature) {
+    text += fmt::format("<sub>Culprit job {} on {}: {}.</sub>\n\n", signature.job, escape(signature.testbed),
+                        cost_text(signature.cost));
+  }
+
+  void operator()(const Edge& edge) {
+    if (edge.frame == Edge::fold)
+      text += edge.opens ? "<details><summary>" + edge.summary + "</summary>\n\n" : "</details>\n\n";
+  }
+
+  void operator()(Gap) {}
+  void operator()(const BuildLog&) {}  // Its file is on another machine than the reader.
+  void operator()(const Figure&) {}
+};
 
 }  // namespace
 
-std::string cases_table(const Changes& cases, const std::string& before, const std::string& after) {
-  return table_of(cases, cases, before, after);
-}
-
-std::string moved_cases_first(const Changes& cases, const Revision& before, const Revision& after) {
-  Changes moved, same;
-  std::ranges::partition_copy(cases, std::back_inserter(moved), std::back_inserter(same), has_moved);
-  const auto table_for = [&](const auto& some) {
-    return table_of(some, cases, revision_label(before), revision_label(after));
-  };
-  if (same.empty()) return table_for(moved);
-  return table_for(moved) +
-         folded(count_of(std::ssize(same), "case") + " within the threshold", table_for(same));
-}
-
-std::string figures_table(const std::vector<Row>& rows) {
-  Rows cells;
-  for (const auto& row : rows) {
-    const bool is_case = !cells.empty() && row.front().tone != Tone::strong;
-    if (is_case && cells.size() > most_markdown_rows) continue;
-    auto& texts = cells.emplace_back();
-    for (const auto& cell : row) {
-      const auto text = is_case && texts.empty() ? name_cell(cell.text) : escape(cell.text);
-      texts.push_back(cell.tone == Tone::bad || cell.tone == Tone::strong ? "**" + text + "**" : text);
-    }
-  }
-  return table(cells, "l" + std::string(rows.front().size() - 1, 'r')) +
-         rest(cells.size(), rows.size(), "more row");
-}
-
-std::string explanations_text(const std::vector<Explanation>& explanations, const Changes& cases) {
-  std::string text;
-  for (const auto& explanation : explanations) {
-    const auto framing = framing_of(explanation, cases);
-    text += fmt::format("**Why {} {}**\n\n", name_cell(explanation.name), framing.claim);
-    if (explanation.causes.empty()) text += paragraph(no_cause_text);
-    for (const auto& cause : explanation.causes) text += cause_blocks(cause, framing);
-  }
-  return text;
-}
-
-std::string finding_body(const Finding& finding) {
-  const auto [before, after] = column_headings(finding);
-  return suspects_list(finding) + cases_table(finding.cases, before, after) +
-         explanations_text(finding.explanations, finding.cases) +
-         (finding.revert ? paragraph(revert_text(*finding.revert)) : "");
-}
-
-std::string caveats_list(const Caveats& caveats) {
-  const auto shown = std::min(caveats.size(), most_caveats);
-  std::string list;
-  for (std::size_t i = 0; i < shown; ++i) list += "- " + escape(sentence_of(caveats[i])) + "\n";
-  return list.empty() ? "" : "**Notes**\n\n" + list + "\n" + rest(shown, caveats.size(), "more note");
-}
-
-std::string cost_line(const Cost& cost, std::int64_t job, const std::string& testbed) {
-  return fmt::format("<sub>Culprit job {} on {}: {}.</sub>\n\n", job, escape(testbed), cost_text(cost));
-}
-
-}  // namespace markdown
-
-std::string to_markdown(const BisectResult& result) {
-  using namespace markdown;
-  auto text = heading(3, headline(result));
-  if (result.blame) text += paragraph(blame_text(*result.blame));
-  for (const auto& finding : result.findings) {
-    if (result.findings.size() > 1) text += heading(4, headline(finding));
-    text += finding_body(finding);
-  }
-  if (result.findings.empty()) {
-    text += moved_cases_first(result.ends, result.good, result.bad);
-  } else if (!result.unexplained.empty()) {
-    text += paragraph("Left unexplained between the ends:") +
-            cases_table(result.unexplained, "Expected", revision_label(result.bad));
-  }
-  for (const auto& creep : result.creeps) text += creep_table(creep);
-  return text + caveats_list(result.caveats) + cost_line(result.cost, result.job, result.testbed);
-}
-
-std::string to_markdown(const CompareResult& result) {
-  using namespace markdown;
-  // Uncommitted files have a hash that nobody else knows.
-  const auto name = [](const Revision& one) { return one.name == "WORKTREE" ? one.name : one.commit; };
-  return heading(3, headline(result)) +
-         fmt::format("{} against {}.\n\n", name(result.after), name(result.before)) +
-         moved_cases_first(result.cases, result.before, result.after) + caveats_list(result.caveats) +
-         cost_line(result.cost, result.job, result.testbed);
-}
-
-std::string to_markdown(const RunResult& result) {
-  using namespace markdown;
-  auto text = heading(3, headline(result));
-  for (const auto& revision : result.revisions) {
-    const auto name = revision_label({.commit = revision.commit, .toolchain = revision.toolchain});
-    text += heading(4, name + " " + revision.subject) + levels_table(revision);
-  }
-  return text + caveats_list(result.caveats) + cost_line(result.cost, result.job, result.testbed);
+std::string to_markdown(const Document& document) {
+  MarkdownDrawer drawer;
+  document.draw(in_markdown, drawer);
+  return drawer.text;
 }
 
 }  // namespace culprit::report

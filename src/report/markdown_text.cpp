@@ -1,10 +1,9 @@
-#include "report/markdown_text.hpp"
-
 #include <cctype>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "report/markdown.hpp"
 
 namespace culprit::report::markdown {
 namespace {
@@ -60,23 +59,6 @@ std::string code_block(std::string_view text, std::string_view language) {
   for (const auto line : split_lines(text)) lines += printable(line) + "\n";
   while (lines.find(fence) != std::string::npos) fence += fence;
   return fmt::format("{0}{1}\n{2}{0}\n\n", fence, language, lines);
-}
-
-std::string paragraph(std::string_view text) { return escape(text) + "\n\n"; }
-
-std::string heading(int level, std::string_view text) {
-  return std::string(level, '#') + " " + paragraph(text);
-}
-
-std::string table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
-  std::string rule = "|", text;
-  for (const char side : alignment) rule += side == 'r' ? "--:|" : ":--|";
-  for (const auto& row : rows) text += "| " + join(row, " | ") + " |\n" + (text.empty() ? rule + "\n" : "");
-  return text + "\n";
-}
-
-std::string folded(std::string_view summary, const std::string& blocks) {
-  return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, blocks);
 }
 
 }  // namespace culprit::report::markdown

@@ -1,100 +1,126 @@
-#include "report/nightly.hpp"
-
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "report/markdown.hpp"
-#include "report/terminal.hpp"
+#include "report/parts.hpp"
+#include "report/results.hpp"
 #include "wording/alerts.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
 
-// The change that the notice is about.
+// The change that a notice with an alert is about.
 const Move& subject_of(const Notice& notice) {
   return notice.tells_of_a_gain() ? notice.alert->gains.back() : notice.alert->cause;
 }
 
-std::string signature_of(const Notice& notice) {
-  const auto& alert = *notice.alert;
-  return fmt::format("Alert {} on {}, measured on {}. Evidence: culprit show {}", alert.id, alert.branch,
-                     alert.testbed, subject_of(notice).job);
+void add_move(Document& document, const Move& move, bool is_fix) {
+  if (move.by == Mover::commit) return add_finding(document, move.finding, {}, is_fix);
+  add_cases(document, move.finding.cases, "before", "after");
+  if (move.by != Mover::machine && !move.finding.cases.empty())
+    document.add(RangeChart{move.finding.cases.front()});
 }
 
-std::string accept_command(const Alert& alert) { return fmt::format("culprit alerts accept {}", alert.id); }
-
-void draw_gain(Page& page, const Finding& gain) {
-  page.gap();
-  for (const auto& commit : gain.details()) {
-    page.line(shorten(short_hash(commit.commit) + "  " + printable(commit.subject), page_width - 2),
-              Tone::plain, 2);
+void add_notice(Document& document, const Notice& notice, Heading::Rank rank) {
+  auto heading = heading_of(notice.alert ? subject_of(notice).finding : Finding(), notice.title);
+  heading.rank = rank;
+  document.add(std::move(heading));
+  if (notice.alert) add_move(document, subject_of(notice), notice.tells_of_a_gain());
+  if (notice.event == Occasion::partial_fix) {
+    document.gap();
+    document.line("What is left:", Tone::plain, 2);
+    add_cases(document, notice.alert->cases, "original", "now");
   }
-  draw_cases(page, gain.cases, "before", "after");
+  document.gap();
+  for (const auto& note : notice.notes) document.paragraph(note, Tone::plain, 2);
+  if (!notice.alert) return;
+  const auto& alert = *notice.alert;
+  document.paragraph(fmt::format("Alert {} on {}, measured on {}. Evidence: culprit show {}", alert.id,
+                                 alert.branch, alert.testbed, subject_of(notice).job),
+                     Tone::faint, 2);
+  if (alert.state == AlertState::open)
+    document.add(
+        Command{{"If it is intended", Tone::faint, 2}, fmt::format("culprit alerts accept {}", alert.id)});
 }
 
-std::string gain_markdown(const Finding& gain) {
-  std::string blocks;
-  for (const auto& commit : gain.details())
-    blocks += commit.commit + " " + markdown::paragraph(commit.subject);
-  return blocks + markdown::cases_table(gain.cases, "Before", "After");
+bool is_told(const Finding& finding, const std::vector<Notice>& notices) {
+  return std::ranges::any_of(notices, [&](const Notice& notice) {
+    if (!notice.alert) return false;
+    const auto& told = subject_of(notice).finding;
+    return told.suspects() == finding.suspects() && told.cases == finding.cases;
+  });
+}
+
+void add_alert(Document& document, const Alert& alert) {
+  constexpr std::size_t indent = 2, most_suspects = 3;
+  constexpr std::array tones{Tone::bad, Tone::good, Tone::faint, Tone::doubtful};
+  document.gap();
+  document.line(
+      fmt::format("Alert {}, {}, from {} on {}", alert.id, name_of(alert.state), alert.opened, alert.branch),
+      tones.at(static_cast<std::size_t>(alert.state)));
+  const auto say = [&](const std::string& text) { document.paragraph(text, Tone::plain, indent, indent); };
+  say(alert.gains.empty() ? headline(alert) : headline(alert.cause));
+  const auto& suspects = alert.cause.finding.details();
+  for (const auto& suspect : std::span(suspects).first(std::min(suspects.size(), most_suspects))) {
+    document.line(short_hash(alert.commit.value_or(suspect.commit)) + "  " + suspect.subject, Tone::faint,
+                  indent, Fit::cut);
+  }
+  if (alert.cause.finding.suspects().size() > most_suspects)
+    document.line(fmt::format("All of them: culprit show {}", alert.cause.job), Tone::faint, indent);
+  std::ranges::for_each(alert.differences, say);
+  if (alert.gains.empty()) return;
+  say(alert.state == AlertState::fixed
+          ? "Fixed by " + gainer_text(alert)
+          : fmt::format("Left after {}: {}", gainer_text(alert), effects_text(alert.cases)));
 }
 
 }  // namespace
 
-void draw(Page& page, const Notice& notice) {
-  page.gap();
-  page.paragraph(notice.title, Tone::strong);
-  if (notice.tells_of_a_gain()) {
-    draw_gain(page, subject_of(notice).finding);
-  } else if (notice.alert) {
-    draw_finding(page, subject_of(notice).finding);
-  }
-  if (notice.event == Occasion::partial_fix) {
-    page.gap();
-    page.line("What is left:", Tone::plain, 2);
-    draw_cases(page, notice.alert->cases, "original", "now");
-  }
-  page.gap();
-  for (const auto& note : notice.notes) page.paragraph(note, Tone::plain, 2);
-  if (!notice.alert) return;
-  page.paragraph(signature_of(notice), Tone::faint, 2);
-  if (notice.alert->state == AlertState::open)
-    page.line("If it is intended: " + accept_command(*notice.alert), Tone::faint, 2);
+Document document_of(const Notice& notice) {
+  Document document;
+  add_notice(document, notice, Heading::title);
+  return document;
 }
 
-void draw(Page& page, const NightlyResult& result) {
-  page.paragraph(headline(result), Tone::strong);
-  if (!result.cases.empty())
-    draw_cases(page, result.cases, short_hash(*result.base), short_hash(result.head));
+Document document_of(const NightlyResult& result) {
+  const auto base = short_hash(result.base.value_or("")), head = short_hash(result.head);
+  Document document(headline(result), result.branch + (head.empty() ? "" : " at " + head));
+  document.only(result.notices.empty() ? off_page : on_terminal,
+                [&] { add_cases(document, result.cases, base, head); });
   for (const auto& finding : result.findings) {
     if (finding.direction != Direction::improvement) continue;
-    page.gap();
-    page.paragraph(headline(finding), Tone::good, 2);
+    document.gap();
+    document.add(Text{headline(finding), Tone::good, 2}, off_page);
   }
-  for (const auto& notice : result.notices) draw(page, notice);
-  draw_caveats(page, result.caveats);
-  if (result.job != 0) draw_cost(page, result.cost, result.job);
+  for (const auto& notice : result.notices)
+    document.framed(Edge::finding, [&] { add_notice(document, notice, Heading::section); });
+  document.only(on_page, [&] {
+    for (const auto& finding : result.findings) {
+      if (is_told(finding, result.notices)) continue;
+      document.add(heading_of(finding, headline(finding)));
+      add_finding(document, finding);
+    }
+    if (!result.cases.empty()) document.add(Heading{{"Every case, since the last head"}});
+    add_cases(document, result.cases, base, head);
+  });
+  // The command prints these on standard error.
+  document.only(off_terminal, [&] {
+    for (const auto& warning : result.warnings) document.paragraph("Warning: " + warning, Tone::doubtful);
+    if (result.error) document.append(document_of(Failure{*result.error}));
+  });
+  add_ending(document, result);
+  return document;
 }
 
-std::string to_markdown(const Notice& notice) {
-  auto text = markdown::heading(2, notice.title);
-  if (notice.tells_of_a_gain()) {
-    text += gain_markdown(subject_of(notice).finding);
-  } else if (notice.alert) {
-    text += markdown::finding_body(subject_of(notice).finding);
-  }
-  if (notice.event == Occasion::partial_fix)
-    text +=
-        markdown::paragraph("What is left:") + markdown::cases_table(notice.alert->cases, "Original", "Now");
-  for (const auto& note : notice.notes) text += markdown::paragraph(note);
-  if (!notice.alert) return text;
-  text += markdown::paragraph(signature_of(notice));
-  if (notice.alert->state == AlertState::open)
-    text += "If it is intended: " + markdown::code(accept_command(*notice.alert)) + "\n";
-  return text;
+Document document_of(const AlertList& list) {
+  if (list.alerts.empty()) return one_line("There are no alerts.");
+  Document document;
+  for (const auto& alert : list.alerts) add_alert(document, alert);
+  return document;
 }
 
 }  // namespace culprit::report

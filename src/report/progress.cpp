@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 
 #include "base/text.hpp"
+#include "report/parts.hpp"
 #include "report/terminal.hpp"
 #include "wording/words.hpp"
 
@@ -51,37 +52,37 @@ Progress::~Progress() {
 
 void Progress::show(const Event& event) {
   const std::lock_guard lock(mutex_);
-  Page page(wants_colour(stream_));
-  std::visit([&](const auto& one) { take(page, one); }, event);
-  if (!page.text().empty()) write(page.text());
+  Document document;
+  std::visit([&](const auto& one) { take(document, one); }, event);
+  if (const auto text = to_terminal(document, stream_); !text.empty()) write(text);
 }
 
-void Progress::take(Page& page, const Message& note) { page.paragraph(note.text); }
+void Progress::take(Document& document, const Message& note) { document.paragraph(note.text); }
 
-void Progress::take(Page& page, const Activity& activity) {
+void Progress::take(Document& document, const Activity& activity) {
   if (activity.text == activity_) return;
   activity_ = activity.text;
   activity_clock_ = {};
-  if (!live_ && activity.lasts) page.paragraph(activity.text, Tone::plain, 2);
+  if (!live_ && activity.lasts) document.paragraph(activity.text, Tone::plain, 2);
 }
 
-void Progress::take(Page& page, const Reproduced& ends) {
+void Progress::take(Document& document, const Reproduced& ends) {
   constexpr std::size_t most_rows = 8;
-  std::vector<Row> rows;
+  Table table{{{"", Column::names}, {}, {"", Column::words}, {}, {}, {"", Column::words}}};
   for (const auto& change : ends.cases) {
-    if (rows.size() == most_rows) break;
-    rows.push_back({{case_label(change, ends.cases)},
-                    {level_text(change, change.before)},
-                    {"->"},
-                    {level_text(change, change.after)},
-                    {change_text(change), tone_of(change.verdict)},
-                    {change.verdict == Verdict::unsure ? "not sure yet" : "", Tone::faint}});
+    if (table.rows.size() == most_rows) break;
+    table.rows.push_back({{case_label(change, ends.cases)},
+                          {level_text(change, change.before)},
+                          {"->"},
+                          {level_text(change, change.after)},
+                          {change_text(change), tone_of(change.verdict)},
+                          {change.verdict == Verdict::unsure ? "not sure yet" : "", Tone::faint}});
   }
-  page.table(rows, "lrlrrl");
+  document.add(std::move(table));
   listed_.clear();
 }
 
-void Progress::take(Page& page, const SearchState& search) {
+void Progress::take(Document& document, const SearchState& search) {
   outlook_ = search.seconds_left < 1
                  ? ""
                  : fmt::format("about {} and {} left", count_of(search.builds_left, "build"),
@@ -90,13 +91,14 @@ void Progress::take(Page& page, const SearchState& search) {
   for (const auto& [point, runs, standing] : search.rows) {
     if (runs == 0 && standing == "unsure") continue;
     if (listed_.empty()) {
-      page.line("");
-      page.line(fmt::format(row_format, "commit", "change", "runs", "verdict", "suspects"), Tone::faint, 2);
+      document.line("");
+      document.line(fmt::format(row_format, "commit", "change", "runs", "verdict", "suspects"), Tone::faint,
+                    2);
     }
     if (!listed_.insert(point_label(point)).second) continue;
-    page.line(fmt::format(row_format, point_label(point), point.ratio ? format_ratio(*point.ratio) : "-",
-                          runs > 0 ? std::to_string(runs) : "-", standing, suspects_bar(search)),
-              Tone::plain, 2);
+    document.line(fmt::format(row_format, point_label(point), point.ratio ? format_ratio(*point.ratio) : "-",
+                              runs > 0 ? std::to_string(runs) : "-", standing, suspects_bar(search)),
+                  Tone::plain, 2);
   }
 }
 

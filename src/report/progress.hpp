@@ -9,7 +9,7 @@
 
 #include "base/duration.hpp"
 #include "model/events.hpp"
-#include "report/page.hpp"
+#include "report/document.hpp"
 
 namespace culprit::report {
 
@@ -24,10 +24,10 @@ class Progress {
   void show(const Event& event);
 
  private:
-  void take(Page& page, const Message& note);
-  void take(Page& page, const Activity& activity);
-  void take(Page& page, const Reproduced& ends);
-  void take(Page& page, const SearchState& search);
+  void take(Document& document, const Message& note);
+  void take(Document& document, const Activity& activity);
+  void take(Document& document, const Reproduced& ends);
+  void take(Document& document, const SearchState& search);
   void write(const std::string& lasting_text);
 
   std::FILE* stream_;

@@ -1,171 +1,188 @@
 #include "report/terminal.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+#include <sstream>
+#include <utility>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include "base/duration.hpp"
 #include "base/text.hpp"
-#include "report/explain.hpp"
-#include "wording/caveats.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::report {
 namespace {
 
-constexpr std::size_t most_rows = 20;  // --json has them all
-constexpr std::size_t subject_column = 11;
+constexpr std::size_t column_gap = 2;
+constexpr std::size_t narrowest_first_column = 12;
 
-void draw_commit(Page& page, const CommitSummary& commit, bool in_full) {
-  page.line(
-      short_hash(commit.commit) + "  " + shorten(printable(commit.subject), page_width - subject_column),
-      Tone::plain, 2);
-  if (!in_full) return;
-  const auto files = commit.files.empty() ? "" : ", " + files_text(commit.files);
-  page.paragraph(commit.author + ", " + commit.date + files, Tone::faint, subject_column);
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
 }
 
-void draw_rest(Page& page, std::size_t shown, std::size_t all, const char* noun) {
-  if (all > shown) page.line("and " + count_of(static_cast<long>(all - shown), noun), Tone::faint, 2);
-}
-
-void draw_creep(Page& page, const Creep& creep) {
-  constexpr double bar_width = 40;
-  page.gap();
-  page.paragraph(case_label(creep.change.name, creep.change.metric) + " along the range:", Tone::plain, 2);
-  double largest = 1e-9;
-  const auto size = [](const Point& point) { return std::abs(point.ratio.value_or(1) - 1); };
-  for (const auto& point : creep.profile) largest = std::max(largest, size(point));
+// The headings, if any is needed, and then the rows that there is room for. All are printable.
+std::vector<Row> printable_rows(const Table& table) {
+  Row headings;
+  for (const auto& column : table.columns)
+    headings.push_back(
+        {column.is_obvious ? "" : shorten(printable(column.heading), column.widest), Tone::faint});
   std::vector<Row> rows;
-  for (const auto& point : creep.profile) {
-    rows.push_back({{point_label(point)},
-                    {format_ratio(point.ratio.value_or(1))},
-                    {std::string(std::lround(bar_width * size(point) / largest), '#'), Tone::faint}});
-  }
-  page.table(rows, "lrl", 4);
+  if (std::ranges::any_of(headings, [](const Cell& cell) { return !cell.text.empty(); })) rows = {headings};
+  const auto add = [&](Row row) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      row[i].text = (row[i].is_part ? "  " : "") + printable(row[i].text);
+      const auto& column = table.columns[i];
+      if (column.kind != Column::figures) row[i].text = shorten(row[i].text, column.widest);
+    }
+    rows.push_back(std::move(row));
+  };
+  std::for_each_n(table.rows.begin(), std::min(table.rows.size(), table.most_rows), add);
+  if (!table.total.empty()) add(table.total);
+  return rows;
 }
 
-void draw_levels(Page& page, const MeasuredRevision& revision) {
-  page.gap();
-  const auto name = revision_label({.commit = revision.commit, .toolchain = revision.toolchain});
-  page.line(shorten(printable(name + "  " + revision.subject), page_width));
-  if (!revision.built) page.line("does not build", Tone::bad, 2);
-  std::vector<Row> rows;
-  for (const auto& level : revision.cases) {
-    if (rows.size() == most_rows) break;
-    rows.push_back({{case_label(level.name, level.metric)}, {format_value(level.value, level.unit)}});
+std::vector<std::size_t> column_widths(const std::vector<Row>& rows, std::size_t columns, std::size_t room) {
+  std::vector<std::size_t> widths(columns);
+  for (const auto& row : rows) {
+    for (std::size_t i = 1; i < row.size(); ++i)
+      widths.at(i) = std::max(widths.at(i), display_width(row[i].text));
   }
-  page.table(rows, "lr");
-  draw_rest(page, rows.size(), revision.cases.size(), "more case");
+  const auto others = std::accumulate(widths.begin(), widths.end(), column_gap * (columns - 1));
+  const auto first_room = std::max(room - std::min(room, others), narrowest_first_column);
+  for (const auto& row : rows) {
+    const auto width = display_width(row.at(0).text);
+    if (width <= first_room) widths[0] = std::max(widths[0], width);
+  }
+  return widths;
 }
+
+class TerminalDrawer {
+ public:
+  explicit TerminalDrawer(bool colour) : colour_(colour) {}
+
+  void operator()(const Text& text) {
+    const auto safe = printable(text.text);
+    if (text.fit != Fit::wrap)
+      return line(text.fit == Fit::cut ? shorten(safe, page_width - text.indent) : safe, text.tone,
+                  text.indent);
+    std::istringstream words(safe);
+    std::string filled;
+    auto indent = text.indent;
+    for (std::string word; std::getline(words, word, ' ');) {
+      if (!filled.empty() && indent + display_width(filled) + 1 + display_width(word) > page_width) {
+        line(trim(filled), text.tone, std::exchange(indent, text.indent + text.hang));
+        filled.clear();
+      }
+      filled += (filled.empty() ? "" : " ") + word;
+    }
+    line(filled, text.tone, indent);
+  }
+
+  void operator()(const Heading& heading) {
+    gap();
+    (*this)(heading.line);
+  }
+
+  void operator()(Gap) { gap(); }
+
+  void operator()(const Table& whole) {
+    const auto table = whole.as_shown(on_terminal);
+    const auto rows = printable_rows(table);
+    const auto widths =
+        column_widths(rows, table.columns.size(), table.fits_page ? page_width - table.indent : SIZE_MAX);
+    const auto above_total = rows.size() - (table.total.empty() ? 0 : 1);
+    for (std::size_t i = 0; i < above_total; ++i) draw_row(rows[i], table, widths);
+    if (table.rows.size() > table.most_rows)
+      rest(static_cast<long>(table.rows.size() - table.most_rows), table.rest, table.indent);
+    if (!table.total.empty()) draw_row(rows.back(), table, widths);
+  }
+
+  void operator()(const Commits& commits) {
+    constexpr std::size_t subject_column = 11;
+    if (!commits.submodule.empty()) line("In " + commits.submodule + ":", Tone::plain, 2);
+    for (const auto& commit : commits.listed) {
+      (*this)(Text{short_hash(commit.commit) + "  " + commit.subject, Tone::plain, 2, Fit::cut});
+      if (!commits.is_brief) (*this)(Text{join(byline_of(commit), ", "), Tone::faint, subject_column});
+    }
+    if (commits.unlisted > 0) rest(commits.unlisted, "more suspect", 2);
+  }
+
+  void operator()(const Code& code) {
+    for (const auto& text : code.lines) (*this)(text);
+  }
+
+  void operator()(const Command& one) {
+    line(one.label.text + ": " + one.command, one.label.tone, one.label.indent);
+  }
+
+  void operator()(const Notes& notes) {
+    gap();
+    for (const auto& note : notes.sentences) (*this)(Text{"Note: " + note, Tone::plain, 2, Fit::wrap, 6});
+  }
+
+  void operator()(const BuildLog& log) {
+    line(short_hash(log.commit) + " did not build: " + log.file, Tone::plain, 0);
+  }
+
+  void operator()(const Signature& signature) {
+    gap();
+    (*this)(Text{itemised_cost(signature.cost) + ".", Tone::faint, 2});
+    line(fmt::format("Evidence: culprit show {}", signature.job), Tone::faint, 2);
+  }
+
+  void operator()(const Figure&) {}
+  void operator()(const Edge&) {}
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  void line(std::string_view text, Tone tone, std::size_t indent) {
+    text_ += std::string(indent, ' ') + paint(printable(text), tone) + "\n";
+  }
+
+  void gap() {
+    if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
+  }
+
+  void rest(long count, const std::string& noun, std::size_t indent) {
+    line("and " + count_of(count, noun), Tone::faint, indent);
+  }
+
+  void draw_row(const Row& row, const Table& table, const std::vector<std::size_t>& widths) {
+    std::string drawn(table.indent, ' ');
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      auto text = row[i].text;
+      if (display_width(text) > widths[i]) line(std::exchange(text, ""), row[i].tone, table.indent);
+      const std::string padding(widths[i] - display_width(text), ' ');
+      const auto painted = paint(text, row[i].tone);
+      drawn += table.columns[i].kind == Column::figures ? padding + painted : painted + padding;
+      drawn += std::string(column_gap, ' ');
+    }
+    text_ += drawn.substr(0, drawn.find_last_not_of(' ') + 1) + "\n";
+  }
+
+  [[nodiscard]] std::string paint(const std::string& safe_text, Tone tone) const {
+    constexpr std::array codes{"", "1", "2", "32", "31", "33"};
+    if (!colour_ || tone == Tone::plain || safe_text.empty()) return safe_text;
+    return fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(tone)), safe_text);
+  }
+
+  bool colour_;
+  std::string text_;
+};
 
 }  // namespace
 
-Tone tone_of(Verdict verdict) {
-  constexpr std::array tones{Tone::plain, Tone::bad, Tone::good, Tone::doubtful};
-  return tones.at(static_cast<std::size_t>(verdict));
-}
+bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) == 1 && variable("TERM") != "dumb"; }
 
-void draw_cases(Page& page, const Changes& cases, const std::string& before, const std::string& after) {
-  constexpr std::size_t widest_heading = 14;
-  if (cases.empty()) return;
-  const auto heading = [](const std::string& text) {
-    return Cell{shorten(printable(text), widest_heading), Tone::faint};
-  };
-  std::vector<Row> rows{{{""}, heading(before), heading(after)}};
-  for (const auto& change : cases) {
-    if (rows.size() > most_rows) break;
-    rows.push_back({{case_label(change, cases)},
-                    {level_text(change, change.before)},
-                    {level_text(change, change.after)},
-                    {change_text(change), tone_of(change.verdict)},
-                    {interval_text(change), Tone::faint},
-                    {verdict_text(change), tone_of(change.verdict)}});
-  }
-  page.gap();
-  page.table(rows, "lrrrll");
-  draw_rest(page, rows.size() - 1, cases.size(), "more case");
-}
-
-void draw_finding(Page& page, const Finding& finding) {
-  page.gap();
-  for (const auto& commit : finding.details()) draw_commit(page, commit, finding.commit().has_value());
-  draw_rest(page, finding.details().size(), finding.suspects().size(), "more suspect");
-  if (const auto* submodule = finding.as<InSubmodule>();
-      submodule != nullptr && !submodule->inside.details.empty()) {
-    page.line("In " + submodule->path + ":", Tone::plain, 2);
-    for (const auto& commit : submodule->inside.details)
-      draw_commit(page, commit, submodule->inside.culprit().has_value());
-  }
-  const auto [before, after] = column_headings(finding);
-  draw_cases(page, finding.cases, before, after);
-  draw_explanations(page, finding.explanations, finding.cases);
-  if (!finding.revert) return;
-  page.gap();
-  page.paragraph(revert_text(*finding.revert), Tone::plain, 2);
-}
-
-void draw_caveats(Page& page, const Caveats& caveats) {
-  page.gap();
-  for (const auto& caveat : sentences_of(caveats)) page.paragraph("Note: " + caveat, Tone::plain, 2, 6);
-}
-
-void draw_cost(Page& page, const Cost& cost, std::int64_t job) {
-  page.gap();
-  page.paragraph(itemised_cost(cost) + ".", Tone::faint, 2);
-  page.line(fmt::format("Evidence: culprit show {}", job), Tone::faint, 2);
-}
-
-void draw(Page& page, const BisectResult& result) {
-  page.paragraph(headline(result), Tone::strong);
-  if (result.blame) page.paragraph(blame_text(*result.blame));
-  for (const auto& finding : result.findings) {
-    if (result.findings.size() > 1) {
-      page.gap();
-      page.paragraph(headline(finding), Tone::strong);
-    }
-    draw_finding(page, finding);
-  }
-  const auto good = revision_label(result.good), bad = revision_label(result.bad);
-  if (result.findings.empty() && !result.ends.empty()) {
-    draw_cases(page, result.ends, good, bad);
-  } else if (!result.unexplained.empty()) {
-    page.gap();
-    page.line("Left unexplained between the ends:");
-    draw_cases(page, result.unexplained, "expected", bad);
-  }
-  for (const auto& creep : result.creeps) draw_creep(page, creep);
-  draw_caveats(page, result.caveats);
-  draw_cost(page, result.cost, result.job);
-  if (result.resume) page.line("To go on: " + *result.resume, Tone::plain, 2);
-}
-
-void draw(Page& page, const CompareResult& result) {
-  page.paragraph(headline(result), Tone::strong);
-  draw_cases(page, result.cases, revision_label(result.before), revision_label(result.after));
-  draw_caveats(page, result.caveats);
-  draw_cost(page, result.cost, result.job);
-}
-
-void draw(Page& page, const RunResult& result) {
-  page.paragraph(headline(result), Tone::strong);
-  for (const auto& revision : result.revisions) draw_levels(page, revision);
-  draw_caveats(page, result.caveats);
-  draw_cost(page, result.cost, result.job);
-}
-
-void draw_error(Page& page, const std::string& message, const std::string& hint) {
-  constexpr std::size_t label_width = 7;
-  const auto draw_lines = [&](const std::string& text, Tone tone) {
-    bool first = true;
-    for (const auto line : split_lines(text)) {
-      page.line(line, first ? tone : Tone::plain, first ? 0 : label_width);
-      first = false;
-    }
-  };
-  draw_lines("error: " + message, Tone::bad);
-  if (!hint.empty()) draw_lines(" hint: " + hint, Tone::plain);
+std::string to_terminal(const Document& document, std::FILE* stream) {
+  TerminalDrawer drawer(stream != nullptr && is_terminal(stream) && variable("NO_COLOR").empty());
+  document.draw(on_terminal, drawer);
+  return drawer.text();
 }
 
 }  // namespace culprit::report

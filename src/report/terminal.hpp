@@ -1,25 +1,19 @@
-// Results as a person reads them on a terminal: the answer first.
 #pragma once
 
+#include <cstdio>
 #include <string>
-#include <vector>
 
-#include "model/results.hpp"
-#include "report/page.hpp"
+#include "report/document.hpp"
 
 namespace culprit::report {
 
-void draw(Page& page, const BisectResult& result);
-void draw(Page& page, const CompareResult& result);
-void draw(Page& page, const RunResult& result);
+inline constexpr std::size_t page_width = 80;
 
-void draw_error(Page& page, const std::string& message, const std::string& hint);
+// Whether a stream is a terminal that can redraw a line.
+[[nodiscard]] bool is_terminal(std::FILE* stream);
 
-// The parts that other results share.
-[[nodiscard]] Tone tone_of(Verdict verdict);
-void draw_cases(Page& page, const Changes& cases, const std::string& before, const std::string& after);
-void draw_finding(Page& page, const Finding& finding);
-void draw_caveats(Page& page, const Caveats& caveats);
-void draw_cost(Page& page, const Cost& cost, std::int64_t job);
+// All its text is made printable, so users' text cannot move the cursor. It is coloured if `stream` is a
+// terminal, unless NO_COLOR is set.
+[[nodiscard]] std::string to_terminal(const Document& document, std::FILE* stream = nullptr);
 
 }  // namespace culprit::report

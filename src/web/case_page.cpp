@@ -28,7 +28,7 @@ View chart_mark(const Mark& mark) {
   const bool is_environment = mark.kind == Mark::Kind::environment;
   return {{"point", mark.point},
           {"kind", name_of(mark.kind)},
-          {"tone", is_environment ? "faint" : name_of(mark.verdict)},
+          {"tone", is_environment ? "faint" : tone_of(mark)},
           {"label", is_environment ? shorten(printable(mark.note), 28)
                     : mark.ratio   ? format_ratio(*mark.ratio)
                                    : ""}};
@@ -66,7 +66,7 @@ View mark_row(const Timelines& timelines, const db::Series& series, const std::v
   return {{"hash", commit_name(commit)},
           {"subject", commit.subject},
           {"date", day_text(commit.time)},
-          {"tone", name_of(mark.verdict)},
+          {"tone", tone_of(mark)},
           {"change", change_text(mark, series)},
           {"note", mark.note},
           {"address", mark.job ? job_address(*mark.job) : ""},

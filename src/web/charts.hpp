@@ -1,19 +1,19 @@
-// The figures of charts.html. Each is null if it has too few runs to show.
+// A document's charts, each as a list for charts.html. One that has too few runs to show is left out.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "web/job_runs.hpp"
+#include "history/job_record.hpp"
+#include "report/document.hpp"
 #include "web/render.hpp"
 
 namespace culprit::web {
 
-// `label` names the suspects.
-[[nodiscard]] View range_chart(const CaseChange& change, const RangeRuns& range, const std::string& label);
+// The search that led to a finding, and the fresh runs that confirmed it.
+[[nodiscard]] View charts_of(const report::FindingCharts& wanted, const history::RecordedJob& job);
 
-// The last column is the one in question. Each is called by its revision's name.
-[[nodiscard]] View runs_chart(const CaseChange& change, const std::vector<RevisionRuns>& columns,
-                              const std::string& heading);
+// The search that measured a case on the most revisions, for a change that nobody is blamed for.
+[[nodiscard]] View charts_of(const report::RangeChart& wanted, const history::RecordedJob& job);
+
+// The leading cases in the rounds that hold both revisions.
+[[nodiscard]] View charts_of(const report::RunsCharts& wanted, const history::RecordedJob& job);
 
 }  // namespace culprit::web

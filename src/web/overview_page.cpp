@@ -122,7 +122,7 @@ View change_view(const Row& row, const Timelines& timelines) {
   const auto since = suspects > 1 ? fmt::format("one of {} commits up to {}", suspects, commit_name(commit))
                                   : dotted({commit_name(commit), day_text(commit.time),
                                             row.change->job ? "confirmed" : "unconfirmed"});
-  return {{"tone", name_of(row.change->verdict)},
+  return {{"tone", tone_of(*row.change)},
           {"change", change_text(*row.change, *row.series)},
           {"since", since},
           {"marker", fmt::format("{:.1f}", x_of(row.change->point, points.size()))}};

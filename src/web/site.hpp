@@ -6,7 +6,7 @@
 #include <string>
 
 #include "config/config.hpp"
-#include "report/written_pages.hpp"
+#include "model/upkeep.hpp"
 
 namespace culprit::web {
 

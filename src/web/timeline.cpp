@@ -98,8 +98,8 @@ void Timelines::add_findings(const db::Series& series, Timeline& timeline) const
                           ? fmt::format("Confirmed by job {}", blame->job)
                           : fmt::format("Narrowed by job {} to {} commits, of which this is the last",
                                         blame->job, suspects);
-    timeline.marks.push_back(
-        {Mark::Kind::finding, point, verdict, blame->change.ratio, note, blame->job, suspects});
+    timeline.marks.push_back({Mark::Kind::finding, point, verdict, blame->change.ratio, note, blame->job,
+                              suspects, !lacks_direction(blame->change)});
   }
 }
 
@@ -111,8 +111,12 @@ void Timelines::add_steps(const db::Series& series, Timeline& timeline) const {
              std::abs(static_cast<long>(mark.point) - static_cast<long>(step.point)) <= same_place;
     });
     if (is_known) continue;
-    timeline.marks.push_back({Mark::Kind::step, step.point, verdict, step.ratio(),
-                              "Seen in the stored timings, and not confirmed"});
+    timeline.marks.push_back({.kind = Mark::Kind::step,
+                              .point = step.point,
+                              .verdict = verdict,
+                              .ratio = step.ratio(),
+                              .note = "Seen in the stored timings, and not confirmed",
+                              .direction_known = history::policy_of(config_, series).direction_known});
   }
 }
 
@@ -127,10 +131,16 @@ void Timelines::add_environment_changes(Timeline& timeline) const {
   }
 }
 
+std::string_view tone_of(const Mark& mark) {
+  return culprit::name_of(mark.direction_known ? mark.verdict : Verdict::unsure);
+}
+
 std::string change_text(const Mark& mark, const db::Series& series) {
   if (mark.kind == Mark::Kind::environment) return "environment";
   const bool worse = mark.verdict == Verdict::slower;
-  const std::string word = series.unit == "s" ? (worse ? "slower" : "faster") : (worse ? "worse" : "better");
+  const std::string word = !mark.direction_known ? (worse ? "rose" : "fell")
+                           : series.unit == "s"  ? (worse ? "slower" : "faster")
+                                                 : (worse ? "worse" : "better");
   return mark.ratio ? format_ratio(*mark.ratio) + " " + word : word;
 }
 

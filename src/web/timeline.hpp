@@ -24,7 +24,8 @@ struct Mark {
   std::optional<double> ratio;
   std::string note;
   std::optional<db::Id> job;
-  long suspects = 1;  // of a finding; the point is the last one's
+  long suspects = 1;            // of a finding; the point is the last one's
+  bool direction_known = true;  // if not, the verdict supposes that lower is better
 };
 
 struct Timeline {
@@ -71,7 +72,10 @@ class Timelines {
   std::multimap<CaseKey, Blame> blames_;  // by testbed, workload, case and metric; the newest job's first
 };
 
-// "+18.4% slower", or "-5.0% worse" for what is not a time.
+// The style sheet's class for it.
+[[nodiscard]] std::string_view tone_of(const Mark& mark);
+
+// "+18.4% slower", "-5.0% worse" for what is not a time, or "-5.0% fell" if nobody knows which way is better.
 [[nodiscard]] std::string change_text(const Mark& mark, const db::Series& series);
 
 }  // namespace culprit::web

@@ -228,14 +228,16 @@ std::string headline(const DoctorResult& result) {
                      result.testbed);
 }
 
-std::string files_text(const std::vector<ChangedFile>& files) {
+std::vector<std::string> byline_of(const CommitSummary& commit) {
+  const auto& files = commit.files;
+  if (files.empty()) return {commit.author, commit.date};
   long added = 0, removed = 0;
   for (const auto& file : files) {
     added += file.added;
     removed += file.removed;
   }
   const auto what = files.size() == 1 ? files.front().path : count_of(std::ssize(files), "file");
-  return fmt::format("{} (+{} -{})", what, added, removed);
+  return {commit.author, commit.date, fmt::format("{} (+{} -{})", what, added, removed)};
 }
 
 std::string cost_text(const Cost& cost) {

@@ -51,8 +51,8 @@ struct Scale {
 [[nodiscard]] std::string headline(const RevisionTable& table);
 [[nodiscard]] std::string headline(const DoctorResult& result);
 
-// "kernels/reduce.cu (+12 -7)", or "3 files (+40 -9)".
-[[nodiscard]] std::string files_text(const std::vector<ChangedFile>& files);
+// Its author, its date and, for a culprit, "kernels/reduce.cu (+12 -7)" or "3 files (+40 -9)".
+[[nodiscard]] std::vector<std::string> byline_of(const CommitSummary& commit);
 
 // "9 builds, 38 runs, 7 min 42 s".
 [[nodiscard]] std::string cost_text(const Cost& cost);

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/job_record.hpp"
+#include "model/jobs.hpp"
 #include "support/project.hpp"
 #include "wording/json.hpp"
 

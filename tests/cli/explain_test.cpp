@@ -1,10 +1,9 @@
 // Explanations as a user gets them. Under the tracer, the workload hands in a trace recorded on a GPU.
-#include "report/explain.hpp"
-
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
+#include "model/results.hpp"
 #include "support/project.hpp"
 #include "wording/caveats.hpp"
 #include "wording/json.hpp"

@@ -5,8 +5,8 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "model/jobs.hpp"
 #include "model/results.hpp"
-#include "report/job_record.hpp"
 #include "wording/json.hpp"
 
 namespace culprit::test {

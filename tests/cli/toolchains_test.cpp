@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/revision_table.hpp"
+#include "model/results.hpp"
 #include "support/project.hpp"
 #include "wording/caveats.hpp"
 #include "wording/json.hpp"

@@ -3,7 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/demo.hpp"
+#include "report/results.hpp"
+#include "report/terminal.hpp"
 #include "support/error_matchers.hpp"
 #include "support/shell.hpp"
 #include "support/temp_folder.hpp"
@@ -75,9 +76,7 @@ TEST(DemoSample, TwoDemosCannotShareAFolder) {
 class DemoVerdict : public testing::Test {
  protected:
   static std::string words(const DemoResult& result) {
-    report::Page page;
-    draw(page, result);
-    return page.text();
+    return report::to_terminal(report::document_of(result));
   }
 
   static DemoResult judge_findings(std::vector<Finding> findings) {

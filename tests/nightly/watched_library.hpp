@@ -5,8 +5,8 @@
 
 #include <gtest/gtest.h>
 
-#include "report/job_list.hpp"
-#include "report/nightly.hpp"
+#include "model/alerts.hpp"
+#include "model/jobs.hpp"
 #include "support/project.hpp"
 
 namespace culprit::test {

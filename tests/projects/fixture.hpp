@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "report/checkup.hpp"
+#include "model/checkup.hpp"
 #include "support/project.hpp"
 #include "wording/json.hpp"
 

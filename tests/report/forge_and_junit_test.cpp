@@ -43,8 +43,8 @@ TEST(Junit, ASlowerCaseFailsANoisyOneIsSkippedAndNamesStayText) {
                  {{1.19, 1.21}}},
                 {"bench", "launch", "time", "s", Verdict::unsure, 1e-3, 1e-3, 1.0, {{0.9, 1.1}}},
                 {"bench", "copy", "time", "s", Verdict::faster, 1e-3, 9e-4, 0.9, {{0.89, 0.91}}}},
-      .before = {"main"},
-      .after = {"topic"}};
+      .before = {.name = "main"},
+      .after = {.name = "topic"}};
   pugi::xml_document document;
   ASSERT_TRUE(document.load_string(to_junit(result).c_str()));
   const auto text_at = [&](const char* path) { return pugi::xpath_query(path).evaluate_string(document); };

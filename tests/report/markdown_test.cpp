@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "report/results.hpp"
+
 namespace culprit::report {
 namespace {
 
@@ -16,18 +18,20 @@ CaseChange steady(const std::string& name) {
   return {"bench", name, "time", "s", Verdict::same, 2e-4, 2e-4, 1.0, {{0.995, 1.005}}};
 }
 
+std::string markdown_of(const auto& result) { return to_markdown(document_of(result)); }
+
 CompareResult slower(Changes cases) {
   return {.job = 3,
           .verdict = Verdict::slower,
           .cases = std::move(cases),
           .cost = {2, 12, 30},
-          .before = {"main", "1111111"},
-          .after = {"topic", "2222222"},
+          .before = {"1111111", "", "main"},
+          .after = {"2222222", "", "topic"},
           .testbed = "H100"};
 }
 
 TEST(Markdown, AComparisonLeadsWithItsAnswerAndFoldsAwayWhatDidNotChange) {
-  EXPECT_EQ(to_markdown(slower({slow_attention(), steady("copy_f32")})),
+  EXPECT_EQ(markdown_of(slower({slow_attention(), steady("copy_f32")})),
             R"(### Slower: against main, topic made attention 18.4% slower (17.9 to 19.0)
 
 2222222 against 1111111.
@@ -52,7 +56,7 @@ TEST(Markdown, AComparisonLeadsWithItsAnswerAndFoldsAwayWhatDidNotChange) {
 TEST(Markdown, ThousandsOfCasesStillFitOneComment) {
   Changes cases(1000, slow_attention());
   cases.resize(3000, steady(std::string(500, 'x')));
-  const auto text = to_markdown(slower(cases));
+  const auto text = markdown_of(slower(cases));
   EXPECT_LT(text.size(), 65'536);
   EXPECT_THAT(text, HasSubstr("And 950 more cases."));
 }
@@ -78,11 +82,9 @@ TEST(Markdown, CodeCannotLeaveItsSpanOrItsBlock) {
 }
 
 TEST(Markdown, AFindingNamesItsCommitWithoutCallingAnybody) {
-  const Finding finding{.commit = "a41c9e7",
-                        .suspects = {"a41c9e7"},
-                        .cases = {slow_attention()},
-                        .details = {{"a41c9e7", "Thank <b>@team", "@ada", "2026-03-14", {{"a.cu", 12, 7}}}}};
-  const auto text = to_markdown(BisectResult{.outcome = Outcome::found, .findings = {finding}});
+  const CommitSummary commit{"a41c9e7", "Thank <b>@team", "@ada", "2026-03-14", {{"a.cu", 12, 7}}};
+  const Finding finding{.place = AmongCommits{{"a41c9e7"}, {commit}}, .cases = {slow_attention()}};
+  const auto text = markdown_of(BisectResult{.outcome = Outcome::found, .findings = {finding}});
   EXPECT_THAT(text, HasSubstr("- a41c9e7 Thank &lt;b&gt;@&#8288;team ("));
   EXPECT_THAT(text, HasSubstr("2026-03-14, a.cu (+12 -7))"));
   EXPECT_THAT(text, Not(HasSubstr("@ada")));

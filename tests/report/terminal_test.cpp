@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "report/progress.hpp"
+#include "report/results.hpp"
 #include "support/temp_folder.hpp"
 #include "wording/json.hpp"
 #include "wording/words.hpp"
@@ -25,15 +26,11 @@ BisectResult found(const std::string& subject, const CaseChange& change = attent
   const CommitSummary commit{culprit_hash, subject, "Test", "2026-03-14", {{"kernels/reduce.cu", 12, 7}}};
   return {.job = 17,
           .outcome = Outcome::found,
-          .findings = {{culprit_hash, {culprit_hash}, Direction::regression, 0.99999, {change}, {commit}}},
+          .findings = {{AmongCommits{{culprit_hash}, {commit}}, Direction::regression, 0.99999, {change}}},
           .cost = {9, 38, 462, 400, 60}};
 }
 
-std::string drawn(const BisectResult& result) {
-  Page page;
-  draw(page, result);
-  return page.text();
-}
+std::string drawn(const BisectResult& result) { return to_terminal(document_of(result)); }
 
 TEST(Terminal, BuildsSideBySideTakeNoLongerThanTheJob) {
   auto result = found("Widen the reduction tile");

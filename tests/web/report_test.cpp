@@ -77,7 +77,7 @@ TEST_F(Report, SeveralRevisionsGetOneTable) {
 TEST_F(Report, ADoctorsJobHasItsAnswerAndItsChecks) {
   const auto page = page_of("doctor --run 'echo \"<oops>\"; false'", 2);
   EXPECT_THAT(page, AllOf(HasSubstr("<h1>Not ready: 1 check failed"), HasSubstr("| &lt;oops&gt;")));
-  EXPECT_THAT(markdown(), HasSubstr("| run | failed |"));
+  EXPECT_THAT(markdown(), HasSubstr("| run | **failed** |"));
 }
 
 TEST_F(Report, ANightShowsASlowdownThatNoCommitIsBlamedFor) {
@@ -86,6 +86,15 @@ TEST_F(Report, ANightShowsASlowdownThatNoCommitIsBlamedFor) {
   std::ignore = page_of("nightly --branch main --run 'cat timings' --seed 1", 1);
   EXPECT_THAT(read_file(folder / "site/jobs/2.html"),
               AllOf(HasSubstr("<h2>Regression: "), HasSubstr(R"(data-role="range")")));
+}
+
+TEST_F(Report, AStepIsNeitherBetterNorWorseWhereNobodyKnowsWhichWayIs) {
+  const auto done = run(R"(echo commit,score >../scores.csv
+      for i in $(seq 10 49); do echo c$i,$((i < 30 ? 1000 + i % 3 : 1500 + i % 3)); done >>../scores.csv
+      culprit import ../scores.csv && culprit report --out ../site && cat ../site/cases/*)");
+  ASSERT_EQ(done.code, 0) << done.err;
+  for (const auto& page : {done.out, overview()})
+    EXPECT_THAT(page, AllOf(HasSubstr("% rose<"), Not(HasSubstr("% worse"))));
 }
 
 TEST_F(Report, AFileThatCannotBeWrittenIsAnErrorBeforeTheWork) {

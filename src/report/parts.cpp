@@ -1,0 +1,140 @@
+#include "report/parts.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "wording/words.hpp"
+
+namespace culprit::report {
+namespace {
+
+// What a finding's two sides are called.
+std::pair<std::string, std::string> sides_of(const Finding& finding) {
+  if (finding.commit()) return {"parent", "culprit"};
+  if (!finding.suspects().empty() || finding.before.toolchain.empty()) return {"before", "after"};
+  return {finding.before.toolchain, finding.after.toolchain};
+}
+
+std::string revert_text(const Revert& revert) {
+  const auto subject = "Reverting it on " + revert.onto;
+  if (!revert.conflicts.empty())
+    return fmt::format("{} conflicts in {}.", subject, listing(revert.conflicts));
+  if (revert.broken) return subject + " gives a tree that does not build or run.";
+  if (!revert.recovered) return subject + " has an effect that could not be measured.";
+  const auto percent = [](double share) { return std::lround(100 * share); };
+  const bool has_range = revert.interval && (*revert.interval)[0] != (*revert.interval)[1];
+  const auto range =
+      has_range ? fmt::format(" ({} to {})", percent((*revert.interval)[0]), percent((*revert.interval)[1]))
+                : "";
+  return fmt::format("{} recovers {}% of the slowdown{}.", subject, percent(*revert.recovered), range);
+}
+
+Commits list_of(const AmongCommits& commits, bool is_brief, const std::string& submodule = "") {
+  return {commits.details, std::max(0L, std::ssize(commits.suspects) - std::ssize(commits.details)),
+          is_brief || !commits.culprit(), submodule};
+}
+
+void add_suspects(Document& document, const Finding& finding, bool is_brief) {
+  document.gap();
+  if (!finding.suspects().empty()) {
+    document.framed(Edge::card, [&] {
+      document.add(list_of(finding.commits(), is_brief));
+      const auto* submodule = finding.as<InSubmodule>();
+      if (submodule != nullptr && !submodule->inside.details.empty())
+        document.add(list_of(submodule->inside, is_brief, submodule->path));
+      // Below the charts, a reader would miss it.
+      if (finding.revert) document.add(Text{revert_text(*finding.revert)}, on_page);
+    });
+  }
+  if (const auto* along = finding.as<AlongAxis>()) {
+    Table points{.columns = {{along->point, Column::names}}, .most_rows = most_cases, .rest = "more suspect"};
+    for (const auto& suspect : along->suspects) points.rows.push_back({{suspect}});
+    document.gap();
+    document.add(std::move(points));
+  }
+}
+
+}  // namespace
+
+Tone tone_of(Verdict verdict) {
+  constexpr std::array tones{Tone::plain, Tone::bad, Tone::good, Tone::doubtful};
+  return tones.at(static_cast<std::size_t>(verdict));
+}
+
+Document one_line(std::string text, Tone tone) {
+  Document document;
+  document.line(std::move(text), tone);
+  return document;
+}
+
+void add_cases(Document& document, const Changes& cases, const std::string& before,
+               const std::string& after) {
+  constexpr std::size_t widest_heading = 14;
+  if (cases.empty()) return;
+  Table table{.columns = {{"Case", Column::names, true},
+                          {before, Column::figures, false, widest_heading},
+                          {after, Column::figures, false, widest_heading},
+                          {"Change", Column::figures, true},
+                          {"Interval", Column::intervals, true},
+                          {"Verdict", Column::badges, true}},
+              .most_rows = most_cases,
+              .cases = cases};
+  for (const auto& change : cases) {
+    table.rows.push_back({{case_label(change, cases)},
+                          {level_text(change, change.before)},
+                          {level_text(change, change.after)},
+                          {change_text(change), tone_of(change.verdict)},
+                          {interval_text(change), Tone::faint},
+                          {verdict_text(change), tone_of(change.verdict)}});
+    table.minor_rows = change.verdict == Verdict::same ? table.minor_rows + 1 : 0;
+  }
+  table.fold = count_of(static_cast<long>(table.minor_rows), "case") + " within the threshold";
+  document.gap();
+  document.add(std::move(table));
+}
+
+Heading heading_of(const Finding& finding, std::string title) {
+  Heading heading{{std::move(title), Tone::strong}};
+  if (!finding.cases.empty())
+    heading.badge = {verdict_text(finding.cases.front()), tone_of(finding.cases.front().verdict)};
+  return heading;
+}
+
+void add_finding(Document& document, const Finding& finding, const std::vector<Point>& measured,
+                 bool is_fix) {
+  add_suspects(document, finding, is_fix);
+  document.add(FindingCharts{finding, measured});
+  const auto [before, after] = sides_of(is_fix ? Finding() : finding);
+  add_cases(document, finding.cases, before, after);
+  document.only(is_fix ? on_page : everywhere,
+                [&] { add_explanations(document, finding.explanations, finding.cases); });
+  if (finding.revert) {
+    document.gap();
+    document.add(Text{revert_text(*finding.revert), Tone::plain, 2},
+                 finding.suspects().empty() ? everywhere : off_page);
+  }
+  const auto* submodule = finding.as<InSubmodule>();
+  const auto inner = submodule != nullptr ? submodule->inside.culprit() : std::nullopt;
+  if (const auto commit = inner ? inner : finding.commit()) document.add(Diff{*commit});
+}
+
+bool is_suspect(const Finding& finding, const Revision& revision) {
+  if (!finding.suspects().empty()) return std::ranges::count(finding.suspects(), revision.commit) > 0;
+  return revision == finding.after ||
+         (revision.commit == finding.after.commit &&
+          std::ranges::count(finding.toolchain_suspects(), revision.toolchain) > 0);
+}
+
+std::optional<long> position_in(const std::vector<Point>& measured, const Revision& revision) {
+  const auto point = std::ranges::find_if(measured, [&](const Point& one) {
+    return one.commit == revision.commit && one.toolchain.value_or(revision.toolchain) == revision.toolchain;
+  });
+  return point == measured.end() ? std::nullopt : std::optional(point->position);
+}
+
+}  // namespace culprit::report
