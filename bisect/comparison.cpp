@@ -26,7 +26,7 @@ struct Judgement {
   PairedTest test;
   Verdict verdict = Verdict::unsure;
   Need need = Need::nothing;
-  Caveat::Kind why_unsure = Caveat::Kind::too_noisy;
+  Caveat::Kind why_unsure = Caveat::too_noisy;
   bool suspicious = false;
   std::optional<double> build_spread;
 };
@@ -55,7 +55,7 @@ struct Comparison::State {
   }
 
   // A comparison has no builds that merely look, so all of them are clean.
-  [[nodiscard]] Build first_build(NodeId revision) const { return {revision, records.clean_copy()}; }
+  [[nodiscard]] BuildId first_build(NodeId revision) const { return {revision, records.clean_copy()}; }
   [[nodiscard]] Series series_of(CaseId id) const { return Series::of(records, id, records.clean_copy()); }
   [[nodiscard]] double tests() const { return static_cast<double>(records.cases().size() * (revisions - 1)); }
 
@@ -80,7 +80,7 @@ struct Comparison::State {
     const double luck = 1 / (5 * tests());
     const bool is_small = !reaches_threshold(test.shift(), series.measured);
     const bool slow_runs = is_small && test.has_more_slow_runs(std::max(2.0, normal_quantile(luck)));
-    if (slow_runs) result.why_unsure = Caveat::Kind::slow_runs;
+    if (slow_runs) result.why_unsure = Caveat::slow_runs;
     if (!slow_runs || !test.has_more_slow_runs()) result.need = Judgement::Need::runs;
     result.suspicious =
         slow_runs || (test.shift() > 0 && !is_small && test.evidence(Direction::worse) >= -std::log(luck));
@@ -99,7 +99,7 @@ struct Comparison::State {
     const Need need = doubt > kHopelessDoubt ? Need::hopeless : fresh.need();
     if (need == Need::nothing && doubt <= kDoubtPerRisk * records.risk()) return true;
     result.verdict = Verdict::unsure;
-    if (rebuilt) result.why_unsure = Caveat::Kind::build_offset;
+    if (rebuilt) result.why_unsure = Caveat::build_offset;
     if (need != Need::hopeless)
       result.need = need == Need::runs ? Judgement::Need::runs : Judgement::Need::fresh_builds;
     result.suspicious = step > 0 && (need != Need::hopeless || fresh.agreeing() > 1);
@@ -153,20 +153,20 @@ struct Comparison::State {
     return request;
   }
 
-  [[nodiscard]] Step step_for(const Request& request, WorkloadId workload) const {
+  [[nodiscard]] NextStep step_for(const Request& request, WorkloadId workload) const {
     const Phase phase = request.copy == records.clean_copy() ? Phase::reproduce : Phase::confirm;
-    std::vector<Build> builds;
+    std::vector<BuildId> builds;
     for (const NodeId node : request.nodes) builds.push_back({node, request.copy});
     if (auto missing = missing_builds(records, phase, builds)) return *missing;
     const std::size_t pairs = records.tally(builds.back(), workload).runs();
     const std::size_t each = request.exact ? (pairs == 0 ? 2 : 1) : next_block(pairs);
-    Round round = shuffled_round(records, phase, builds, workload, each);
+    PlannedRound round = shuffled_round(records, phase, builds, workload, each);
     round.cases = {request.cases.begin(), request.cases.end()};
     return round;
   }
 
   // The workloads take turns, so that a budget is shared among them.
-  [[nodiscard]] Step plan() const {
+  [[nodiscard]] NextStep plan() const {
     std::vector<WorkloadId> workloads(records.workloads());
     std::iota(workloads.begin(), workloads.end(), 0);
     std::stable_sort(workloads.begin(), workloads.end(), [&](WorkloadId a, WorkloadId b) {
@@ -193,8 +193,8 @@ CaseId Comparison::add_case(const Case& added) { return state_->records.add_case
 void Comparison::record(const BuildRecord& build) { state_->records.record(build); }
 void Comparison::record(const RoundRecord& round) { state_->records.record(round); }
 
-Step Comparison::next() const {
-  Step step = state_->plan();
+NextStep Comparison::next() const {
+  NextStep step = state_->plan();
   return affordable(state_->records, step) ? step : Done{};
 }
 
@@ -215,9 +215,9 @@ Compared Comparison::result(NodeId revision) const {
     if (judgement.build_spread) compared.build_spreads[id] = *judgement.build_spread;
   }
   for (auto& [kind, cases] : unsure) compared.caveats.push_back({kind, {revision}, std::move(cases)});
-  const Step step = state_->plan();
+  const NextStep step = state_->plan();
   if (!std::holds_alternative<Done>(step) && !affordable(records, step)) {
-    compared.caveats.push_back({.kind = Caveat::Kind::budget_spent});
+    compared.caveats.push_back({.kind = Caveat::budget_spent});
   }
   return compared;
 }

@@ -29,7 +29,7 @@ class Comparison {
   void record(const BuildRecord& build);
   void record(const RoundRecord& round);
 
-  [[nodiscard]] Step next() const;
+  [[nodiscard]] NextStep next() const;
 
   // `revision` against node 0, so far.
   [[nodiscard]] Compared result(NodeId revision = 1) const;

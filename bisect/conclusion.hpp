@@ -27,7 +27,7 @@ struct Change {
   bool of_means = false;             // the runs' medians agree, so this is of the means of their samples
 };
 
-struct Finding {
+struct ProvenClaim {
   std::vector<NodeId> suspects;  // ascending; a single one is the culprit
   bool regression = true;        // whether any of its cases got worse
   double confidence = 0;
@@ -35,7 +35,7 @@ struct Finding {
 };
 
 // A change that is spread over many commits, none of which is to blame.
-struct Creep {
+struct NodeCreep {
   struct Point {
     NodeId node = 0;
     double ratio = 1;  // to the good end
@@ -45,10 +45,9 @@ struct Creep {
   std::vector<Point> profile;  // ascending by node
 };
 
-struct Caveat {
-  using Kind = culprit::Caveat::Kind;
-
-  Kind kind = Kind::too_noisy;
+// A caveat, with its revisions, cases and workloads by number.
+struct NodeCaveat {
+  Caveat::Kind kind = Caveat::too_noisy;
   std::vector<NodeId> nodes;
   std::vector<CaseId> cases;
   std::vector<WorkloadId> workloads;
@@ -69,7 +68,7 @@ using BuildSpreads = std::map<CaseId, double>;
 // What a search or a comparison says of two revisions.
 struct Between {
   std::vector<Change> cases;  // each that both have
-  std::vector<Caveat> caveats;
+  std::vector<NodeCaveat> caveats;
   std::optional<BrokenEnd> broken_end;
   BuildSpreads build_spreads;
 };
@@ -77,9 +76,9 @@ struct Between {
 // Its `cases` go from the good end to the bad one.
 struct Conclusion : Between {
   Outcome outcome = Outcome::inconclusive;
-  std::vector<Finding> findings;    // ascending by node
-  std::vector<Change> unexplained;  // what the findings leave of the change between the ends
-  std::vector<Creep> creeps;        // these are among the unexplained too
+  std::vector<ProvenClaim> findings;  // ascending by node
+  std::vector<Change> unexplained;    // what the findings leave of the change between the ends
+  std::vector<NodeCreep> creeps;      // these are among the unexplained too
 };
 
 // A glance at a search under way. Nothing in it is confirmed.

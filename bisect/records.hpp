@@ -36,19 +36,19 @@ struct Case {
 
 // Copy 0 is a revision's ordinary build, which may be cached or incremental. Every other copy is a
 // clean build of its own, in a folder of its own.
-struct Build {
+struct BuildId {
   NodeId node = 0;
   std::size_t copy = 0;
 
-  friend auto operator<=>(const Build&, const Build&) = default;
+  friend auto operator<=>(const BuildId&, const BuildId&) = default;
 };
 
 // One process of one workload, on a build that has been recorded as made.
-struct Run {
-  Build build;
+struct PlannedRun {
+  BuildId build;
   WorkloadId workload = 0;
 
-  friend bool operator==(const Run&, const Run&) = default;
+  friend bool operator==(const PlannedRun&, const PlannedRun&) = default;
 };
 
 enum class Phase { reproduce, locate, confirm, account };
@@ -56,7 +56,7 @@ enum class Phase { reproduce, locate, confirm, account };
 // Make these builds, side by side, and record each. There are at most Policy::parallel_builds.
 struct Builds {
   Phase phase = Phase::reproduce;
-  std::vector<Build> builds;
+  std::vector<BuildId> builds;
   std::size_t splits = 0;  // the last so many only split the suspects, so some may be left unmade
 
   friend bool operator==(const Builds&, const Builds&) = default;
@@ -64,44 +64,44 @@ struct Builds {
 
 // Make these runs in this order, on one device, with nothing between them, and record them as one
 // round. The order is random, and the promised confidence rests on keeping it.
-struct Round {
+struct PlannedRound {
   Phase phase = Phase::reproduce;
-  std::vector<Run> runs;
+  std::vector<PlannedRun> runs;
   std::vector<CaseId> cases;  // all that still matter, so the others may be left out; empty for all
 
-  friend bool operator==(const Round&, const Round&) = default;
+  friend bool operator==(const PlannedRound&, const PlannedRound&) = default;
 };
 
 struct Done {
   friend bool operator==(const Done&, const Done&) = default;
 };
 
-using Step = std::variant<Builds, Round, Done>;
+using NextStep = std::variant<Builds, PlannedRound, Done>;
 
 struct BuildRecord {
-  Build build;
+  BuildId build;
   bool ok = true;
   double seconds = 0;
   bool cached = false;
   bool kept = false;  // another job made it, perhaps before something on the machine changed
 };
 
-struct Reading {
+struct CaseSamples {
   CaseId id = 0;
   std::vector<double> samples;
 };
 
 struct RunRecord {
-  Run run;
+  PlannedRun run;
   RunStatus status = RunStatus::ok;
   double seconds = 0;
-  std::vector<Reading> readings;  // ignored unless the status is ok; any case may be missing
-  std::vector<CaseId> failed;     // likewise; each ranks below every reading, as in a run that timed out
+  std::vector<CaseSamples> readings;  // ignored unless the status is ok; any case may be missing
+  std::vector<CaseId> failed;         // likewise; each ranks below every reading, as in a run that timed out
 };
 
-// The runs of one Round in the order made. A round that was cut short may be recorded or dropped.
+// The runs of one planned round in the order made. A round that was cut short may be recorded or dropped.
 struct RoundRecord {
-  Phase phase = Phase::reproduce;  // as the Round gave it
+  Phase phase = Phase::reproduce;  // as the planned round gave it
   std::vector<RunRecord> runs;
 };
 

@@ -95,8 +95,8 @@ void Search::record(const RoundRecord& round) {
   if (const auto copy = copy_to_start_afresh(search, round.phase)) search.start_afresh(*copy);
 }
 
-Step Search::next() const {
-  const Step& step = state_->plan().step;
+NextStep Search::next() const {
+  const NextStep& step = state_->plan().step;
   return affordable(state_->search.records(), step) ? step : Done{};
 }
 

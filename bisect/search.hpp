@@ -32,7 +32,7 @@ class Search {
   void record(const BuildRecord& build);
   void record(const RoundRecord& round);
 
-  [[nodiscard]] Step next() const;
+  [[nodiscard]] NextStep next() const;
 
   // The best honest answer so far. It may be asked for at any time.
   [[nodiscard]] Conclusion conclusion() const;

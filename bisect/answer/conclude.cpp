@@ -37,8 +37,8 @@ class ConclusionBuilder {
     if (result_.broken_end) return std::move(result_);
     result_.caveats = health_caveats(records_, search_.good(), search_.bad());
     add_findings();
-    Caveat too_noisy{.kind = Caveat::Kind::too_noisy};
-    Caveat slow_runs{.kind = Caveat::Kind::slow_runs};
+    NodeCaveat too_noisy{.kind = Caveat::too_noisy};
+    NodeCaveat slow_runs{.kind = Caveat::slow_runs};
     for (CaseId id = 0; id < records_.cases().size(); ++id) {
       if (!search_.comparable(id)) continue;
       add_ends(id);
@@ -61,18 +61,19 @@ class ConclusionBuilder {
   void add_findings() {
     for (auto claim = search_.claims().rbegin(); claim != search_.claims().rend(); ++claim) {
       const auto& suspects = claim->site.suspects;
-      const auto overlaps = [&](const Finding& finding) {
+      const auto overlaps = [&](const ProvenClaim& finding) {
         return std::binary_search(suspects.begin(), suspects.end(), finding.suspects.back());
       };
       if (std::none_of(result_.findings.begin(), result_.findings.end(), overlaps)) add_finding(*claim);
     }
-    std::sort(result_.findings.begin(), result_.findings.end(),
-              [](const Finding& a, const Finding& b) { return a.suspects.back() < b.suspects.back(); });
+    std::sort(
+        result_.findings.begin(), result_.findings.end(),
+        [](const ProvenClaim& a, const ProvenClaim& b) { return a.suspects.back() < b.suspects.back(); });
   }
 
   void add_finding(const Claim& claim) {
     std::map<CaseId, ClaimStatus> proven;
-    Finding finding{.suspects = claim.site.suspects, .regression = false};
+    ProvenClaim finding{.suspects = claim.site.suspects, .regression = false};
     for (CaseId id = 0; id < records_.cases().size(); ++id) {
       ClaimStatus status = status_of(search_, claim, id);
       if (status.build_spread && !was_stale(claim)) {
@@ -155,7 +156,7 @@ class ConclusionBuilder {
   }
 
   void add_creep(CaseId id) {
-    Creep& creep = result_.creeps.emplace_back(Creep{.change = result_.cases.back()});
+    NodeCreep& creep = result_.creeps.emplace_back(NodeCreep{.change = result_.cases.back()});
     for (const NodeId node : search_.case_model(id).layout.built) {
       const auto shift = measured_shift(search_, id, node);
       if (shift && has_ratio(*shift)) creep.profile.push_back({node, ratio_of(*shift, records_.cases()[id])});
@@ -175,10 +176,10 @@ class ConclusionBuilder {
                                                            : suspects_of(search_, id, jump);
       const bool whole_range = suspects.size() >= search_.graph().bad() - search_.graph().good;
       if (whole_range && suspects.size() > 1 && !region.good_side) continue;
-      auto kind = Caveat::Kind::unconfirmed;
-      if (region.good_side) kind = Caveat::Kind::before_good_end;
+      auto kind = Caveat::unconfirmed;
+      if (region.good_side) kind = Caveat::before_good_end;
       if (claim != nullptr && status_of(search_, *claim, id).standing == Standing::offset) {
-        kind = Caveat::Kind::build_offset;
+        kind = Caveat::build_offset;
       }
       doubts_[{kind, std::move(suspects)}].push_back(id);
       added = true;
@@ -191,7 +192,7 @@ class ConclusionBuilder {
   }
 
   void add_stale_builds() {
-    Caveat stale{.kind = Caveat::Kind::stale_build};
+    NodeCaveat stale{.kind = Caveat::stale_build};
     for (const Claim& claim : search_.claims()) {
       if (was_stale(claim)) stale.nodes.push_back(claim.site.top);
     }
@@ -211,7 +212,7 @@ class ConclusionBuilder {
       return unchanged ? Outcome::no_change : Outcome::inconclusive;
     }
     if (std::any_of(findings.begin(), findings.end(),
-                    [](const Finding& f) { return f.suspects.size() > 1; })) {
+                    [](const ProvenClaim& f) { return f.suspects.size() > 1; })) {
       return Outcome::narrowed;
     }
     const auto sure = [](const Change& change) { return is_change(change.verdict); };
@@ -244,7 +245,7 @@ bool cut_by_budget(const SearchState& search, const Plan& plan, const Conclusion
 Conclusion conclude(const SearchState& search, const Plan& plan) {
   Conclusion conclusion = ConclusionBuilder(search, std::holds_alternative<Done>(plan.step)).conclude();
   if (cut_by_budget(search, plan, conclusion)) {
-    conclusion.caveats.push_back({.kind = Caveat::Kind::budget_spent});
+    conclusion.caveats.push_back({.kind = Caveat::budget_spent});
   }
   return conclusion;
 }

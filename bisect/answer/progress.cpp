@@ -9,16 +9,16 @@
 namespace culprit::bisect {
 namespace {
 
-Phase phase_of(const Step& step) {
+Phase phase_of(const NextStep& step) {
   if (const auto* builds = std::get_if<Builds>(&step)) return builds->phase;
-  if (const auto* round = std::get_if<Round>(&step)) return round->phase;
+  if (const auto* round = std::get_if<PlannedRound>(&step)) return round->phase;
   return Phase::account;
 }
 
-Progress::Measured measured_at(const SearchState& search, Build build, std::optional<CaseId> lead) {
+Progress::Measured measured_at(const SearchState& search, BuildId build, std::optional<CaseId> lead) {
   const JobRecords& records = search.records();
   Progress::Measured measured{.node = build.node};
-  for (const Build copy : records.builds()) {
+  for (const BuildId copy : records.builds()) {
     for (WorkloadId workload = 0; copy.node == build.node && workload < records.workloads(); ++workload) {
       measured.runs += records.tally(copy, workload).runs();
     }
@@ -60,7 +60,7 @@ Progress progress_of(const SearchState& search, const Plan& plan) {
   Progress progress{.phase = phase_of(plan.step), .leading_case = plan.lead};
   const std::vector<CaseId> followed = search.followed();
   if (!plan.lead && !followed.empty()) progress.leading_case = followed.front();
-  for (const Build build : search.records().builds()) {
+  for (const BuildId build : search.records().builds()) {
     if (build == search.build_of(build.node))
       progress.measured.push_back(measured_at(search, build, progress.leading_case));
   }

@@ -10,7 +10,7 @@
 namespace culprit::bisect {
 namespace {
 
-using Differences = std::map<std::pair<Build, Build>, std::vector<double>>;
+using Differences = std::map<std::pair<BuildId, BuildId>, std::vector<double>>;
 
 void add(Differences& differences, const Observation& one, const Observation& other) {
   if (one.build < other.build) differences[{one.build, other.build}].push_back(other.level - one.level);
@@ -19,7 +19,7 @@ void add(Differences& differences, const Observation& one, const Observation& ot
 
 // Each build's first run is paired with the lowest build's first, its second with the second, and so on.
 void pair_up(Differences& differences, std::span<const Observation> round) {
-  std::map<Build, std::vector<const Observation*>> runs;
+  std::map<BuildId, std::vector<const Observation*>> runs;
   for (const Observation& seen : round) runs[seen.build].push_back(&seen);
   const auto& reference = runs.begin()->second;
   for (const auto& [build, own] : runs) {

@@ -9,8 +9,8 @@
 namespace culprit::bisect {
 
 struct Contrast {
-  Build from;
-  Build to;
+  BuildId from;
+  BuildId to;
   double shift = 0;
   double pairs = 1;  // of runs behind it
 };

@@ -13,24 +13,24 @@ bool reports_any(const JobRecords& records, NodeId node, WorkloadId workload) {
   return false;
 }
 
-void add_crashes(std::vector<Caveat>& caveats, const JobRecords& records) {
+void add_crashes(std::vector<NodeCaveat>& caveats, const JobRecords& records) {
   std::set<NodeId> unusable;
   std::set<NodeId> flaky;
-  for (const Build build : records.builds()) {
+  for (const BuildId build : records.builds()) {
     if (records.failed(build)) unusable.insert(build.node);
     for (WorkloadId workload = 0; workload < records.workloads(); ++workload) {
       if (records.tally(build, workload).crashed == 0) continue;
       (records.always_crashes(build, workload) ? unusable : flaky).insert(build.node);
     }
   }
-  add_caveat(caveats, {.kind = Caveat::Kind::unusable, .nodes = {unusable.begin(), unusable.end()}});
-  add_caveat(caveats, {.kind = Caveat::Kind::crashes, .nodes = {flaky.begin(), flaky.end()}});
+  add_caveat(caveats, {.kind = Caveat::unusable, .nodes = {unusable.begin(), unusable.end()}});
+  add_caveat(caveats, {.kind = Caveat::crashes, .nodes = {flaky.begin(), flaky.end()}});
 }
 
 }  // namespace
 
-bool acquainted(const JobRecords& records, Build before, Build after, WorkloadId workload) {
-  const auto known = [&](Build build) {
+bool acquainted(const JobRecords& records, BuildId before, BuildId after, WorkloadId workload) {
+  const auto known = [&](BuildId build) {
     const Tally tally = records.tally(build, workload);
     // A judgement: it ends the wait for a build that nearly always crashes.
     constexpr std::size_t kEnoughTries = 40;
@@ -39,9 +39,10 @@ bool acquainted(const JobRecords& records, Build before, Build after, WorkloadId
   return known(before) && known(after);
 }
 
-std::optional<BrokenEnd> fault_of(const JobRecords& records, Build before, Build after, WorkloadId workload) {
+std::optional<BrokenEnd> fault_of(const JobRecords& records, BuildId before, BuildId after,
+                                  WorkloadId workload) {
   using Kind = BrokenEnd::Kind;
-  for (const Build end : {before, after}) {
+  for (const BuildId end : {before, after}) {
     if (records.failed(end)) return BrokenEnd{Kind::does_not_build, end.node, workload};
     if (records.always_crashes(end, workload)) return BrokenEnd{Kind::crashes, end.node, workload};
   }
@@ -53,7 +54,7 @@ std::optional<BrokenEnd> fault_of(const JobRecords& records, Build before, Build
   const auto& cases = records.cases();
   const auto is_ours = [&](const Case& one) { return one.workload == workload; };
   if (!cases.empty() && std::none_of(cases.begin(), cases.end(), is_ours)) return std::nullopt;
-  for (const Build end : {before, after}) {
+  for (const BuildId end : {before, after}) {
     if (records.tally(end, workload).ok > 0 && !reports_any(records, end.node, workload)) {
       return BrokenEnd{Kind::reports_nothing, end.node, workload};
     }
@@ -61,7 +62,7 @@ std::optional<BrokenEnd> fault_of(const JobRecords& records, Build before, Build
   return std::nullopt;
 }
 
-std::optional<BrokenEnd> broken_end(const JobRecords& records, Build before, Build after) {
+std::optional<BrokenEnd> broken_end(const JobRecords& records, BuildId before, BuildId after) {
   for (WorkloadId workload = 1; workload < records.workloads(); ++workload) {
     if (!fault_of(records, before, after, workload)) return std::nullopt;
   }
@@ -74,8 +75,8 @@ bool reports(const JobRecords& records, NodeId node, CaseId id) {
                      [&](const Observation& seen) { return seen.build.node == node; });
 }
 
-std::vector<Caveat> health_caveats(const JobRecords& records, Build before, Build after) {
-  Caveat broken{.kind = Caveat::Kind::workloads_broken};
+std::vector<NodeCaveat> health_caveats(const JobRecords& records, BuildId before, BuildId after) {
+  NodeCaveat broken{.kind = Caveat::workloads_broken};
   std::vector<bool> compared(records.workloads());
   for (WorkloadId workload = 0; workload < records.workloads(); ++workload) {
     const auto fault = fault_of(records, before, after, workload);
@@ -85,14 +86,14 @@ std::vector<Caveat> health_caveats(const JobRecords& records, Build before, Buil
     if (std::count(broken.nodes.begin(), broken.nodes.end(), fault->node) == 0)
       broken.nodes.push_back(fault->node);
   }
-  Caveat only_before{.kind = Caveat::Kind::only_before};
-  Caveat only_after{.kind = Caveat::Kind::only_after};
+  NodeCaveat only_before{.kind = Caveat::only_before};
+  NodeCaveat only_after{.kind = Caveat::only_after};
   for (CaseId id = 0; id < records.cases().size(); ++id) {
     const bool earlier = reports(records, before.node, id);
     if (!compared[records.cases()[id].workload] || earlier == reports(records, after.node, id)) continue;
     (earlier ? only_before : only_after).cases.push_back(id);
   }
-  std::vector<Caveat> caveats;
+  std::vector<NodeCaveat> caveats;
   add_caveat(caveats, std::move(only_before));
   add_caveat(caveats, std::move(only_after));
   add_caveat(caveats, std::move(broken));
@@ -100,7 +101,7 @@ std::vector<Caveat> health_caveats(const JobRecords& records, Build before, Buil
   return caveats;
 }
 
-void add_caveat(std::vector<Caveat>& caveats, Caveat caveat) {
+void add_caveat(std::vector<NodeCaveat>& caveats, NodeCaveat caveat) {
   if (!caveat.nodes.empty() || !caveat.cases.empty()) caveats.push_back(std::move(caveat));
 }
 

@@ -85,7 +85,7 @@ void JobRecords::check(const RunRecord& run) const {
     require(id < cases_.size() && cases_[id].workload == run.run.workload,
             "a reading names a case that its workload does not have");
   };
-  for (const Reading& reading : run.readings) check_case(reading.id);
+  for (const CaseSamples& reading : run.readings) check_case(reading.id);
   for (const CaseId id : run.failed) check_case(id);
 }
 
@@ -98,7 +98,7 @@ void JobRecords::observe(const RunRecord& run, Observation common) {
     ++presence_[id][common.build].reported;
   };
   if (run.status == RunStatus::ok) {
-    for (const Reading& reading : run.readings) {
+    for (const CaseSamples& reading : run.readings) {
       if (const auto value = summarise(reading.samples)) add(reading.id, *value, mean_of(reading.samples));
     }
     for (const CaseId id : run.failed) add(id, timeout_value(cases_[id]));
@@ -121,14 +121,14 @@ void JobRecords::note_missing_cases(const RoundRecord& round) {
   }
 }
 
-bool JobRecords::built(Build build) const {
+bool JobRecords::built(BuildId build) const {
   const auto found = build_succeeded_.find(build);
   return found != build_succeeded_.end() && found->second;
 }
 
-bool JobRecords::failed(Build build) const { return build_succeeded_.contains(build) && !built(build); }
+bool JobRecords::failed(BuildId build) const { return build_succeeded_.contains(build) && !built(build); }
 
-Tally JobRecords::tally(Build build, WorkloadId workload) const {
+Tally JobRecords::tally(BuildId build, WorkloadId workload) const {
   const auto found = tallies_[workload].find(build);
   return found == tallies_[workload].end() ? Tally{} : found->second;
 }
@@ -138,7 +138,7 @@ std::size_t JobRecords::runs(WorkloadId workload, Phase phase) const {
   return found == efforts_[workload].runs.end() ? 0 : found->second;
 }
 
-bool JobRecords::always_crashes(Build build, WorkloadId workload) const {
+bool JobRecords::always_crashes(BuildId build, WorkloadId workload) const {
   const Tally own = tally(build, workload);
   if (own.crashed == 0 || own.crashed < own.runs()) return false;
   // How often the builds that do work crash, starting from one time in three.
@@ -153,13 +153,13 @@ bool JobRecords::always_crashes(Build build, WorkloadId workload) const {
   return std::pow(crashes / runs, own.crashed) < kBadLuck;
 }
 
-bool JobRecords::lacks(Build build, CaseId id) const {
+bool JobRecords::lacks(BuildId build, CaseId id) const {
   constexpr std::size_t kMisses = 3;  // a judgement; a commit wrongly given up stays a suspect
   const auto found = presence_[id].find(build);
   return found != presence_[id].end() && found->second.reported == 0 && found->second.missed >= kMisses;
 }
 
-bool JobRecords::useless(Build build, CaseId id) const {
+bool JobRecords::useless(BuildId build, CaseId id) const {
   return failed(build) || always_crashes(build, cases_[id].workload) || lacks(build, id);
 }
 

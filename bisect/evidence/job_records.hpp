@@ -16,7 +16,7 @@ namespace culprit::bisect {
 struct Observation {
   std::size_t round = 0;
   Phase phase = Phase::reproduce;
-  Build build;
+  BuildId build;
   double value = 0;  // the median of its samples
   double mean = 0;
   double level = 0;
@@ -50,25 +50,25 @@ class JobRecords {
   [[nodiscard]] std::span<const Observation> observations(CaseId id) const { return observations_[id]; }
 
   // Every build that was tried, in order.
-  [[nodiscard]] const std::vector<Build>& builds() const { return builds_; }
-  [[nodiscard]] bool built(Build build) const;
-  [[nodiscard]] bool failed(Build build) const;
-  [[nodiscard]] bool kept(Build build) const { return kept_.contains(build); }
+  [[nodiscard]] const std::vector<BuildId>& builds() const { return builds_; }
+  [[nodiscard]] bool built(BuildId build) const;
+  [[nodiscard]] bool failed(BuildId build) const;
+  [[nodiscard]] bool kept(BuildId build) const { return kept_.contains(build); }
 
   // The lowest copy that nothing stale can reach.
   [[nodiscard]] std::size_t clean_copy() const { return policy_.first_builds_may_be_stale ? 1 : 0; }
 
-  [[nodiscard]] Tally tally(Build build, WorkloadId workload) const;
+  [[nodiscard]] Tally tally(BuildId build, WorkloadId workload) const;
   [[nodiscard]] std::size_t runs(WorkloadId workload, Phase phase) const;
 
   // Whether it has crashed in every run, and more often than bad luck would explain.
-  [[nodiscard]] bool always_crashes(Build build, WorkloadId workload) const;
+  [[nodiscard]] bool always_crashes(BuildId build, WorkloadId workload) const;
 
   // Whether it keeps leaving out a case that the runs beside it report.
-  [[nodiscard]] bool lacks(Build build, CaseId id) const;
+  [[nodiscard]] bool lacks(BuildId build, CaseId id) const;
 
   // Whether it failed, always crashes, or lacks the case.
-  [[nodiscard]] bool useless(Build build, CaseId id) const;
+  [[nodiscard]] bool useless(BuildId build, CaseId id) const;
 
   // What one costs, as measured so far. Never 0.
   [[nodiscard]] double run_seconds(WorkloadId workload) const;
@@ -96,12 +96,12 @@ class JobRecords {
   Policy policy_;
   std::vector<Case> cases_;
   std::vector<std::vector<Observation>> observations_;  // by case
-  std::vector<std::map<Build, Presence>> presence_;     // by case
-  std::vector<std::map<Build, Tally>> tallies_;         // by workload
+  std::vector<std::map<BuildId, Presence>> presence_;   // by case
+  std::vector<std::map<BuildId, Tally>> tallies_;       // by workload
   std::vector<Effort> efforts_;                         // by workload
-  std::vector<Build> builds_;
-  std::map<Build, bool> build_succeeded_;
-  std::set<Build> kept_;
+  std::vector<BuildId> builds_;
+  std::map<BuildId, bool> build_succeeded_;
+  std::set<BuildId> kept_;
   std::vector<double> build_durations_;  // of those that were really made
   std::vector<double> batch_;            // the durations of the latest builds that overlapped
   std::size_t rounds_ = 0;

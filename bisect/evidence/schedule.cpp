@@ -6,9 +6,10 @@
 
 namespace culprit::bisect {
 
-std::optional<Builds> missing_builds(const JobRecords& records, Phase phase, std::span<const Build> wanted) {
+std::optional<Builds> missing_builds(const JobRecords& records, Phase phase,
+                                     std::span<const BuildId> wanted) {
   Builds step{.phase = phase};
-  for (const Build build : wanted) {
+  for (const BuildId build : wanted) {
     const bool tried = records.built(build) || records.failed(build);
     if (!tried && step.builds.size() < records.policy().parallel_builds) step.builds.push_back(build);
   }
@@ -16,12 +17,12 @@ std::optional<Builds> missing_builds(const JobRecords& records, Phase phase, std
   return step;
 }
 
-Round shuffled_round(const JobRecords& records, Phase phase, std::span<const Build> builds,
-                     WorkloadId workload, std::size_t each) {
+PlannedRound shuffled_round(const JobRecords& records, Phase phase, std::span<const BuildId> builds,
+                            WorkloadId workload, std::size_t each) {
   const double seconds_each = static_cast<double>(builds.size()) * records.run_seconds(workload);
   while (each > 1 && static_cast<double>(each) * seconds_each >= records.seconds_left()) --each;
-  Round round{.phase = phase};
-  for (const Build build : builds) round.runs.insert(round.runs.end(), each, Run{build, workload});
+  PlannedRound round{.phase = phase};
+  for (const BuildId build : builds) round.runs.insert(round.runs.end(), each, PlannedRun{build, workload});
   const std::uint64_t seed = records.policy().seed;
   std::seed_seq sequence{seed, seed >> 32U, std::uint64_t{records.rounds()}};
   std::shuffle(round.runs.begin(), round.runs.end(), std::mt19937(sequence));
@@ -44,11 +45,11 @@ bool runs_are_dear(const JobRecords& records, WorkloadId workload) {
 
 bool just_resumed(const JobRecords& records) { return records.policy().resumed_at_round >= records.rounds(); }
 
-bool affordable(const JobRecords& records, const Step& step) {
+bool affordable(const JobRecords& records, const NextStep& step) {
   if (just_resumed(records)) return true;
   double seconds = std::holds_alternative<Builds>(step) ? records.build_seconds(0) : 0;
-  if (const auto* round = std::get_if<Round>(&step)) {
-    for (const Run& run : round->runs) seconds += records.run_seconds(run.workload);
+  if (const auto* round = std::get_if<PlannedRound>(&step)) {
+    for (const PlannedRun& run : round->runs) seconds += records.run_seconds(run.workload);
   }
   return seconds < records.seconds_left();
 }

@@ -12,13 +12,14 @@ namespace culprit::bisect {
 
 // Those of `wanted` that have not been tried, as many as may build at once. Empty if there are none.
 [[nodiscard]] std::optional<Builds> missing_builds(const JobRecords& records, Phase phase,
-                                                   std::span<const Build> wanted);
+                                                   std::span<const BuildId> wanted);
 
 // `each` runs of every build, in an order drawn from the seed and the number of rounds so far. The GPU
 // warms as it works, and a fixed order would blame the heat on the commit. The round is shorter if the budget
 // has no room for it.
-[[nodiscard]] Round shuffled_round(const JobRecords& records, Phase phase, std::span<const Build> builds,
-                                   WorkloadId workload, std::size_t each);
+[[nodiscard]] PlannedRound shuffled_round(const JobRecords& records, Phase phase,
+                                          std::span<const BuildId> builds, WorkloadId workload,
+                                          std::size_t each);
 
 // How many runs a side the next block of a test should have after `pairs`. Larger blocks give more
 // evidence a run, and overshoot more.
@@ -50,7 +51,7 @@ constexpr Allowance kSideAllowance{.builds = 3, .seconds = 60, .fewest_pairs = 8
 [[nodiscard]] bool just_resumed(const JobRecords& records);
 
 // Whether the budget has room for `step`.
-[[nodiscard]] bool affordable(const JobRecords& records, const Step& step);
+[[nodiscard]] bool affordable(const JobRecords& records, const NextStep& step);
 
 // A step of this many spreads of the noise shows in a single run. A judgement; it affects only cost.
 constexpr double kPlainSpreads = 6;

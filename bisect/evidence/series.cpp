@@ -22,7 +22,7 @@ bool stands_out(double first, std::vector<double> later, double margin) {
 
 bool first_runs_are_slow(const Series& series) {
   constexpr std::size_t kEnough = 8;  // runs of a build to know its usual level, by judgement
-  std::map<Build, std::vector<double>> levels;
+  std::map<BuildId, std::vector<double>> levels;
   for (const Observation& seen : series.observations) {
     std::vector<double>& own = levels[seen.build];
     if (own.empty() == seen.first && own.size() < kEnough) own.push_back(seen.level);
@@ -39,7 +39,7 @@ bool first_runs_are_slow(const Series& series) {
 
 // From each run to the next of the same build. Timeouts have no noise to learn.
 std::vector<double> differences_within_builds(const Series& series) {
-  std::map<Build, double> latest;
+  std::map<BuildId, double> latest;
   std::vector<double> differences;
   for (const Observation& seen : series.observations) {
     if (std::isinf(seen.value)) continue;

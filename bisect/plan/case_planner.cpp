@@ -118,7 +118,7 @@ std::optional<Plan> CasePlanner::run_ends_again() const {
       .lead = id_};
 }
 
-Round CasePlanner::run_again(const Jump& jump, const Rivals& rivals, const Match& match) const {
+PlannedRound CasePlanner::run_again(const Jump& jump, const Rivals& rivals, const Match& match) const {
   if (auto round = run_alone(jump, rivals)) return std::move(*round);
   const double pairs = std::clamp(1 / noise_.divergence(jump.shift), 1.0, 6.0);
   return round_of(match, Phase::locate, static_cast<std::size_t>(pairs));
@@ -126,19 +126,19 @@ Round CasePlanner::run_again(const Jump& jump, const Rivals& rivals, const Match
 
 // Where runs are dear or exact, and the step is plain, a new build gets one run, which is set against the
 // run before it. If the machine's speed changes just then, the confirmation finds out.
-std::optional<Round> CasePlanner::run_alone(const Jump& jump, const Rivals& rivals) const {
+std::optional<PlannedRound> CasePlanner::run_alone(const Jump& jump, const Rivals& rivals) const {
   const Series& series = search_.series(id_);
   const NodeId latest = series.observations.back().build.node;
   const bool dear = runs_are_dear(records_, workload_);
   const bool plain = std::abs(jump.shift) >= kPlainSpreads * noise_.spread();
   if (!(dear || series.exact) || !plain || !case_model_.layout.index_of(latest)) return std::nullopt;
   const Match match = most_telling_match(rivals, case_model_.layout, noise_, std::array{latest});
-  const Build build = search_.build_of(match.other);
+  const BuildId build = search_.build_of(match.other);
   if (records_.tally(build, workload_).runs() > 0) return std::nullopt;
   return shuffled_round(records_, Phase::locate, std::array{build}, workload_, 1);
 }
 
-Round CasePlanner::round_of(const Match& match, Phase phase, std::size_t pairs) const {
+PlannedRound CasePlanner::round_of(const Match& match, Phase phase, std::size_t pairs) const {
   const std::array builds{search_.build_of(match.one), search_.build_of(match.other)};
   return shuffled_round(records_, phase, builds, workload_, pairs);
 }
@@ -160,7 +160,7 @@ bool CasePlanner::exhausted() const {
   const auto at_once = static_cast<double>(records_.policy().parallel_builds);
   const double batches =
       std::log2(static_cast<double>(search_.graph().nodes.size())) / std::log2(at_once + 1);
-  const auto builds = std::count_if(records_.builds().begin(), records_.builds().end(), [&](Build build) {
+  const auto builds = std::count_if(records_.builds().begin(), records_.builds().end(), [&](BuildId build) {
     return build.copy >= search_.base_copy() && !records_.useless(build, id_);
   });
   const std::size_t pairs =

@@ -27,9 +27,9 @@ class CasePlanner {
  private:
   [[nodiscard]] std::optional<Plan> follow(const Jump& jump) const;
   [[nodiscard]] std::optional<Plan> run_ends_again() const;
-  [[nodiscard]] Round run_again(const Jump& jump, const Rivals& rivals, const Match& match) const;
-  [[nodiscard]] std::optional<Round> run_alone(const Jump& jump, const Rivals& rivals) const;
-  [[nodiscard]] Round round_of(const Match& match, Phase phase, std::size_t pairs) const;
+  [[nodiscard]] PlannedRound run_again(const Jump& jump, const Rivals& rivals, const Match& match) const;
+  [[nodiscard]] std::optional<PlannedRound> run_alone(const Jump& jump, const Rivals& rivals) const;
+  [[nodiscard]] PlannedRound round_of(const Match& match, Phase phase, std::size_t pairs) const;
   [[nodiscard]] Match best_match(const Rivals& rivals) const;
   [[nodiscard]] bool exhausted() const;
 

@@ -8,8 +8,8 @@
 namespace culprit::bisect {
 namespace {
 
-std::vector<Build> builds_of(std::span<const NodeId> parents, NodeId top, std::size_t copy) {
-  std::vector<Build> builds;
+std::vector<BuildId> builds_of(std::span<const NodeId> parents, NodeId top, std::size_t copy) {
+  std::vector<BuildId> builds;
   for (const NodeId parent : parents) builds.push_back({parent, copy});
   builds.push_back({top, copy});
   return builds;
@@ -19,8 +19,8 @@ std::vector<Build> builds_of(std::span<const NodeId> parents, NodeId top, std::s
 
 Plan confirm(const SearchState& search, const Site& site, CaseId id, double shift) {
   const JobRecords& records = search.records();
-  std::vector<Build> first_builds = builds_of(site.parents, site.top, 0);
-  for (Build& build : first_builds) build = search.build_of(build.node);
+  std::vector<BuildId> first_builds = builds_of(site.parents, site.top, 0);
+  for (BuildId& build : first_builds) build = search.build_of(build.node);
   if (auto missing = missing_builds(records, Phase::confirm, first_builds))
     return {.step = std::move(*missing)};
 
@@ -35,13 +35,13 @@ Plan confirm(const SearchState& search, const Site& site, CaseId id, double shif
                                                              search.trusted_copy(site) > search.base_copy()};
   const ClaimStatus status = status_of(search, claim, id);
   if (!status.is_open()) return {};
-  const std::vector<Build> builds = builds_of(status.open_parents, site.top, status.copy);
+  const std::vector<BuildId> builds = builds_of(status.open_parents, site.top, status.copy);
   if (auto missing = missing_builds(records, Phase::confirm, builds)) return {.step = std::move(*missing)};
 
   // A first run may be slow, so a build that has never run does not face one that has.
   const WorkloadId workload = records.cases()[id].workload;
   const auto cold = std::count_if(builds.begin(), builds.end(),
-                                  [&](Build build) { return records.tally(build, workload).runs() == 0; });
+                                  [&](BuildId build) { return records.tally(build, workload).runs() == 0; });
   if (cold != 0 && cold != std::ssize(builds)) {
     return {.step = shuffled_round(records, Phase::locate, builds, workload, 1)};
   }

@@ -16,7 +16,7 @@ constexpr std::size_t kModelledCases = 12;
 
 // Every run informs all the followed cases of its workload.
 Plan for_all_followed(const SearchState& search, Plan plan) {
-  if (auto* round = std::get_if<Round>(&plan.step)) {
+  if (auto* round = std::get_if<PlannedRound>(&plan.step)) {
     const WorkloadId workload = round->runs.front().workload;
     round->cases = search.followed();
     std::erase_if(round->cases, [&](CaseId id) { return search.records().cases()[id].workload != workload; });

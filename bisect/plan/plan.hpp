@@ -8,7 +8,7 @@
 namespace culprit::bisect {
 
 struct Plan {
-  Step step = Done{};
+  NextStep step = Done{};
   std::optional<CaseId> lead;  // the case for whose sake it is taken
   std::optional<Jump> jump;    // the step in that case's model that it is about
   std::optional<Claim> opens;  // the claim that begins with this round

@@ -46,8 +46,8 @@ bool wants_runs(const SearchState& search, CaseId id, Thoroughness thoroughness,
   return pairs < kSearchAllowance.pairs(records, workload);
 }
 
-std::optional<Round> run_ends(const SearchState& search, WorkloadId workload, Thoroughness thoroughness,
-                              bool has_lead) {
+std::optional<PlannedRound> run_ends(const SearchState& search, WorkloadId workload,
+                                     Thoroughness thoroughness, bool has_lead) {
   const JobRecords& records = search.records();
   const std::array ends{search.good(), search.bad()};
   if (fault_of(records, ends[0], ends[1], workload)) return std::nullopt;
@@ -66,7 +66,8 @@ std::optional<Round> run_ends(const SearchState& search, WorkloadId workload, Th
   if (open.empty()) return std::nullopt;
   const bool exact =
       std::all_of(open.begin(), open.end(), [&](CaseId id) { return search.series(id).exact; });
-  Round round = shuffled_round(records, Phase::reproduce, ends, workload, exact ? 1 : next_block(pairs));
+  PlannedRound round =
+      shuffled_round(records, Phase::reproduce, ends, workload, exact ? 1 : next_block(pairs));
   round.cases = std::move(undecided);
   return round;
 }
@@ -105,15 +106,15 @@ Builds with_first_split(const SearchState& search, Builds ends) {
 
 }  // namespace
 
-std::optional<Step> reproduce(const SearchState& search, Thoroughness thoroughness) {
+std::optional<NextStep> reproduce(const SearchState& search, Thoroughness thoroughness) {
   const JobRecords& records = search.records();
   if (auto builds = missing_builds(records, Phase::reproduce, std::array{search.good(), search.bad()}))
     return with_first_split(search, std::move(*builds));
   const bool has_lead = !search.followed().empty();
   // The workloads take turns, so that one with no lead does not use up its allowance before another finds
   // one.
-  std::optional<Round> next;
-  const auto runs_of = [&](const Round& round) {
+  std::optional<PlannedRound> next;
+  const auto runs_of = [&](const PlannedRound& round) {
     return records.runs(round.runs.front().workload, Phase::reproduce);
   };
   for (WorkloadId workload = 0; workload < records.workloads(); ++workload) {

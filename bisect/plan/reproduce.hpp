@@ -13,6 +13,6 @@ enum class Thoroughness {
 };
 
 // The next builds or runs of the ends, if any are called for.
-[[nodiscard]] std::optional<Step> reproduce(const SearchState& search, Thoroughness thoroughness);
+[[nodiscard]] std::optional<NextStep> reproduce(const SearchState& search, Thoroughness thoroughness);
 
 }  // namespace culprit::bisect

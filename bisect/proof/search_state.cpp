@@ -77,7 +77,7 @@ void SearchState::start_afresh(std::size_t copy) {
 
 void SearchState::forget_derived() { derived_ = std::vector<Derived>(derived_.size()); }
 
-Build SearchState::build_of(NodeId node) const {
+BuildId SearchState::build_of(NodeId node) const {
   const bool is_end = node == graph_.good || node == graph_.bad();
   return {node, is_end ? std::max(base_copy_, records_.clean_copy()) : base_copy_};
 }
@@ -85,7 +85,7 @@ Build SearchState::build_of(NodeId node) const {
 // A kept build beside a new one may differ by whatever was installed on the machine in between.
 std::size_t SearchState::trusted_copy(const Site& site) const {
   for (std::size_t copy = std::max(base_copy_, records_.clean_copy());; ++copy) {
-    const Build top{site.top, copy};
+    const BuildId top{site.top, copy};
     const auto of_another_age = [&](NodeId parent) {
       return records_.built({parent, copy}) && records_.kept({parent, copy}) != records_.kept(top);
     };
@@ -126,7 +126,7 @@ std::vector<Availability> SearchState::availability_at_start() const {
 
 std::vector<Availability> SearchState::availability(CaseId id) const {
   std::vector<Availability> availability = availability_at_start();
-  for (const Build build : records_.builds()) {
+  for (const BuildId build : records_.builds()) {
     if (build != build_of(build.node)) continue;
     availability[build.node] = records_.useless(build, id) ? Availability::broken : Availability::working;
   }

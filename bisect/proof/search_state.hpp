@@ -60,9 +60,9 @@ class SearchState {
 
   // The copy on which the search does its looking. The ends are always clean builds.
   [[nodiscard]] std::size_t base_copy() const { return base_copy_; }
-  [[nodiscard]] Build build_of(NodeId node) const;
-  [[nodiscard]] Build good() const { return build_of(graph_.good); }
-  [[nodiscard]] Build bad() const { return build_of(graph_.bad()); }
+  [[nodiscard]] BuildId build_of(NodeId node) const;
+  [[nodiscard]] BuildId good() const { return build_of(graph_.good); }
+  [[nodiscard]] BuildId bad() const { return build_of(graph_.bad()); }
 
   // The lowest copy of a site that nothing stale can reach, and the lowest that had no part in choosing it.
   [[nodiscard]] std::size_t trusted_copy(const Site& site) const;

@@ -43,7 +43,7 @@ std::vector<bisect::Change> leads_of(const bisect::Search& search, const bisect:
 }  // namespace
 
 void Commentary::tell(const bisect::Search& search, const bisect::Progress& progress,
-                      const bisect::Step& step) {
+                      const bisect::NextStep& step) {
   if (progress.phase != bisect::Phase::reproduce && !std::exchange(reproduced_, true))
     events_(Reproduced{cases_.describe(leads_of(search, progress))});
 
@@ -52,7 +52,7 @@ void Commentary::tell(const bisect::Search& search, const bisect::Progress& prog
     state_.settled = true;
     events_(state_);
   }
-  state_ = state_of(range_, progress, !std::holds_alternative<bisect::Round>(step));
+  state_ = state_of(range_, progress, !std::holds_alternative<bisect::PlannedRound>(step));
   events_(state_);
   job_.set_progress(to_json(state_));
 

@@ -15,7 +15,7 @@ class Commentary {
       : events_(events), job_(job), cases_(cases), range_(range) {}
 
   // `step` is the one that the search is about to take.
-  void tell(const bisect::Search& search, const bisect::Progress& progress, const bisect::Step& step);
+  void tell(const bisect::Search& search, const bisect::Progress& progress, const bisect::NextStep& step);
 
  private:
   const Events& events_;

@@ -15,7 +15,7 @@ Verdict verdict_of(const bisect::Compared& compared, const Ends& ends) {
   if (any(Verdict::slower)) return Verdict::slower;
   // A gate must not pass for lack of time, or with nothing to compare, or because a workload has broken.
   const bool cut_short = !ends.finished && any(Verdict::unsure);
-  const bool broke = std::ranges::any_of(compared.caveats, [](const bisect::Caveat& caveat) {
+  const bool broke = std::ranges::any_of(compared.caveats, [](const bisect::NodeCaveat& caveat) {
     return caveat.kind == Caveat::workloads_broken && caveat.nodes != std::vector<bisect::NodeId>{0};
   });
   if (!compared.suspicious.empty() || cut_short || compared.cases.empty() || broke || ends.may_hide_a_change)

@@ -71,7 +71,7 @@ Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Ran
   bisect::Search planner(range.graph, stage.policy(), workspace.config.workloads.size());
   mark_cached(planner, workspace, range);
   Commentary commentary(workspace.events, job, stage.cases(), range);
-  stage.drive(planner, [&](const bisect::Step& step) {
+  stage.drive(planner, [&](const bisect::NextStep& step) {
     const auto progress = planner.progress();
     if (workspace.config.build.incremental) spare_bracket(*workspace.executor, range, progress);
     commentary.tell(planner, progress, step);

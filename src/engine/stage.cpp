@@ -89,7 +89,7 @@ void Stage::run(const Planner& planner, const Observer& observe) {
     if (observe) observe(step);
     job_.checkpoint();
     if (const auto* builds = std::get_if<bisect::Builds>(&step)) take(planner, *builds);
-    if (const auto* round = std::get_if<bisect::Round>(&step)) take(planner, *round);
+    if (const auto* round = std::get_if<bisect::PlannedRound>(&step)) take(planner, *round);
   }
 }
 
@@ -105,7 +105,7 @@ void Stage::take(const Planner& planner, const bisect::Builds& step) {
     tell(planner, build);
     if (--left == 0) return;
     needless = std::holds_alternative<bisect::Done>(planner.next());
-    const auto is_told = [&](const bisect::Build& one) { return told_builds_.contains(one); };
+    const auto is_told = [&](const bisect::BuildId& one) { return told_builds_.contains(one); };
     const bool only_splits_left = std::all_of(step.builds.begin(), step.builds.end() - splits, is_told);
     const bool enough = step.splits < requests.size() || 2 * left <= requests.size();
     if (only_splits_left && enough && !build.cached && build.ok())
@@ -118,8 +118,8 @@ void Stage::take(const Planner& planner, const bisect::Builds& step) {
   });
 }
 
-void Stage::take(const Planner& planner, const bisect::Round& step) {
-  std::map<bisect::Build, lab::HeldBuild> builds;
+void Stage::take(const Planner& planner, const bisect::PlannedRound& step) {
+  std::map<bisect::BuildId, lab::HeldBuild> builds;
   std::vector<lab::RunRequest> requests;
   std::set<std::string> labels;
   for (const auto& [build, workload] : step.runs) {
@@ -182,14 +182,14 @@ const std::vector<bisect::NodeId>& Stage::nodes_of(const Revision& source) {
 }
 
 // Nodes of one revision deal its copies out among themselves, so that a stored run tells which node made it.
-BuildRequest Stage::request_for(const bisect::Build& build) {
+BuildRequest Stage::request_for(const bisect::BuildId& build) {
   auto source = revisions_[build.node];
   const auto& twins = nodes_of(source);
   const std::size_t turn = std::ranges::find(twins, build.node) - twins.begin();
   return {std::move(source), build.copy * twins.size() + turn};
 }
 
-bisect::Build Stage::build_for(const BuildRequest& request) {
+bisect::BuildId Stage::build_for(const BuildRequest& request) {
   const auto& [revision, copy] = request;
   const auto& twins = nodes_of(revision);
   if (twins.empty()) throw Error(fmt::format("the journal of job {} is of another range", job_.id()));

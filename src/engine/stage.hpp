@@ -46,7 +46,7 @@ struct Ends {
 class Stage {
  public:
   // Hears of each step before it is taken, and of the last, Done.
-  using Observer = std::function<void(const bisect::Step&)>;
+  using Observer = std::function<void(const bisect::NextStep&)>;
 
   // Node n is `revisions[n]`. A revision that is listed twice is built twice.
   Stage(Workspace& workspace, Job& job, StagePlan plan, std::vector<Revision> revisions);
@@ -74,19 +74,19 @@ class Stage {
     std::function<void(const bisect::Case&)> add_case;
     std::function<void(const bisect::BuildRecord&)> record_build;
     std::function<void(const bisect::RoundRecord&)> record_round;
-    std::function<bisect::Step()> next;
+    std::function<bisect::NextStep()> next;
   };
 
   void run(const Planner& planner, const Observer& observe);
   void take(const Planner& planner, const bisect::Builds& step);
-  void take(const Planner& planner, const bisect::Round& step);
+  void take(const Planner& planner, const bisect::PlannedRound& step);
   void tell(const Planner& planner, const Build& build);
   void tell(const Planner& planner, Round round);
   [[nodiscard]] const std::vector<bisect::NodeId>& nodes_of(const Revision& source);
-  [[nodiscard]] BuildRequest request_for(const bisect::Build& build);
-  [[nodiscard]] bisect::Build build_for(const BuildRequest& request);
+  [[nodiscard]] BuildRequest request_for(const bisect::BuildId& build);
+  [[nodiscard]] bisect::BuildId build_for(const BuildRequest& request);
   [[nodiscard]] std::optional<Broken> check(const std::optional<bisect::BrokenEnd>& broken_end);
-  [[nodiscard]] Caveats describe(const std::vector<bisect::Caveat>& caveats, bisect::NodeId before,
+  [[nodiscard]] Caveats describe(const std::vector<bisect::NodeCaveat>& caveats, bisect::NodeId before,
                                  bisect::NodeId after) const;
 
   Workspace& workspace_;
@@ -97,7 +97,7 @@ class Stage {
   std::map<Revision, std::vector<bisect::NodeId>> nodes_;  // of the revisions met so far
   CaseTable cases_;
   OutputWatch output_{config_};
-  std::set<bisect::Build> told_builds_;
+  std::set<bisect::BuildId> told_builds_;
   std::set<BuildRequest> dropped_;
   Seconds longest_build_{0};
   bool done_ = false;  // the planner was, before the clock ended the stage

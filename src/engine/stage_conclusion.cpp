@@ -8,7 +8,7 @@ namespace culprit::engine {
 
 Ends Stage::conclude(const bisect::Between& found, bisect::NodeId before, bisect::NodeId after) {
   const bool planner_ran_out =
-      std::ranges::count(found.caveats, Caveat::budget_spent, &bisect::Caveat::kind) > 0;
+      std::ranges::count(found.caveats, Caveat::budget_spent, &bisect::NodeCaveat::kind) > 0;
   Ends ends{.cases = cases_.describe(found.cases),
             .caveats = describe(found.caveats, before, after),
             .broken = check(found.broken_end),
@@ -45,7 +45,7 @@ std::optional<Broken> Stage::check(const std::optional<bisect::BrokenEnd>& broke
   return broken;
 }
 
-Caveats Stage::describe(const std::vector<bisect::Caveat>& caveats, bisect::NodeId before,
+Caveats Stage::describe(const std::vector<bisect::NodeCaveat>& caveats, bisect::NodeId before,
                         bisect::NodeId after) const {
   Caveats described;
   for (const auto& [kind, nodes, ids, workload_ids] : caveats) {

@@ -27,7 +27,12 @@ FinerAxis::FinerAxis(int rank, Opener open) { openers().emplace(rank, open); }
 std::optional<Axis> open_finer_axis(const Investigation& investigation, const Culprit& culprit,
                                     Finding& finding, Caveats& caveats) {
   for (const auto& [rank, open] : openers()) {
-    if (auto axis = open(investigation, culprit, finding, caveats)) return axis;
+    try {
+      auto axis = open(investigation, culprit, finding, caveats);
+      if (axis && axis->range.revisions.size() > 1) return axis;
+    } catch (const Error& error) {
+      caveats.emplace_back(Caveat::none_inside, Revision{culprit.commit}, error.what());
+    }
   }
   return {};
 }

@@ -63,7 +63,7 @@ struct FinerAxis {
   FinerAxis(int rank, Opener open);
 };
 
-// The first axis that opens.
+// The first axis that opens, and has a point. An opener's Error becomes a caveat: the culprit still stands.
 [[nodiscard]] std::optional<Axis> open_finer_axis(const Investigation& investigation, const Culprit& culprit,
                                                   Finding& finding, Caveats& caveats);
 

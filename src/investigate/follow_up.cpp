@@ -47,6 +47,16 @@ Culprit culprit_in_library(engine::Workspace& workspace, const Finding& finding)
   return {{workspace.repository, "", revision_at}, parent, commit};
 }
 
+// Whether the axis has one point, and its ends have the very files that were measured to blame the culprit.
+bool is_already_measured(const git::Repository& library, const Culprit& culprit, const engine::Range& range) {
+  if (range.revisions.size() != 2) return false;
+  const auto& at = culprit.source.revision_at;
+  const auto trees = library.content_hashes({range.revisions[0].commit, at(culprit.parent).commit,
+                                             range.revisions[1].commit, at(culprit.commit).commit},
+                                            {});
+  return trees[0] == trees[1] && trees[2] == trees[3];
+}
+
 // Adds to `whole` the findings that refine `finding`, or else that finding itself.
 void descend(const Investigation& investigation, const Culprit& culprit, Finding finding,
              engine::Searched& whole) {
@@ -55,9 +65,8 @@ void descend(const Investigation& investigation, const Culprit& culprit, Finding
       whole.finished ? open_finer_axis(investigation, culprit, finding, result.caveats) : std::nullopt;
   if (!axis) return result.findings.push_back(std::move(finding));
 
-  // The only point of an axis needs no search.
   engine::Searched inner{{.findings = {finding}}, {{1}}};
-  if (axis->range.revisions.size() == 2) {
+  if (is_already_measured(investigation.workspace.repository, culprit, axis->range)) {
     inner.result.findings.front().place = axis->place_of({1});
   } else {
     inner = search_along(investigation, *axis, engine::BrokenEnds::give_up);

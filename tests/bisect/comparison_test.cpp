@@ -42,7 +42,7 @@ TEST(Comparison, GivesEachCaseItsVerdictWithinABoundedNumberOfRuns) {
   EXPECT_GT(compared.cases[0].interval.value().low, 0.98);
   EXPECT_LT(compared.cases[0].interval.value().high, 1.02);
   EXPECT_THAT(compared.suspicious, IsEmpty());
-  EXPECT_THAT(compared.caveats, ElementsAre(OfKind(Caveat::Kind::too_noisy)));
+  EXPECT_THAT(compared.caveats, ElementsAre(OfKind(Caveat::too_noisy)));
   EXPECT_EQ(lab.builds, 4);
   EXPECT_LE(lab.runs, 140);
 }
@@ -96,7 +96,7 @@ TEST(Comparison, EqualCountsTakeSixRuns) {
 TEST(Comparison, ABudgetLeavesAPlainSlowdownSuspicious) {
   const Compared compared = compare(FakeHistory(1, quiet_kernel()).step_at(1, 1.03), {.budget_seconds = 90});
   EXPECT_THAT(compared.suspicious, ElementsAre(0));
-  EXPECT_THAT(compared.caveats, testing::Contains(OfKind(Caveat::Kind::budget_spent)));
+  EXPECT_THAT(compared.caveats, testing::Contains(OfKind(Caveat::budget_spent)));
 }
 
 TEST(Sensitivity, AComparisonShowsTheSmallestChangeThatWasPromised) {

@@ -87,7 +87,7 @@ TEST(Budget, EndsWithProvenSuspectsAndALargerOneGoesOn) {
   EXPECT_LE(lab.seconds, 200);
   EXPECT_EQ(cut.outcome, Outcome::narrowed);
   EXPECT_THAT(cut.findings.at(0).suspects, testing::AllOf(Contains(99), testing::SizeIs(32)));
-  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::budget_spent)));
 
   auto resumed = lab.resume<Search>(history.graph, {.budget_seconds = 1000});
   lab.finish(resumed);
@@ -116,7 +116,7 @@ TEST(Budget, ABlockIsShortenedToFitAndNobodyIsSuspectedBeforeTheFirstBuildInside
   FakeLab lab(history, 1);
   const Conclusion cut = lab.search({.parallel_builds = 2, .budget_seconds = 115});
   EXPECT_THAT(lab.seconds, testing::AllOf(testing::Gt(95), testing::Le(115)));
-  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::budget_spent)));
 }
 
 TEST(Budget, BuildsThatNeverRanNarrowNothingDown) {
@@ -127,13 +127,13 @@ TEST(Budget, BuildsThatNeverRanNarrowNothingDown) {
   ASSERT_EQ(lab.builds, 4);
   ASSERT_EQ(runs_in(lab, Phase::locate), 0);
   ASSERT_THAT(cut.unexplained, testing::SizeIs(1));
-  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+  EXPECT_THAT(cut.caveats, ElementsAre(OfKind(Caveat::budget_spent)));
 }
 
 TEST(Budget, TooSmallToCompareTheEndsIsInconclusive) {
   const Conclusion conclusion = search(FakeHistory(8), {.budget_seconds = 10});
   EXPECT_EQ(conclusion.outcome, Outcome::inconclusive);
-  EXPECT_THAT(conclusion.caveats, ElementsAre(OfKind(Caveat::Kind::budget_spent)));
+  EXPECT_THAT(conclusion.caveats, ElementsAre(OfKind(Caveat::budget_spent)));
 }
 
 TEST(Progress, TheSuspectsShrinkAroundTheCulprit) {

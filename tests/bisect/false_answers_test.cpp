@@ -81,7 +81,7 @@ TEST(KeptBuilds, OneFromBeforeAChangeOfTheMachineBlamesNobody) {
   lab.cache = {0};
   const Conclusion conclusion = lab.search();
   EXPECT_THAT(conclusion.findings, ElementsAre(Suspects(8)));
-  EXPECT_THAT(conclusion.caveats, Contains(OfKind(Caveat::Kind::stale_build)));
+  EXPECT_THAT(conclusion.caveats, Contains(OfKind(Caveat::stale_build)));
 }
 
 TEST(Tails, AChangeThatLeavesTheMedianAloneIsFoundByTheMean) {
@@ -108,8 +108,7 @@ TEST(SlowRuns, MoreOfThemIsSeldomCalledNoChange) {
   int told = 0;
   int stopped = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    told +=
-        testing::Matches(Contains(OfKind(Caveat::Kind::slow_runs)))(FakeLab(history, seed).search().caveats);
+    told += testing::Matches(Contains(OfKind(Caveat::slow_runs)))(FakeLab(history, seed).search().caveats);
     stopped += !compare_ends(history, seed).suspicious.empty();
   }
   EXPECT_GE(told, 32);

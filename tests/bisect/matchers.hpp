@@ -17,7 +17,7 @@ inline Conclusion search(const FakeHistory& history, const Policy& policy = {}) 
 
 template <typename... Nodes>
 auto Suspects(Nodes... nodes) {
-  return testing::Field("suspects", &Finding::suspects, testing::ElementsAre(nodes...));
+  return testing::Field("suspects", &ProvenClaim::suspects, testing::ElementsAre(nodes...));
 }
 
 inline auto Holds(double ratio) {
@@ -25,7 +25,7 @@ inline auto Holds(double ratio) {
                         testing::Field("high", &Interval::high, testing::Ge(ratio)));
 }
 
-inline auto OfKind(Caveat::Kind kind) { return testing::Field("kind", &Caveat::kind, kind); }
+inline auto OfKind(Caveat::Kind kind) { return testing::Field("kind", &NodeCaveat::kind, kind); }
 inline auto OfCase(CaseId id) { return testing::Field("id", &Change::id, id); }
 
 }  // namespace culprit::bisect::simulation

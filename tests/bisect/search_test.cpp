@@ -56,13 +56,13 @@ TEST(Search, AStepUnderTheThresholdIsNoChange) {
 TEST(Search, NoiseFarAboveTheThresholdIsInconclusive) {
   const Conclusion conclusion = search(FakeHistory(64, bell_curve(0.3, 1), 0.01));
   EXPECT_EQ(conclusion.outcome, Outcome::inconclusive);
-  EXPECT_THAT(conclusion.caveats, ElementsAre(OfKind(Caveat::Kind::too_noisy)));
+  EXPECT_THAT(conclusion.caveats, ElementsAre(OfKind(Caveat::too_noisy)));
 }
 
 TEST(Search, AFallInARateIsARegression) {
   auto history = FakeHistory(32, quiet_kernel()).step_at(9, 0.8);
   history.cases[0].measured.higher_is_better = true;
-  const Finding finding = search(history).findings.at(0);
+  const ProvenClaim finding = search(history).findings.at(0);
   EXPECT_TRUE(finding.regression);
   EXPECT_EQ(finding.cases.at(0).verdict, Verdict::slower);
   EXPECT_THAT(finding.cases.at(0).interval, Optional(Holds(0.8)));
@@ -104,8 +104,8 @@ TEST(Search, OneFindingHoldsAllItsCasesAndOnlyTheirWorkloadsAreRunAgain) {
   FakeLab lab(history, 1);
   auto job = lab.start<Search>(history.graph, {});
   do {
-    const Step step = job.next();
-    const auto* round = std::get_if<Round>(&step);
+    const NextStep step = job.next();
+    const auto* round = std::get_if<PlannedRound>(&step);
     if (round != nullptr && round->phase != Phase::reproduce) {
       EXPECT_THAT(round->cases, ElementsAre(testing::AnyOf(0, 2)));
     }

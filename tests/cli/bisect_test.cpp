@@ -170,10 +170,10 @@ TEST_F(Bisect, AKilledJobGoesOnWithoutBuildingAnythingTwice) {
 
 TEST_F(Bisect, ASpentBudgetGivesTheCommandThatGoesOn) {
   slower_from(11);
-  const auto paused = bisect(3, "--run 'cat timings' --build 'sleep 0.1' --budget 0.15");
+  const auto paused = bisect(3, "--run 'cat timings' --budget 1ms");
   EXPECT_EQ(paused.outcome, Outcome::inconclusive);
   EXPECT_THAT(paused.resume.value(), HasSubstr("culprit bisect " + commits.front()));
-  const auto resumed = bisect(0, "--run 'cat timings' --build 'sleep 0.1'");
+  const auto resumed = bisect(0, "--run 'cat timings'");
   EXPECT_EQ(resumed.job, paused.job);
   EXPECT_THAT(suspects(resumed), ElementsAre(commits[11]));
 }

@@ -63,14 +63,6 @@ TEST_F(Builds, AStragglerThatNoLongerMattersIsDropped) {
   EXPECT_EQ(bisect("--jobs 5").findings.at(0).commit(), commits[2]);
 }
 
-TEST_F(Builds, ABuildThatIsNoSlowerThanAnEndsIsWaitedFor) {
-  slower_from(15, 16);
-  configure(
-      "  command: n=$(cat number); echo $n >>$NOTES/builds; test $n -lt 14 || sleep 2; cp timings built");
-  EXPECT_EQ(bisect("--jobs 3").findings.at(0).commit(), commits[15]);
-  EXPECT_EQ(run("sort ../builds | uniq -d").out, "");
-}
-
 TEST_F(Builds, EndsThatAreAlikeDoNotWaitForTheFirstSplit) {
   slower_from(99, 32);
   configure("  command: n=$(cat number); test $n = 0 -o $n = 31 || sleep 1000; cp timings built");

@@ -48,6 +48,22 @@ TEST_F(WholeJob, ABudgetEndsItByTheClockAndItResumesWithoutRepeatingABuild) {
   EXPECT_EQ(builds, 7);
 }
 
+TEST_F(WholeJob, AStragglerIsDroppedOnceItTakesTwiceAsLongAsAnyOtherBuild) {
+  slower_from_five(32);
+  config.jobs = 5;
+  for (int i = 21; i < 31; ++i) slow_builds[commits[i]] = Seconds(1000);
+  EXPECT_THAT(blamed(bisect()), ElementsAre(5));
+  EXPECT_LT(now, Seconds(300));
+}
+
+TEST_F(WholeJob, ABuildThatIsNoSlowerThanAnEndsIsWaitedFor) {
+  print([](int i) { return i < 15 ? "work 100.0 us" : "work 130.0 us"; }, 16);
+  config.jobs = 3;
+  slow_builds = {{commits[14], Seconds(1000)}, {commits[15], Seconds(1000)}};
+  EXPECT_THAT(blamed(bisect()), ElementsAre(15));
+  EXPECT_EQ(builds, std::ssize(kept));
+}
+
 TEST_F(WholeJob, ABrokenParentWidensTheAnswer) {
   add_commits(9, [](int i) {
     return Files{{"timings", i < 5 ? "work 100.0 us" : "work 130.0 us"}, {"broken", i == 4 ? "yes" : ""}};

@@ -79,7 +79,7 @@ void print_planning_time(std::size_t commits, std::size_t moved) {
   for (std::vector<FakeLab::Record> records;;) {
     const double start = cpu_milliseconds();
     for (const auto& record : records) std::visit([&](const auto& made) { search.record(made); }, record);
-    const Step step = search.next();
+    const NextStep step = search.next();
     times.push_back(cpu_milliseconds() - start);
     if (std::holds_alternative<Done>(step)) break;
     records = lab.perform(step);

@@ -18,8 +18,8 @@ namespace {
 std::vector<double> measure(const FakeHistory& history, FakeLab& lab, NodeId node) {
   constexpr std::size_t kRuns = 5;
   if (!std::get<BuildRecord>(lab.perform(Builds{.builds = {{node}}}).front()).ok) return {};
-  const auto round =
-      std::get<RoundRecord>(lab.perform(Round{.runs = std::vector(kRuns, Run{{node}})}).front());
+  const auto round = std::get<RoundRecord>(
+      lab.perform(PlannedRound{.runs = std::vector(kRuns, PlannedRun{{node}})}).front());
   std::vector<double> levels;
   for (CaseId id = 0; id < history.cases.size(); ++id) {
     std::vector<double> values;

@@ -19,7 +19,7 @@ std::vector<NodeId> tightest(const FakeHistory& history, NodeId step) {
   return suspects;
 }
 
-bool is_true(const FakeHistory& history, const Finding& finding) {
+bool is_true(const FakeHistory& history, const ProvenClaim& finding) {
   return std::any_of(history.steps.begin(), history.steps.end(), [&](const Planted& step) {
     const bool worse =
         (step.factor > 1 || step.extra > 0) != history.cases[step.id].measured.higher_is_better;
@@ -75,7 +75,7 @@ Graph graph_with_merges(std::size_t commits, std::mt19937_64& random) {
 
 Grade grade(const FakeHistory& history, const Conclusion& conclusion) {
   std::set<std::vector<NodeId>> found;
-  for (const Finding& finding : conclusion.findings) {
+  for (const ProvenClaim& finding : conclusion.findings) {
     if (!is_true(history, finding)) return Grade::blamed;
     found.insert(finding.suspects);
   }

@@ -29,23 +29,23 @@ Conclusion FakeLab::search(Policy policy) {
   return search.conclusion();
 }
 
-std::vector<FakeLab::Record> FakeLab::perform(const Step& step) {
+std::vector<FakeLab::Record> FakeLab::perform(const NextStep& step) {
   std::vector<Record> records;
   if (const auto* wanted = std::get_if<Builds>(&step)) {
     const std::size_t before = builds;
-    for (const Build each : wanted->builds) records.emplace_back(build(each));
+    for (const BuildId each : wanted->builds) records.emplace_back(build(each));
     if (builds > before) seconds += history_.build_seconds;
     tick_ += kTicksPerBuild;
-  } else if (const auto* round = std::get_if<Round>(&step)) {
+  } else if (const auto* round = std::get_if<PlannedRound>(&step)) {
     RoundRecord record{.phase = round->phase};
-    for (const Run& each : round->runs) record.runs.push_back(run(each, round->cases));
+    for (const PlannedRun& each : round->runs) record.runs.push_back(run(each, round->cases));
     records.emplace_back(std::move(record));
   }
   journal.insert(journal.end(), records.begin(), records.end());
   return records;
 }
 
-BuildRecord FakeLab::build(Build wanted) {
+BuildRecord FakeLab::build(BuildId wanted) {
   if (history_.graph.nodes.at(wanted.node).skipped || built_.contains(wanted)) {
     throw std::logic_error("asked for a build that is skipped, or was made before");
   }
@@ -68,7 +68,7 @@ BuildRecord FakeLab::build(Build wanted) {
           .kept = cached};
 }
 
-RunRecord FakeLab::run(const Run& wanted, const std::vector<CaseId>& cases) {
+RunRecord FakeLab::run(const PlannedRun& wanted, const std::vector<CaseId>& cases) {
   Built& built = built_.at(wanted.build);
   ++runs;
   ++tick_;

@@ -40,7 +40,7 @@ class FakeLab {
   // Does what the job asks next. False if that is nothing.
   template <typename Job>
   bool advance(Job& job) {
-    const Step step = job.next();
+    const NextStep step = job.next();
     for (const Record& record : perform(step))
       std::visit([&](const auto& made) { job.record(made); }, record);
     return !std::holds_alternative<Done>(step);
@@ -55,7 +55,7 @@ class FakeLab {
   // A whole search of the history, with the lab's seed in place of the policy's.
   [[nodiscard]] Conclusion search(Policy policy = {});
 
-  [[nodiscard]] std::vector<Record> perform(const Step& step);
+  [[nodiscard]] std::vector<Record> perform(const NextStep& step);
 
   std::set<NodeId> cache;  // nodes whose copy 0 is built
   std::vector<Record> journal;
@@ -64,8 +64,8 @@ class FakeLab {
   double seconds = 0;
 
  private:
-  BuildRecord build(Build wanted);
-  RunRecord run(const Run& wanted, const std::vector<CaseId>& cases);
+  BuildRecord build(BuildId wanted);
+  RunRecord run(const PlannedRun& wanted, const std::vector<CaseId>& cases);
 
   struct Built {
     std::vector<double> values;
@@ -77,7 +77,7 @@ class FakeLab {
   std::uint64_t seed_;
   std::mt19937_64 random_;
   std::size_t tick_;
-  std::map<Build, Built> built_;
+  std::map<BuildId, Built> built_;
 };
 
 }  // namespace culprit::bisect::simulation

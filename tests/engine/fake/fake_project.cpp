@@ -1,5 +1,7 @@
 #include "fake/fake_project.hpp"
 
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "git/history_writer.hpp"
 #include "lab/workload.hpp"
@@ -13,20 +15,25 @@ class FakeExecutor : public lab::Executor {
       : project_(project), repository_(std::move(repository)) {}
 
   void build_all(const std::vector<BuildRequest>& requests,
-                 const std::function<void(const lab::HeldBuild&)>& on_built, const lab::Wanted&) override {
-    for (const auto& request : requests) on_built(build(request));
+                 const std::function<void(const lab::HeldBuild&)>& on_built,
+                 const lab::Wanted& wanted) override {
+    const Seconds start = project_.now;
+    for (auto left = requests; !left.empty(); project_.now += Seconds(left.empty() ? 0 : 1)) {
+      std::erase_if(left, [&](const BuildRequest& request) {
+        if (project_.now - start >= time_of(request)) {
+          on_built(finish(request));
+          return true;
+        }
+        const bool dropped = wanted && !wanted(request);
+        project_.builds += dropped ? 1 : 0;
+        return dropped;
+      });
+    }
   }
 
   lab::HeldBuild build(const BuildRequest& request) override {
-    if (project_.kept.contains(request)) return {{.request = request, .cached = true}};
-    ++project_.builds;
-    project_.now += project_.build_time;
-    const bool broken = !repository_.read_file(request.revision.commit, "broken").value_or("").empty();
-    if (!broken) project_.kept.insert(request);
-    lab::HeldBuild made{
-        {.request = request, .failure = broken ? "exited with code 1" : "", .elapsed = project_.build_time}};
-    made.entry.folder = project_.folder / "build";
-    return made;
+    project_.now += time_of(request);
+    return finish(request);
   }
 
   lab::Measured measure(const std::vector<lab::RunRequest>& requests) override {
@@ -61,6 +68,24 @@ class FakeExecutor : public lab::Executor {
   std::string workload_hash(std::size_t) const override { return {}; }
 
  private:
+  [[nodiscard]] Seconds time_of(const BuildRequest& request) const {
+    if (project_.kept.contains(request)) return Seconds(0);
+    const auto slow = project_.slow_builds.find(request.revision.commit);
+    return slow != project_.slow_builds.end() ? slow->second : project_.build_time;
+  }
+
+  lab::HeldBuild finish(const BuildRequest& request) {
+    if (project_.kept.contains(request)) return {{.request = request, .cached = true}};
+    ++project_.builds;
+    const auto elapsed = time_of(request);
+    const bool broken = !repository_.read_file(request.revision.commit, "broken").value_or("").empty();
+    if (!broken) project_.kept.insert(request);
+    lab::HeldBuild made{
+        {.request = request, .failure = broken ? "exited with code 1" : "", .elapsed = elapsed}};
+    made.entry.folder = project_.folder / "build";
+    return made;
+  }
+
   FakeProject& project_;
   git::Repository repository_;
 };

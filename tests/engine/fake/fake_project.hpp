@@ -34,13 +34,14 @@ class FakeProject {
 
   lab::Machine machine{.cpu = "A CPU", .kernel = "6.1"};
   Seconds build_time{30};
+  std::map<std::string, Seconds> slow_builds;  // by commit, in place of `build_time`
   Seconds run_time{1};
   // If set, it may change what a run prints, or make it exit with another code.
   std::function<void(const BuildRequest&, process::Result&)> on_run;
 
   Seconds now{0};
   std::set<BuildRequest> kept;
-  long builds = 0;
+  long builds = 0;  // dropped ones too
   long runs = 0;
 
  private:
