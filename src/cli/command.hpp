@@ -6,8 +6,6 @@
 #include <type_traits>
 #include <vector>
 
-#include "cli/usage.hpp"
-
 namespace CLI {
 class App;
 }
@@ -21,6 +19,21 @@ inline constexpr int regression = 1;  // of compare and nightly
 inline constexpr int error = 2;
 inline constexpr int unsure = 3;
 }  // namespace exit_code
+
+// The commands and their options as data, from which the man page and the shells' completions are made.
+struct Usage {
+  struct Option {
+    std::string name;   // "--state", or "GOOD" for an argument
+    std::string value;  // "DIR", or empty for a flag or an argument
+    std::string help;
+  };
+
+  std::string name;
+  std::string help;
+  std::vector<Option> arguments;
+  std::vector<Option> options;
+  std::vector<Usage> commands;
+};
 
 // What a command takes and does. It keeps CLI11, which is slow to compile, to one source file.
 class Command {

@@ -2,7 +2,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "cli/usage.hpp"
 
 namespace culprit::cli {
 namespace {

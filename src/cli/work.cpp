@@ -1,6 +1,6 @@
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
-#include "lab/slurm/worker.hpp"
+#include "lab/slurm/task.hpp"
 
 namespace culprit::cli {
 

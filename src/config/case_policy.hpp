@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "config/config.hpp"
 #include "formats/reading.hpp"
 

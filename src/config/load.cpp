@@ -41,11 +41,7 @@ Node::Reader named_list(std::vector<Item>& target, Item (*read)(const Node&)) {
 
 formats::RegexRule read_regex(const Node& node) {
   formats::RegexRule rule{.case_name = ""};
-  if (node.is_text()) {
-    rule.pattern = node.text();
-    return rule;
-  }
-  node.read_keys({
+  node.read_text_or_keys({
       {"pattern", into(rule.pattern)},
       {"unit", into(rule.unit)},
       {"better", into(rule.better, read_better)},
@@ -86,9 +82,8 @@ Workload read_workload(const Node& node) {
 }
 
 Toolchain read_toolchain(const Node& node) {
-  if (node.is_text()) return {.name = node.text()};
   Toolchain toolchain;
-  node.read_keys({
+  node.read_text_or_keys({
       {"name", into(toolchain.name)},
       {"env", variables(toolchain.env)},
   });
@@ -152,11 +147,7 @@ void read_older(const Node& node, std::vector<OlderCommand>& commands) {
 }
 
 void read_build(const Node& node, Build& build) {
-  if (node.is_text()) {
-    build.command = node.text();
-    return;
-  }
-  node.read_keys({
+  node.read_text_or_keys({
       {"command", into(build.command)},
       {"timeout", into(build.timeout, read_duration)},
       {"paths", into(build.paths)},
@@ -190,11 +181,7 @@ void read_nightly(const Node& node, Nightly& nightly) {
 }
 
 void read_webhook(const Node& node, Webhook& webhook) {
-  if (node.is_text()) {
-    webhook.url = node.text();
-  } else {
-    node.read_keys({{"url", into(webhook.url)}, {"headers", variables(webhook.headers)}});
-  }
+  node.read_text_or_keys({{"url", into(webhook.url)}, {"headers", variables(webhook.headers)}});
   // The URL may be the secret itself, so the error does not quote it.
   if (!webhook.url.starts_with('$') && !webhook.url.starts_with("https://") &&
       !webhook.url.starts_with("http://")) {

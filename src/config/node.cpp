@@ -1,7 +1,6 @@
 #include "config/node.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include <fmt/core.h>

@@ -6,7 +6,6 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "base/error.hpp"
@@ -34,6 +33,11 @@ class Node {
   // Hands each value of a mapping to its key's reader. An empty value is passed over; an unknown key is an
   // error.
   void read_keys(std::initializer_list<Key> keys) const;
+
+  // The same, where a bare text is short for the first key.
+  void read_text_or_keys(std::initializer_list<Key> keys) const {
+    is_text() ? keys.begin()->read(*this) : read_keys(keys);
+  }
 
   // The values of a mapping whose keys are the user's own. Each knows its `key()`.
   [[nodiscard]] const std::vector<Node>& entries() const;

@@ -81,8 +81,11 @@ std::vector<Step> history(Backend backend, const std::set<std::string>& kinds) {
       if (plant.position != position || !kinds.contains(std::string(plant.kind))) continue;
       const Plant::Version& version = backend == Backend::cuda ? plant.cuda : plant.host;
       steps.push_back(take_step(tree, version.change));
-      steps.back().effect = {std::string(plant.kind), std::string(plant.case_name),
-                             std::string(version.effect), plant.is_fix};
+      steps.back().planted = {.kind = std::string(plant.kind),
+                              .subject = steps.back().subject,
+                              .case_name = std::string(plant.case_name),
+                              .direction = plant.is_fix ? Direction::improvement : Direction::regression,
+                              .effect = std::string(version.effect)};
     }
     steps.push_back(take_step(tree, innocent_changes()[position]));
   }

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/demo.hpp"
+
 namespace culprit::demo {
 
 enum class Backend { cuda, host };
@@ -17,18 +19,10 @@ enum class Backend { cuda, host };
 // The kinds of slowdown that `names` asks for. Besides the kinds, "all" and "none" are names.
 [[nodiscard]] std::set<std::string> parse_kinds(const std::vector<std::string>& names);
 
-// What a planted commit does.
-struct Effect {
-  std::string kind;
-  std::string case_name;
-  std::string description;
-  bool is_fix = false;
-};
-
 struct Step {
   std::string subject;
   std::map<std::string, std::string> files;  // The new text of those that changed.
-  std::optional<Effect> effect;              // None for an innocent commit.
+  std::optional<PlantedCommit> planted;      // Without its hash. None for an innocent commit.
 };
 
 // The commits of the sample library, oldest first. The first holds kernels/ as it is in this project.

@@ -117,14 +117,7 @@ DemoSample write_sample(const fs::path& folder, Backend backend, const std::set<
                     .bad = "main",
                     .commits = std::ssize(steps) - 1};
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    const std::optional<Effect>& effect = steps[i].effect;
-    if (!effect) continue;
-    sample.planted.push_back({.kind = effect->kind,
-                              .commit = hashes[i],
-                              .subject = steps[i].subject,
-                              .case_name = effect->case_name,
-                              .direction = effect->is_fix ? Direction::improvement : Direction::regression,
-                              .effect = effect->description});
+    if (steps[i].planted) sample.planted.emplace_back(*steps[i].planted).commit = hashes[i];
   }
   if (!fs::exists(unfinished_mark(sample))) remove_folder(folder / "state");
   return sample;

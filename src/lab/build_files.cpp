@@ -1,5 +1,6 @@
 #include "lab/build_files.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include <re2/re2.h>
@@ -41,16 +42,21 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
-bool is_compiled(const fs::path& file) {
-  std::string magic(4, ' ');
-  if (is_file(file)) std::ifstream(file).read(magic.data(), std::ssize(magic));
-  return magic == "\177ELF";
+std::string start_of(const fs::path& file, std::size_t bytes) {
+  std::string text(bytes, ' ');
+  text.resize(is_file(file) ? std::ifstream(file).read(text.data(), std::ssize(text)).gcount() : 0);
+  return text;
 }
 
+bool is_compiled(const fs::path& file) { return start_of(file, 4) == "\177ELF"; }
+
+// `install` and some file systems make data executable too.
 bool is_program(const fs::path& file) {
   static const RE2 script(R"(\.(sh|bash|py|jl|pl|rb|lua|js|mjs|R|awk|jar))");
-  return is_file(file) &&
-         (::access(file.c_str(), X_OK) == 0 || RE2::FullMatch(file.extension().native(), script));
+  if (!is_file(file)) return false;
+  if (RE2::FullMatch(file.extension().native(), script)) return true;
+  return ::access(file.c_str(), X_OK) == 0 &&
+         (!file.has_extension() || is_compiled(file) || start_of(file, 2) == "#!");
 }
 
 bool is_of_the_system(const fs::path& file) {
@@ -74,7 +80,9 @@ std::string library_name(const fs::path& file) {
 }
 
 BuildFiles::BuildFiles(const HeldBuild& build)
-    : root(real_path(build.entry.folder)), checkout(real_path(build.checkout())) {
+    : short_hashes{short_hash(build.request.revision.commit), short_hash(build.built_from)},
+      root(real_path(build.entry.folder)),
+      checkout(real_path(build.checkout())) {
   const auto jit = real_path(jit_folder(build.prefix()));
   std::error_code error;
   for (fs::recursive_directory_iterator walk(root, fs::directory_options::skip_permission_denied, error), end;
@@ -93,6 +101,13 @@ BuildFiles::BuildFiles(const HeldBuild& build)
         libraries.emplace(name, file);
     }
   }
+}
+
+bool BuildFiles::owns(const fs::path& file) const {
+  const auto is_named = [&](const std::string& hash) {
+    return file.native().find(hash) != std::string::npos;
+  };
+  return lies_in(file, root) || std::ranges::any_of(short_hashes, is_named);
 }
 
 }  // namespace culprit::lab

@@ -17,9 +17,10 @@ namespace culprit::lab {
 [[nodiscard]] bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 [[nodiscard]] bool is_file(const std::filesystem::path& path);
+[[nodiscard]] std::string start_of(const std::filesystem::path& file, std::size_t bytes);
 [[nodiscard]] bool is_compiled(const std::filesystem::path& file);
 
-// Whether it can be executed, or is named like a script.
+// Whether it is named like a script, or can be executed and is not named like data.
 [[nodiscard]] bool is_program(const std::filesystem::path& file);
 
 // Whether it lies where only the distribution installs, or is one of conda's libraries.
@@ -32,6 +33,10 @@ namespace culprit::lab {
 struct BuildFiles {
   explicit BuildFiles(const HeldBuild& build);
 
+  // A path with the commit in it is the revision's own, wherever it lies.
+  [[nodiscard]] bool owns(const std::filesystem::path& file) const;
+
+  std::set<std::string> short_hashes;
   std::filesystem::path root;
   std::filesystem::path checkout;
   std::set<std::filesystem::path> folders;

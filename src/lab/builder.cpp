@@ -11,7 +11,6 @@
 #include "lab/environment.hpp"
 #include "lab/jit_caches.hpp"
 #include "lab/language.hpp"
-#include "lab/pinned.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -76,9 +75,12 @@ HeldBuild Builder::build(const BuildRequest& request, const std::stop_token& can
       if (is_disk_full(folder)) remove_folder(folder);
       throw;
     }
+    if (build.ok()) write_file(build.built_mark(), request.revision.commit);
     return build.ok();
   });
   build.entry = entry.value_or(Cache::Entry{});
+  build.built_from =
+      entry && fs::exists(build.built_mark()) ? read_file(build.built_mark()) : request.revision.commit;
   if (!build.cached) {
     cache_.trim();
     logs_.trim();
@@ -188,7 +190,20 @@ bool Builder::deserves_another_try(const HeldBuild& build, const process::Result
 }
 
 std::vector<bool> Builder::are_cached(const std::vector<Revision>& revisions, std::size_t copy) {
-  return cache_.contains(keys_of(revisions, copy));
+  std::set<std::string> commits, kept;
+  for (const auto& stock : cache_.list()) {
+    commits.insert(stock.label.commit);
+    kept.insert(stock.label.key);
+  }
+  std::vector<bool> cached;
+  if (!config_.build.paths.empty() && !kept.empty()) {
+    for (const auto& key : keys_of(revisions, copy)) cached.push_back(kept.contains(key));
+    return cached;
+  }
+  // Without build.paths only a commit's own build can stand for it, which spares a long range its keys.
+  for (const auto& revision : revisions)
+    cached.push_back(commits.contains(revision.commit) && kept.contains(keys_of({revision}, copy).front()));
+  return cached;
 }
 
 process::Environment Builder::environment_of(const HeldBuild& build) const {

@@ -34,11 +34,14 @@ struct HeldBuild : Build {
   CompilerCache::Use compiler_cache;
   std::string compilers;
   Cache::Entry entry;
+  std::string built_from;  // the commit in whose checkout it was made: with build.paths, others share it
 
   [[nodiscard]] std::filesystem::path checkout() const { return entry.folder / "src"; }
   [[nodiscard]] std::filesystem::path prefix() const { return entry.folder / "prefix"; }
   [[nodiscard]] std::filesystem::path output_folder() const { return entry.folder / "output"; }
   [[nodiscard]] std::filesystem::path patch_list() const { return entry.folder / "patches"; }
+  // Holds `built_from`. It is written last and the patch list first, so their dates say when it was made.
+  [[nodiscard]] std::filesystem::path built_mark() const { return entry.folder / "built"; }
 };
 
 // Turns revisions into builds, through the cache. Threads may share it.
@@ -55,7 +58,7 @@ class Builder {
   void spare(const std::vector<Revision>& revisions);
 
   // For each revision, whether this copy of it is in the cache.
-  [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy = 0);
+  [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy);
 
   // All the variables of a command in this build's checkout.
   [[nodiscard]] process::Environment environment_of(const HeldBuild& build) const;
@@ -65,7 +68,6 @@ class Builder {
 
   [[nodiscard]] const Remedies& remedies() const { return remedies_; }
   [[nodiscard]] const Suite& suite() const { return suite_; }
-  [[nodiscard]] const Cache& cache() const { return cache_; }
   [[nodiscard]] const Logs& logs() const { return logs_; }
 
  private:

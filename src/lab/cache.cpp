@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
-#include <set>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -61,14 +60,6 @@ bool is_held(const fs::path& place) { return !FileLock::try_lock(place / "pin", 
 Cache::Cache(fs::path folder, std::uintmax_t limit_bytes)
     : folder_(std::move(folder)), limit_bytes_(limit_bytes) {}
 
-std::vector<bool> Cache::contains(const std::vector<std::string>& keys) const {
-  std::set<std::string> ready;
-  for (const auto& stock : list()) ready.insert(stock.label.key);
-  std::vector<bool> found;
-  for (const auto& key : keys) found.push_back(ready.contains(key));
-  return found;
-}
-
 std::vector<Cache::Stock> Cache::list() const {
   std::vector<Stock> all;
   std::error_code missing;
@@ -104,13 +95,14 @@ std::optional<Cache::Entry> Cache::obtain(const Label& label, const std::vector<
   return entry;
 }
 
-std::optional<Cache::Entry> Cache::obtain(const std::string& key,
-                                          const std::function<bool(const fs::path&)>& fill) const {
-  return obtain({key}, {}, [&](const fs::path& folder, Start) {
+Cache::Entry Cache::obtain(const std::string& key, const std::function<void(const fs::path&)>& fill) const {
+  const auto afresh = [&](const fs::path& folder, Start) {
     remove_folder(folder);
     make_folders(folder);
-    return fill(folder);
-  });
+    fill(folder);
+    return true;
+  };
+  return obtain({key}, {}, afresh).value();
 }
 
 Cache::Start Cache::find_place(const std::string& key, const std::vector<std::string>& donors) const {

@@ -44,9 +44,6 @@ class Cache {
 
   Cache(std::filesystem::path folder, std::uintmax_t limit_bytes);
 
-  // Says for each key whether its entry is there.
-  [[nodiscard]] std::vector<bool> contains(const std::vector<std::string>& keys) const;
-
   // The least recently used first.
   [[nodiscard]] std::vector<Stock> list() const;
 
@@ -55,9 +52,9 @@ class Cache {
   [[nodiscard]] std::optional<Entry> obtain(const Label& label, const std::vector<std::string>& donors,
                                             const Maker& make) const;
 
-  // The same, for an entry that is always made in an empty folder.
-  [[nodiscard]] std::optional<Entry> obtain(
-      const std::string& key, const std::function<bool(const std::filesystem::path&)>& fill) const;
+  // The same, for an entry that is always made in an empty folder, and is made unless `fill` throws.
+  [[nodiscard]] Entry obtain(const std::string& key,
+                             const std::function<void(const std::filesystem::path&)>& fill) const;
 
   // Of the entries that nobody holds, removes the unfinished ones, then the least recently used until the
   // rest fit. Returns those that it removed.

@@ -8,7 +8,6 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "lab/load_watch.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -122,10 +121,9 @@ void CaseNames::steady(Run& run, const HeldBuild& build, const std::string& comm
   replace_folder_in_names(run, suite_.copy.folder, build.checkout(), "$CULPRIT_SUITE");
   replace_folder_in_names(run, suite_.pinned.folder, build.checkout(), "$CULPRIT_PINNED");
   replace_in_names(run, commit, "$CULPRIT_COMMIT");
-  const auto built = built_from(build);
   rename_cases(run, [&](const std::string& name) {
     auto steadier = without_temps_and_addresses(name, command);
-    for (const auto& hash : {commit, built}) {
+    for (const auto& hash : {commit, build.built_from}) {
       if (command.find(short_hash(hash)) == std::string::npos)
         steadier = without_commit(std::move(steadier), hash);
     }
@@ -135,9 +133,8 @@ void CaseNames::steady(Run& run, const HeldBuild& build, const std::string& comm
 
 void CaseNames::steady_tags(Run& run, const HeldBuild& build) {
   if (with_commit_.empty()) return;
-  const auto built = built_from(build);
   for (const auto& tag : tags()) {
-    if (tag.commit != build.request.revision.commit && tag.commit != built) continue;
+    if (tag.commit != build.request.revision.commit && tag.commit != build.built_from) continue;
     rename_cases(run, [&](const std::string& name) {
       const auto described = with_replaced(name, tag.name, commit_placeholder);
       return with_commit_.contains(described) ? described : name;

@@ -9,7 +9,7 @@
 
 #include "git/repository.hpp"
 #include "lab/builder.hpp"
-#include "lab/workload.hpp"
+#include "model/run.hpp"
 
 namespace culprit::lab {
 

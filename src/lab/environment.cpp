@@ -4,7 +4,6 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "config/secrets.hpp"
 #include "config/variables.hpp"
 #include "lab/jit_caches.hpp"
 
@@ -23,10 +22,7 @@ process::Environment inherited_environment(const config::Config& config) {
 
 void set_variables(process::Environment& environment, const config::Variables& variables) {
   const auto before = environment;
-  const auto value_of = [&](const std::string& name) {
-    return before.contains(name) ? std::optional(before.at(name)) : std::nullopt;
-  };
-  for (const auto& [name, value] : variables) environment[name] = config::expand(value, value_of);
+  for (const auto& [name, value] : variables) environment[name] = config::expand(value, before);
 }
 
 std::string compiler_versions(const process::Environment& environment, const std::string& build_command) {

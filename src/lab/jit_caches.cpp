@@ -3,7 +3,6 @@
 #include <array>
 
 #include "base/files.hpp"
-#include "lab/build_files.hpp"
 
 namespace culprit::lab {
 namespace {
@@ -54,12 +53,12 @@ void use_own_jit_caches(const fs::path& prefix, process::Environment& environmen
   }
 }
 
-std::vector<std::string> shared_jit_caches(const fs::path& prefix, const process::Environment& environment) {
+std::vector<std::string> shared_jit_caches(const BuildFiles& build, const process::Environment& environment) {
   std::vector<std::string> shared;
   for (const auto& cache : jit_caches) {
     const auto found = environment.find(cache.variable);
     if (found == environment.end() || !found->second.starts_with('/')) continue;
-    if (!lies_in(real_path(found->second), real_path(prefix.parent_path()))) shared.push_back(found->first);
+    if (!build.owns(real_path(found->second))) shared.push_back(found->first);
   }
   return shared;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lab/build_files.hpp"
 #include "process/process.hpp"
 
 namespace culprit::lab {
@@ -18,8 +19,8 @@ void forget_jit_caches(process::Environment& environment);
 // Points the variables that have no value at folders of the build's own.
 void use_own_jit_caches(const std::filesystem::path& prefix, process::Environment& environment);
 
-// The variables that point outside the build's folder.
-[[nodiscard]] std::vector<std::string> shared_jit_caches(const std::filesystem::path& prefix,
+// The variables that point at what the build does not own.
+[[nodiscard]] std::vector<std::string> shared_jit_caches(const BuildFiles& build,
                                                          const process::Environment& environment);
 
 }  // namespace culprit::lab

@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "lab/environment.hpp"
+#include "lab/workload.hpp"
 
 namespace culprit::lab {
 
@@ -17,17 +18,11 @@ namespace fs = std::filesystem;
 
 namespace {
 
-HeldBuild build_and_mark(Builder& builder, const BuildRequest& request, const std::stop_token& cancel) {
-  auto build = builder.build(request, cancel);
-  mark_as_built(build);
-  return build;
-}
-
 // A build on a thread of its own, which is stopped if it has not ended when this goes.
 struct BuildUnderWay {
   BuildUnderWay(Builder& builder, const BuildRequest& asked)
       : request(asked),
-        build(std::async(std::launch::async, build_and_mark, std::ref(builder), asked, stop.get_token())) {}
+        build(std::async(std::launch::async, &Builder::build, &builder, asked, stop.get_token())) {}
   ~BuildUnderWay() { stop.request_stop(); }
 
   BuildRequest request;
@@ -44,6 +39,14 @@ std::size_t mentions(const Run& run, const std::vector<std::string>& cases) {
   return std::ranges::count_if(cases, [&](const auto& name) { return names.contains(name); });
 }
 
+std::string log_of(const RunTask& task, const process::Result& result) {
+  const auto end_of = [](const std::string& text) {
+    return text.substr(text.size() - std::min(text.size(), mebibyte));
+  };
+  const auto steps = last_lines(task.steps_log, 200);
+  return steps + (steps.empty() ? "" : "\n") + end_of(result.out) + end_of(result.err);
+}
+
 }  // namespace
 
 Lab::Lab(const config::Config& config, const git::Repository& repository, const fs::path& state,
@@ -53,8 +56,6 @@ Lab::Lab(const config::Config& config, const git::Repository& repository, const 
       builder_(config, repository, state, *host_),
       load_watch_(config, builder_.suite()),
       case_names_(repository, builder_.suite()) {}
-
-HeldBuild Lab::build(const BuildRequest& request) { return build_and_mark(builder_, request, {}); }
 
 void Lab::build_all(const std::vector<BuildRequest>& requests,
                     const std::function<void(const HeldBuild&)>& on_built, const Wanted& wanted) {
@@ -109,55 +110,31 @@ Measured Lab::measure(const std::vector<RunRequest>& requests) {
 
 Measured Lab::measure_once(const std::vector<RunRequest>& requests) {
   std::vector<RunTask> tasks;
-  std::vector<LoadWatch::Subject> subjects;
-  for (const auto& request : requests) {
-    tasks.push_back(task_for(request));
-    subjects.push_back({request.build, config_.workloads.at(request.workload)});
-  }
-  load_watch_.prepare(subjects, tasks);
+  for (const auto& request : requests) tasks.push_back(task_for(request));
+  load_watch_.prepare(requests, tasks);
   const auto outputs = host_->measure(tasks);
   Round round{.testbed = {outputs.machine.gpu, outputs.machine.cpu}};
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    const auto& [build, workload] = subjects[i];
+    const auto& build = requests[i].build;
+    const auto& workload = config_.workloads.at(requests[i].workload);
     auto& run = round.runs.emplace_back(read_run(workload, outputs.runs.at(i)));
+    run.commit = build.request.revision.commit;
+    run.copy = build.request.copy;
+    run.environment = {build.request.revision.toolchain, build.compilers, outputs.machine.driver,
+                       outputs.conditions.details};
+    run.workload = workload.name;
+    run.workload_hash = workload_hash(requests[i].workload);
     case_names_.steady(run, build, workload.run);
     if (!run.format.empty()) formats_[requests[i].workload] = run.format;
     if (run.status == RunStatus::ok && !run.readings.empty()) continue;
-    run.log = keep_log(requests[i], tasks[i], outputs.runs[i]);
+    run.log = run_log(build.request.revision, requests[i].workload);
+    write_file(run.log, log_of(tasks[i], outputs.runs[i].result));
     throw_if_disk_full(run.log);
   }
   for (std::size_t i = 0; i < requests.size(); ++i) case_names_.steady_tags(round.runs[i], requests[i].build);
   auto caveats = outputs.conditions.caveats;
-  caveats.merge(load_watch_.judge(subjects, tasks, round.runs));
-  for (std::size_t i = 0; i < requests.size(); ++i) label(round.runs[i], requests[i], outputs);
+  caveats.merge(load_watch_.judge(requests, tasks, round.runs));
   return {std::move(round), std::move(caveats), outputs.conditions.discarded_runs};
-}
-
-void Lab::label(Run& run, const RunRequest& request, const RoundOutput& output) const {
-  const auto& [revision, copy] = request.build.request;
-  run.commit = revision.commit;
-  run.copy = copy;
-  run.environment = {revision.toolchain, request.build.compilers, output.machine.driver,
-                     output.conditions.details};
-  run.workload = config_.workloads.at(request.workload).name;
-  run.workload_hash = workload_hash(request.workload);
-}
-
-// Without build.paths only a commit's own build can stand for it, which spares a long range its keys.
-std::vector<bool> Lab::are_cached(const std::vector<Revision>& revisions, std::size_t copy) {
-  std::set<std::string> built;
-  for (const auto& stock : builder_.cache().list()) built.insert(stock.label.commit);
-  const bool builds_are_shared = !config_.build.paths.empty() && !built.empty();
-  const auto may_be_built = [&](const Revision& one) {
-    return builds_are_shared || built.contains(one.commit);
-  };
-  std::vector<Revision> candidates;
-  std::ranges::copy_if(revisions, std::back_inserter(candidates), may_be_built);
-  const auto found = builder_.are_cached(candidates, copy);
-  std::vector<bool> cached;
-  auto next = found.begin();
-  for (const auto& revision : revisions) cached.push_back(may_be_built(revision) && *next++);
-  return cached;
 }
 
 std::string Lab::workload_hash(std::size_t workload) const {
@@ -191,17 +168,6 @@ RunTask Lab::task_for(const RunRequest& request) const {
 fs::path Lab::run_log(const Revision& revision, std::size_t workload) const {
   return builder_.logs().path(fmt::format("run-{}-{:.8}", short_hash(revision.commit),
                                           hash_of({revision.toolchain, workload_hash(workload)})));
-}
-
-fs::path Lab::keep_log(const RunRequest& request, const RunTask& task, const RunOutput& output) const {
-  const auto end_of = [](const std::string& text) {
-    return text.substr(text.size() - std::min(text.size(), mebibyte));
-  };
-  auto log = run_log(request.build.request.revision, request.workload);
-  const auto steps = last_lines(task.steps_log, 200);
-  write_file(log,
-             steps + (steps.empty() ? "" : "\n") + end_of(output.result.out) + end_of(output.result.err));
-  return log;
 }
 
 }  // namespace culprit::lab

@@ -15,7 +15,6 @@
 #include "lab/executor.hpp"
 #include "lab/host.hpp"
 #include "lab/load_watch.hpp"
-#include "lab/workload.hpp"
 
 namespace culprit::lab {
 
@@ -27,11 +26,13 @@ class Lab : public Executor {
 
   void build_all(const std::vector<BuildRequest>& requests,
                  const std::function<void(const HeldBuild&)>& on_built, const Wanted& wanted) override;
-  HeldBuild build(const BuildRequest& request) override;
+  HeldBuild build(const BuildRequest& request) override { return builder_.build(request, {}); }
   Measured measure(const std::vector<RunRequest>& requests) override;
   Machine machine() override { return host_->machine(); }
   std::optional<gpu::DeviceState> gpu_state() override { return host_->gpu_state(); }
-  std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy) override;
+  std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy) override {
+    return builder_.are_cached(revisions, copy);
+  }
   void spare(const std::vector<Revision>& revisions) override { builder_.spare(revisions); }
   std::string recipe_of(const std::string& toolchain) override { return builder_.recipe_of(toolchain); }
   std::string workload_hash(std::size_t workload) const override;
@@ -42,10 +43,7 @@ class Lab : public Executor {
 
  private:
   [[nodiscard]] Measured measure_once(const std::vector<RunRequest>& requests);
-  void label(Run& run, const RunRequest& request, const RoundOutput& output) const;
   [[nodiscard]] RunTask task_for(const RunRequest& request) const;
-  [[nodiscard]] std::filesystem::path keep_log(const RunRequest& request, const RunTask& task,
-                                               const RunOutput& output) const;
 
   const config::Config& config_;
   std::unique_ptr<Host> host_;

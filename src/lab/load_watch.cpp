@@ -24,8 +24,8 @@ namespace fs = std::filesystem;
 // A run that fails may not have got as far as its code, so the next is watched too.
 constexpr int most_watched_runs = 3;
 
-// Lists each top-level module as it is found, since a server is killed before it could at its exit. Then it
-// hands over to the sitecustomize that it hides.
+// Lists the script, and each top-level module as it is found, since a server is killed before it could at its
+// exit. Then it hands over to the sitecustomize that it hides.
 constexpr auto python_hook = R"py(import os, sys
 class Watch:
     folder, standard = os.path.dirname(__file__), os.path.dirname(os.__file__)
@@ -48,12 +48,16 @@ class Watch:
         file = spec.origin
         if not spec.has_location or file.startswith(cls.standard + "/") and "-packages/" not in file:
             return
-        mark = "beside script" if [os.path.dirname(file)] == sys.path[:1] else "calling init"
+        cls.write("beside script" if [os.path.dirname(file)] == sys.path[:1] else "calling init", file)
+    @classmethod
+    def write(cls, mark, file):
         try:
             with open(os.path.join(cls.folder, "loaded.python"), "ab") as out:
-                out.write(os.fsencode("%s: %s\n" % (mark, file)))
+                out.write(os.fsencode("%s: %s\n" % (mark, os.path.abspath(file))))
         except OSError:
             pass
+for script in filter(os.path.isfile, getattr(sys, "argv", [])[:1]):
+    Watch.write("script", script)
 sys.meta_path.insert(0, Watch)
 sys.path[:] = [folder for folder in sys.path if folder != Watch.folder]
 hook = sys.modules.pop("sitecustomize")
@@ -63,7 +67,11 @@ except ImportError:
     sys.modules["sitecustomize"] = hook
 )py";
 
-fs::path built_mark(const fs::path& build_folder) { return build_folder / "built"; }
+// With build.incremental, one folder holds one commit after another.
+std::string key_of(const RunRequest& request) {
+  const auto& build = request.build;
+  return hash_of({build.entry.folder, build.request.revision.commit, std::to_string(request.workload)});
+}
 
 fs::path records_of(const HeldBuild& build, std::size_t place) {
   return build.entry.folder / fmt::format("loads-{:08x}-{:04x}", ::getpid(), place);
@@ -83,17 +91,21 @@ std::pair<long, long> last_change(const fs::path& file) {
   return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
-// Whether it lies in a kept build, or was last changed while one was being made.
-bool is_written_by_a_build(const fs::path& file, const HeldBuild& build) {
-  const auto kept = real_path(build.entry.folder).parent_path().parent_path();
-  if (lies_in(file, kept)) return true;
+// A file is a build's if it lies in a kept one, or was last changed while one was being made.
+Writer writer_of(const fs::path& file, const std::vector<RunRequest>& round) {
+  const auto& folder = round.front().build.entry.folder;
+  const auto kept = real_path(folder).parent_path().parent_path();
+  if (lies_in(file, kept)) return Writer::every_build;
   const auto changed = last_change(file);
+  const auto began_later = [&](const HeldBuild& build) { return changed < last_change(build.patch_list()); };
   std::error_code missing;
-  return std::ranges::any_of(fs::directory_iterator(kept, missing), [&](const fs::directory_entry& place) {
-    const HeldBuild other{.entry = {place.path() / build.entry.folder.filename()}};
-    return changed <= last_change(built_mark(other.entry.folder)) &&
-           changed >= last_change(other.patch_list());
-  });
+  for (const auto& place : fs::directory_iterator(kept, missing)) {
+    const HeldBuild other{.entry = {place.path() / folder.filename()}};
+    if (began_later(other) || changed > last_change(other.built_mark())) continue;
+    return std::ranges::any_of(round, began_later, &RunRequest::build) ? Writer::one_build
+                                                                       : Writer::every_build;
+  }
+  return Writer::no_build;
 }
 
 fs::path source_of(const fs::path& file) {
@@ -104,21 +116,19 @@ fs::path source_of(const fs::path& file) {
 
 void read_loads(const fs::path& record, const fs::path& checkout, Usage& usage) {
   // The loader names a program as its parent did, which tells the file only if that is a whole path.
-  static const RE2 load(R"((calling init: |beside script: )(.+)|transferring control: (/.+))", RE2::Latin1);
+  static const RE2 load(R"((calling init|beside script|script): (.+)|transferring control: (/.+))",
+                        RE2::Latin1);
   const auto text = read_file(record);
   re2::StringPiece rest(text);
   for (std::string mark, loaded, program; RE2::FindAndConsume(&rest, load, &mark, &loaded, &program);) {
     const auto file = real_path(checkout / (loaded + program));
     usage.files.insert(file);
-    if (mark.starts_with("beside")) usage.beside_script.insert(file);
+    if (mark == "script") usage.scripts.insert(file);
+    if (mark == "beside script") usage.beside_script.insert(file);
   }
 }
 
-// A path with the commit in it is the revision's own, wherever it lies.
-bool is_allowed(const std::string& path, const HeldBuild& build, const process::Environment& environment) {
-  for (const auto& commit : {build.request.revision.commit, built_from(build)}) {
-    if (path.find(short_hash(commit)) != std::string::npos) return true;
-  }
+bool is_allowed(const std::string& path, const process::Environment& environment) {
   std::istringstream globs(environment.contains("CULPRIT_SHARED") ? environment.at("CULPRIT_SHARED") : "");
   for (std::string glob; std::getline(globs, glob, ':');) {
     if (glob_matches(glob, path) || (!glob.empty() && glob_matches(glob + "/*", path))) return true;
@@ -127,10 +137,10 @@ bool is_allowed(const std::string& path, const HeldBuild& build, const process::
 }
 
 // Toolchains may differ by nothing but what is installed outside the build.
-bool compares_sources(const Revision& revision, const std::vector<LoadWatch::Subject>& round) {
+bool compares_sources(const Revision& revision, const std::vector<RunRequest>& round) {
   bool has_toolchains = false;
-  for (const auto& subject : round) {
-    const auto& other = subject.build.request.revision;
+  for (const auto& request : round) {
+    const auto& other = request.build.request.revision;
     if (other.toolchain == revision.toolchain && other.commit != revision.commit) return true;
     has_toolchains = has_toolchains || !other.toolchain.empty();
   }
@@ -154,34 +164,21 @@ Error refusal(const std::string& workload, const fs::path& file, bool is_library
 
 }  // namespace
 
-void mark_as_built(const HeldBuild& build) {
-  if (build.ok() && !build.cached) write_file(built_mark(build.entry.folder), build.request.revision.commit);
-}
-
-std::string built_from(const HeldBuild& build) {
-  const auto mark = built_mark(build.entry.folder);
-  return is_file(mark) ? read_file(mark) : build.request.revision.commit;
-}
-
 LoadWatch::LoadWatch(const config::Config& config, const Suite& suite)
     : config_(config), suite_(suite), clone_(clone_of(config)) {}
 
-// With build.incremental, one folder holds one commit after another.
-LoadWatch::Key LoadWatch::key_of(const Subject& subject) {
-  return {subject.build.entry.folder, subject.build.request.revision.commit, subject.workload.name};
-}
-
-bool LoadWatch::is_due(const Subject& subject) const {
-  const auto found = tries_.find(key_of(subject));
+bool LoadWatch::is_due(const RunRequest& request) const {
+  const auto found = tries_.find(key_of(request));
   return found == tries_.end() || found->second < most_watched_runs;
 }
 
-void LoadWatch::prepare(const std::vector<Subject>& round, std::vector<RunTask>& tasks) {
+void LoadWatch::prepare(const std::vector<RunRequest>& round, std::vector<RunTask>& tasks) {
   builds_.clear();
-  if (std::ranges::none_of(round, [&](const Subject& subject) { return is_due(subject); })) return;
-  for (const auto& subject : round) builds_.try_emplace(subject.build.entry.folder, subject.build);
+  if (std::ranges::none_of(round, [&](const RunRequest& request) { return is_due(request); })) return;
+  for (const auto& request : round) builds_.try_emplace(request.build.entry.folder, request.build);
   for (std::size_t i = 0; i < round.size(); ++i) {
-    const auto& [build, workload] = round[i];
+    const auto& build = round[i].build;
+    const auto& workload = config_.workloads.at(round[i].workload);
     const auto& files = builds_.at(build.entry.folder);
     auto& environment = tasks[i].command.environment;
     std::vector commands{workload.run, workload.before, config_.build.command};
@@ -200,14 +197,15 @@ void LoadWatch::prepare(const std::vector<Subject>& round, std::vector<RunTask>&
   }
 }
 
-Usage LoadWatch::usage_of(const HeldBuild& build, const fs::path& records) const {
+Usage LoadWatch::usage_of(const std::vector<RunRequest>& round, std::size_t place) const {
+  const auto& build = round[place].build;
+  const auto records = records_of(build, place);
   const auto opened = OpenWatch::answer(records);
   const auto asked = last_change(records / "sitecustomize.py");
-  Usage usage{
-      .is_complete = opened.has_value(),
-      .clone = clone_,
-      .held = {real_path(suite_.copy.folder), real_path(suite_.pinned.folder)},
-      .is_written_by_a_build = [&build](const fs::path& file) { return is_written_by_a_build(file, build); }};
+  Usage usage{.is_complete = opened.has_value(),
+              .clone = clone_,
+              .held = {real_path(suite_.copy.folder), real_path(suite_.pinned.folder)},
+              .writer_of = [&round](const fs::path& file) { return writer_of(file, round); }};
   for (const auto& file : opened.value_or(OpenWatch::Paths{})) {
     // A server's log is still open when the watch ends.
     if (file.filename() != ".git" && last_change(file) <= asked) usage.files.insert(source_of(file));
@@ -219,13 +217,14 @@ Usage LoadWatch::usage_of(const HeldBuild& build, const fs::path& records) const
   return usage;
 }
 
-std::set<std::string> LoadWatch::caveats_of(const Subject& subject, const Usage& usage,
+std::set<std::string> LoadWatch::caveats_of(const RunRequest& request, const Usage& usage,
                                             const process::Environment& environment, bool must_be_own) const {
-  const auto& [build, workload] = subject;
+  const auto& files = builds_.at(request.build.entry.folder);
+  const auto& workload = config_.workloads.at(request.workload);
   std::set<std::string> caveats;
-  for (const auto& [file, is_certain, is_library] : shared_copies(builds_.at(build.entry.folder), usage)) {
+  for (const auto& [file, is_certain, is_library] : shared_copies(files, usage)) {
     const auto shown = file.filename() == "__init__.py" ? file.parent_path() : file;
-    if (is_allowed(file, build, environment) || (!must_be_own && !is_library)) continue;
+    if (is_allowed(file, environment) || (!must_be_own && !is_library)) continue;
     if (is_certain && must_be_own) {
       const bool is_in_clone =
           lies_in(file, clone_) && !lies_in(file, real_path(config::state_folder(config_)));
@@ -236,8 +235,8 @@ std::set<std::string> LoadWatch::caveats_of(const Subject& subject, const Usage&
                     "is the code to measure, every revision timed the same copy.",
                     workload.name, is_library ? "loaded" : "used", shown.string()));
   }
-  for (const auto& name : shared_jit_caches(build.prefix(), environment)) {
-    if (is_allowed(environment.at(name), build, environment)) continue;
+  for (const auto& name : shared_jit_caches(files, environment)) {
+    if (is_allowed(environment.at(name), environment)) continue;
     caveats.insert(
         fmt::format("The config sets {} to {}, outside the build, so one revision may run what another "
                     "compiled. Leave it out, and each build gets its own.",
@@ -246,14 +245,13 @@ std::set<std::string> LoadWatch::caveats_of(const Subject& subject, const Usage&
   return caveats;
 }
 
-std::set<std::string> LoadWatch::judge(const std::vector<Subject>& round, const std::vector<RunTask>& tasks,
-                                       const std::vector<Run>& runs) {
+std::set<std::string> LoadWatch::judge(const std::vector<RunRequest>& round,
+                                       const std::vector<RunTask>& tasks, const std::vector<Run>& runs) {
   if (builds_.empty()) return {};
   std::map<std::size_t, Usage> usages;
   for (std::size_t i = 0; i < round.size(); ++i) {
-    const auto records = records_of(round[i].build, i);
-    if (is_due(round[i]) && runs[i].exited_well) usages.emplace(i, usage_of(round[i].build, records));
-    remove_folder(records);
+    if (is_due(round[i]) && runs[i].exited_well) usages.emplace(i, usage_of(round, i));
+    remove_folder(records_of(round[i].build, i));
   }
   std::set<std::string> caveats;
   for (const auto& [i, usage] : usages) {

@@ -1,7 +1,6 @@
 #include "lab/named_folders.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <optional>
 
 #include <re2/re2.h>
@@ -28,25 +27,20 @@ std::set<std::string> path_words(const std::string& text) {
   return words;
 }
 
-std::string start_of_script(const fs::path& file) {
-  std::string text(script_bytes, ' ');
-  std::ifstream stream(file);
-  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
-  return text;
-}
-
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
 }
 
 // What a word of a command names, if anything. Of a path that ends in a variable, the folder is known.
-std::optional<fs::path> named_by(const std::string& word, const fs::path& checkout, const std::string& home,
-                                 const std::string& search_path) {
-  const auto path = checkout / (word.starts_with("~/") ? home + word.substr(1) : word);
+std::optional<fs::path> named_by(const std::string& word, const fs::path& checkout,
+                                 const process::Environment& environment) {
+  const auto path =
+      checkout / (word.starts_with("~/") ? config::expand("$HOME", environment) + word.substr(1) : word);
   if (is_file(path) || is_folder(path)) return real_path(path);
   if (word.find('/') != std::string::npos)
     return is_folder(path.parent_path()) ? std::optional(real_path(path.parent_path())) : std::nullopt;
+  const auto search_path = config::expand("$PATH", environment);
   const auto program = word.size() < 100 ? process::find_program(word, search_path) : std::nullopt;
   return program ? std::optional(real_path(*program)) : std::nullopt;
 }
@@ -68,20 +62,16 @@ void add_with_subfolders(const fs::path& folder, const BuildFiles& build, std::s
 
 std::set<fs::path> named_folders(std::vector<std::string> commands, const process::Environment& environment,
                                  const BuildFiles& build, const fs::path& clone) {
-  const auto value_of = [&](const std::string& name) {
-    return environment.contains(name) ? std::optional(environment.at(name)) : std::nullopt;
-  };
-  const auto home = value_of("HOME").value_or(""), search_path = value_of("PATH").value_or("");
   commands.emplace_back("$PATH:$PYTHONPATH");
   std::set<fs::path> named, scripts;
   for (std::size_t i = 0; i < commands.size(); ++i) {
-    for (const auto& word : path_words(config::expand(commands[i], value_of))) {
-      const auto path = named_by(word, build.checkout, home, search_path);
+    for (const auto& word : path_words(config::expand(commands[i], environment))) {
+      const auto path = named_by(word, build.checkout, environment);
       if (!path) continue;
       named.insert(is_folder(*path) ? *path : path->parent_path());
       if (scripts.size() < most_scripts && !is_of_the_system(*path) && is_program(*path) &&
           !is_compiled(*path) && scripts.insert(*path).second)
-        commands.push_back(start_of_script(*path));
+        commands.push_back(start_of(*path, script_bytes));
     }
   }
   static const RE2 no_code(R"(/|/(dev|proc|sys)(/.*)?)");

@@ -43,10 +43,10 @@ OpenWatch::OpenWatch(const process::Environment& environment) {
   if (!environment.contains(records_variable)) return;
   const fs::path records = environment.at(records_variable);
   if (!fs::exists(records / "folders")) return;
-  events_.emplace(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC));
+  events_ = Descriptor(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC));
   for (const auto& folder : read_paths(records / "folders")) {
     const int watch =
-        ::inotify_add_watch(events_->get(), folder.c_str(), IN_OPEN | IN_CLOSE_WRITE | IN_ONLYDIR);
+        ::inotify_add_watch(events_.get(), folder.c_str(), IN_OPEN | IN_CLOSE_WRITE | IN_ONLYDIR);
     if (watch >= 0) folders_[watch] = folder;
     if (watch < 0 && errno != ENOENT && errno != ENOTDIR && errno != EACCES) return;
   }
@@ -57,7 +57,7 @@ void OpenWatch::write_answer() const {
   if (!events_ || records_.empty()) return;
   Paths opened, written;
   alignas(inotify_event) std::array<char, 16384> bytes{};
-  for (ssize_t size = 0; (size = ::read(events_->get(), bytes.data(), bytes.size())) > 0;) {
+  for (ssize_t size = 0; (size = ::read(events_.get(), bytes.data(), bytes.size())) > 0;) {
     for (ssize_t at = 0; at < size;) {
       const auto* event = reinterpret_cast<const inotify_event*>(bytes.data() + at);
       at += static_cast<ssize_t>(sizeof(inotify_event) + event->len);

@@ -30,7 +30,7 @@ class OpenWatch {
 
  private:
   std::filesystem::path records_;  // empty unless every folder is watched
-  std::optional<Descriptor> events_;
+  Descriptor events_;
   std::map<int, std::filesystem::path> folders_;
 };
 

@@ -38,7 +38,7 @@ class CopyJudge {
   CopyJudge(const BuildFiles& build, const Usage& usage)
       : build_(build), usage_(usage), own_(usage.is_complete ? OwnUse::nothing : OwnUse::files) {
     for (const auto& file : usage.files) {
-      if (!lies_in(file, build.root)) continue;
+      if (!build.owns(file)) continue;
       own_ = std::max(own_, use_of(file));
       own_names_.insert(file.filename());
       own_libraries_.insert(library_name(file));
@@ -50,10 +50,10 @@ class CopyJudge {
   }
 
   [[nodiscard]] Likeness judge(const fs::path& file) const {
-    if (lies_in(file, build_.root) || !is_file(file)) return Likeness::none;
+    if (build_.owns(file) || !is_file(file)) return Likeness::none;
     if (is_library(file)) return own_libraries_.contains(library_name(file)) ? Likeness::none : library(file);
     if (is_held(file)) return Likeness::none;
-    if (usage_.is_written_by_a_build(file)) return installed(file);
+    if (usage_.writer_of(file) != Writer::no_build) return installed(file);
     if (own_names_.contains(file.filename())) return Likeness::none;
     if (lies_in(file, usage_.clone)) return of_the_clone(file);
     return is_program(file) ? program(file) : Likeness::none;
@@ -67,6 +67,10 @@ class CopyJudge {
 
   [[nodiscard]] Likeness certain_up_to(OwnUse most) const {
     return own_ <= most ? Likeness::certain : Likeness::doubtful;
+  }
+
+  [[nodiscard]] Likeness harness() const {
+    return own_ >= OwnUse::program ? Likeness::none : certain_up_to(OwnUse::nothing);
   }
 
   [[nodiscard]] bool is_held(const fs::path& file) const {
@@ -88,8 +92,12 @@ class CopyJudge {
     const auto twins = files_named(build_.libraries, library_name(file));
     const bool vendored = std::ranges::all_of(twins, [&](const fs::path& twin) { return is_vendored(twin); });
     if (vendored && own_ >= OwnUse::program) return Likeness::none;
-    if (is_held(file)) return own_ >= OwnUse::program ? Likeness::none : certain_up_to(OwnUse::nothing);
-    if (usage_.is_written_by_a_build(file)) return Likeness::certain;
+    if (is_held(file)) return harness();
+    if (usage_.writer_of(file) != Writer::no_build) return Likeness::certain;
+    // A harness may be a copy of one of the project's scripts.
+    if (usage_.scripts.contains(file)) return harness();
+    // A build may copy a library that it depends on. A package's first file says nothing of its others.
+    if (is_compiled(file) && has_same_bytes_in_build(file)) return Likeness::none;
     if (vendored || usage_.beside_script.contains(file)) return certain_up_to(OwnUse::nothing);
     if (file.extension() == ".py") return certain_up_to(OwnUse::files);
     return certain_up_to(is_of_the_system(file) ? OwnUse::nothing : OwnUse::program);
@@ -97,11 +105,10 @@ class CopyJudge {
 
   // A build may also install a tool, or fetch data.
   [[nodiscard]] Likeness installed(const fs::path& file) const {
-    if (own_ == OwnUse::nothing) return Likeness::certain;
-    if (!is_program(file) && !is_compiled(file)) return Likeness::none;
-    if (own_ == OwnUse::files) return Likeness::certain;
-    if (has_same_bytes_in_build(file)) return Likeness::none;
-    return build_.by_name.contains(file.filename()) ? certain_up_to(OwnUse::program) : Likeness::doubtful;
+    if (own_ != OwnUse::nothing && !is_program(file) && !is_compiled(file)) return Likeness::none;
+    if (has_same_bytes_in_build(file)) return own_ <= OwnUse::files ? Likeness::certain : Likeness::none;
+    if (build_.by_name.contains(file.filename())) return certain_up_to(OwnUse::program);
+    return usage_.writer_of(file) == Writer::every_build ? certain_up_to(OwnUse::files) : Likeness::doubtful;
   }
 
   [[nodiscard]] Likeness of_the_clone(const fs::path& file) const {

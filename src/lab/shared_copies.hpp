@@ -10,14 +10,18 @@
 
 namespace culprit::lab {
 
+// Who changed a file last. What a later build left alone is more often a tool or data that was fetched once.
+enum class Writer { no_build, one_build, every_build };
+
 // All paths are real.
 struct Usage {
   std::set<std::filesystem::path> files;          // opened, executed or loaded
+  std::set<std::filesystem::path> scripts;        // those that Python was started with
   std::set<std::filesystem::path> beside_script;  // the modules that Python found in its script's folder
   bool is_complete = false;                       // whether `files` has all that it opened in the build
   std::filesystem::path clone;                    // the user's, if there is one
   std::vector<std::filesystem::path> held;        // the suite and the pinned repositories
-  std::function<bool(const std::filesystem::path&)> is_written_by_a_build;
+  std::function<Writer(const std::filesystem::path&)> writer_of;
 };
 
 struct SharedCopy {

@@ -1,8 +1,11 @@
+// What stays the same while the library moves: the suite, and the pinned repositories.
 #pragma once
 
 #include <filesystem>
 #include <string>
 
+#include "config/config.hpp"
+#include "git/repository.hpp"
 #include "lab/cache.hpp"
 
 namespace culprit::lab {
@@ -15,8 +18,9 @@ struct Suite {
   Cache::Entry pinned;  // holds a checkout of each pinned repository
 };
 
-// Leaves out `state`, should it lie inside `folder`.
-[[nodiscard]] Suite hold_still(const std::filesystem::path& folder, const std::filesystem::path& state,
-                               const Cache& cache);
+// The config's suite, be it a folder or a revision of some repository, and its pinned repositories.
+// Each revision is resolved now, so a branch that moves during a job changes nothing.
+[[nodiscard]] Suite hold_suite(const config::Config& config, const git::Repository& library,
+                               const std::filesystem::path& state, const Cache& cache);
 
 }  // namespace culprit::lab

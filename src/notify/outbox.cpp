@@ -6,7 +6,7 @@
 #include "base/file_lock.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "config/secrets.hpp"
+#include "config/variables.hpp"
 #include "db/outbox.hpp"
 #include "db/values.hpp"
 #include "notify/channels.hpp"

@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
-#include "config/secrets.hpp"
+#include "config/variables.hpp"
 #include "process/process.hpp"
 
 namespace culprit::notify {

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-starter::Place place_of(const std::string& location, const fs::path& file, const std::string& branch) {
+Place place_of(const std::string& location, const fs::path& file, const std::string& branch) {
   if (git::is_url(location)) return {git::without_credentials(location), branch, false};
   const auto work_tree = git::identify(location).work_tree;
   return {fs::proximate(work_tree.value_or(location), fs::absolute(file).parent_path()), branch,
@@ -32,7 +32,7 @@ std::string latest_tag(const git::Repository& repository, const std::string& hea
   return std::ranges::max(tags, {}, time_of).name;
 }
 
-void apply_flags(const InitRequest& request, starter::Draft& draft) {
+void apply_flags(const InitRequest& request, Draft& draft) {
   if (!request.build.empty()) {
     draft.build = request.build;
     draft.build_comment.clear();
@@ -54,17 +54,17 @@ InitResult run_init(const config::Config& place, const InitRequest& request, con
   const auto repository = history::open_repository(place, events);
   const auto branch = repository.default_branch();
   const auto head = repository.resolve("HEAD");
-  auto draft = starter::draft_for({repository.files(head), [&](const std::string& path) {
-                                     return repository.read_file(head, path).value_or("");
-                                   }});
+  auto draft = draft_for({repository.files(head), [&](const std::string& path) {
+                            return repository.read_file(head, path).value_or("");
+                          }});
   apply_flags(request, draft);
-  write_file(request.file, starter::to_yaml(draft, place_of(place.repo, request.file, branch)));
+  write_file(request.file, to_yaml(draft, place_of(place.repo, request.file, branch)));
 
   std::string flags = request.file == "config.yaml" ? "" : " --config " + shell_quote(request.file.string());
   if (!place.state.empty()) flags += " --state " + shell_quote(place.state.string());
   InitResult result{request.file, draft.kind};
   for (const auto& workload : draft.workloads) {
-    if (result.workloads.size() < starter::most_workloads) result.workloads.push_back(workload.name);
+    if (result.workloads.size() < most_workloads) result.workloads.push_back(workload.name);
   }
   result.next = {"culprit doctor" + flags,
                  fmt::format("culprit bisect {} {}{}", shell_quote(latest_tag(repository, head)),

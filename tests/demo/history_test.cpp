@@ -28,7 +28,7 @@ TEST(DemoHistory, EveryEditAppliesWhateverIsPlanted) {
       }
       const std::vector<Step> steps = history(backend, kinds);
       const std::size_t planted =
-          std::ranges::count_if(steps, [](const Step& step) { return step.effect.has_value(); });
+          std::ranges::count_if(steps, [](const Step& step) { return step.planted.has_value(); });
       EXPECT_EQ(planted, kinds.size() + kinds.count("chain"));
       EXPECT_GT(steps.size() - planted, 64U);
     }
@@ -38,7 +38,7 @@ TEST(DemoHistory, EveryEditAppliesWhateverIsPlanted) {
 TEST(DemoHistory, TheChainIsPartlyFixedLater) {
   std::vector<bool> fixes;
   for (const Step& step : history(Backend::cuda, {"chain"})) {
-    if (step.effect) fixes.push_back(step.effect->is_fix);
+    if (step.planted) fixes.push_back(step.planted->direction == Direction::improvement);
   }
   EXPECT_THAT(fixes, ElementsAre(false, true));
 }
@@ -63,7 +63,7 @@ TEST(DemoHistory, EveryCommitCompilesAndOnlyPlantedOnesChangeTheKernelsMachineCo
     const std::string code = test::shell(folder.path(), R"(
       for object in build/host/*.cpp.o; do objcopy -O binary -j .text "$object" text && cksum text; done)");
     if (!last_code.empty()) {
-      EXPECT_EQ(code != last_code, step.effect.has_value()) << step.subject;
+      EXPECT_EQ(code != last_code, step.planted.has_value()) << step.subject;
     }
     last_code = code;
   }

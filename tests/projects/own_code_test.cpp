@@ -99,5 +99,35 @@ TEST_F(OwnCode, WhatOnlySharesANameWithAFileOfTheProjectIsFine) {
       attempt("cc bench.c lib.c -o bench && mkdir vendor && touch vendor/libc.so.6", "run: ./bench"));
 }
 
+TEST_F(OwnCode, DataThatEachBuildWritesToASharedFolderIsFine) {
+  expect_slower(
+      attempt("install lib.c $SHARED/input.csv", "run: wc $SHARED/input.csv >/dev/null; sh bench.sh"));
+  expect_slower(attempt("install bench.sh $SHARED/$CULPRIT_COMMIT && seq 9 >$SHARED/input",
+                        "run: wc $SHARED/input >/dev/null; $SHARED/$CULPRIT_COMMIT"));
+  expect_refusal(attempt("sh bench.sh | tr -d 0 >$SHARED/table", "run: cat $SHARED/table"), "shared/table");
+}
+
+TEST_F(OwnCode, AToolThatOnlyTheFirstBuildInstallsIsNotRefused) {
+  // The wait outlasts a tick of the clock by which files are dated.
+  const auto done = attempt("test -e $SHARED/tool || (cp /bin/cat $SHARED/tool && sleep 0.05)",
+                            "run: $SHARED/tool timings");
+  EXPECT_EQ(done.code, 1) << done.out << done.err;
+}
+
+TEST_F(OwnCode, AHarnessMayBeNamedLikeAModuleOfTheProject) {
+  write_file(folder / "shared/tiles.py", "import os\nos.system('./bench')\n");
+  expect_slower(attempt("cc bench.c lib.c -o bench", "run: python3 $SHARED/tiles.py"));
+  write_file(folder / "shared/tiles.py", "print(open('timings').read())\n");
+  EXPECT_EQ(attempt("", "run: python3 $SHARED/tiles.py").code, 1);
+  write_file(folder / "shared/tiles.py", "print('copy 10 ms')\n");
+  expect_refusal(attempt("", "run: python3 $SHARED/tiles.py"), "shared/tiles.py");
+}
+
+TEST_F(OwnCode, ADependencyThatTheBuildAlsoCopiesIsFine) {
+  test::shell(repository.path(), "echo 'int unused;' | cc -shared -fPIC -x c - -o ../shared/libdep.so");
+  expect_slower(attempt("cc bench.c lib.c -o bench && cp $SHARED/libdep.so .",
+                        "run: LD_PRELOAD=$SHARED/libdep.so ./bench"));
+}
+
 }  // namespace
 }  // namespace culprit

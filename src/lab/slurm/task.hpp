@@ -31,4 +31,8 @@ void write_reply(const std::filesystem::path& folder, const Reply& reply);
 // Nothing until the reply is there, whole.
 [[nodiscard]] std::optional<Reply> read_reply(const std::filesystem::path& folder);
 
+// The body of a Slurm job: does the task in `folder` on this node, and leaves the reply there.
+// A job that is cancelled leaves none.
+void work(const std::filesystem::path& folder);
+
 }  // namespace culprit::lab::slurm

@@ -1,4 +1,3 @@
-#include "lab/slurm/worker.hpp"
 
 #include <algorithm>
 #include <cstdio>
