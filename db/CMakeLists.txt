@@ -1,1 +1,1 @@
-culprit_layer(db PUBLIC culprit::model PRIVATE SQLiteCpp SQLite::SQLite3 fmt::fmt)
+culprit_layer(db PUBLIC culprit::model PRIVATE culprit::wording SQLiteCpp SQLite::SQLite3 fmt::fmt)

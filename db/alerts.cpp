@@ -1,69 +1,41 @@
 #include "db/alerts.hpp"
 
 #include "db/internal/connection.hpp"
+#include "wording/json_codec.hpp"
 
 namespace culprit::db {
 
-template <>
-inline constexpr std::array<std::string_view, 4> stored_names<AlertState>{"open", "fixed", "accepted",
-                                                                          "environment"};
-
-namespace {
-
-const std::string select_alerts =
-    "SELECT id, state, commit_hash, cases, details, job_id, closing_commit_hash, created, updated FROM "
-    "alerts ";
-
-Alert read_alert(const Statement& row) {
-  Alert alert;
-  row.read(alert.id, alert.state, alert.commit, alert.cases, alert.details, alert.job, alert.closing_commit,
-           alert.created, alert.updated);
-  return alert;
-}
-
-}  // namespace
-
-std::string_view name_of(AlertState state) {
-  return stored_names<AlertState>.at(static_cast<std::size_t>(state));
-}
-
-Id add_alert(Database& database, const Alert& alert) {
+void store_alert(Database& database, TrackedAlert& tracked) {
+  Alert& alert = tracked.alert;
+  auto details = encode(tracked);
+  for (const auto* column : {"id", "state", "commit", "cases", "fixed_by", "opened", "job"})
+    details.erase(column);
   Connection& connection = database.connection();
-  return connection.write([&] {
-    return connection.insert(R"(
-      INSERT INTO alerts (state, commit_hash, cases, details, job_id, closing_commit_hash, created, updated)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?))",
-                             alert.state, alert.commit, alert.cases, alert.details, alert.job,
-                             alert.closing_commit, alert.created, alert.updated);
+  std::tie(alert.id, alert.state, alert.opened) = connection.write([&] {
+    return connection
+        .select<std::tuple<Id, AlertState, std::string>>(R"(
+      INSERT INTO alerts (id, state, commit_hash, cases, details, job_id, closing_commit_hash, created, updated)
+      VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, nullif(?6, 0), ?7, ?8, ?8)
+      ON CONFLICT DO UPDATE SET state = iif(state = 'accepted', state, ?2),
+                                (commit_hash, cases, details, closing_commit_hash, updated) = (?3, ?4, ?5, ?7, ?8)
+      RETURNING id, state, date(created, 'unixepoch'))",
+                                                         alert.id, alert.state, alert.commit.value_or(""),
+                                                         dump(encode(alert.cases)), dump(details), alert.job,
+                                                         alert.fixed_by.value_or(""), now())
+        .at(0);
   });
 }
 
-void update_alert(Database& database, const Alert& alert) {
-  Connection& connection = database.connection();
-  connection.write([&] {
-    const int changed = connection.execute(R"(
-      UPDATE alerts SET (state, commit_hash, cases, details, job_id, closing_commit_hash, updated) =
-                        (?, ?, ?, ?, ?, ?, ?)
-      WHERE id = ?)",
-                                           alert.state, alert.commit, alert.cases, alert.details, alert.job,
-                                           alert.closing_commit, now(), alert.id);
-    if (changed == 0)
-      throw Error("there is no alert " + std::to_string(alert.id), "culprit alerts lists them");
-  });
-}
-
-std::optional<Alert> find_alert(const Database& database, Id id) {
-  Connection& connection = database.connection();
-  return connection.read(
-      [&] { return connection.query(select_alerts + "WHERE id = ?", id).first(read_alert); });
-}
-
-std::vector<Alert> list_alerts(const Database& database, std::optional<AlertState> state) {
-  Connection& connection = database.connection();
-  return connection.read([&] {
-    return connection.query(select_alerts + "WHERE state = coalesce(?, state) ORDER BY id", state)
-        .all(read_alert);
-  });
+std::vector<TrackedAlert> list_alerts(const Database& database, std::optional<AlertState> state) {
+  const auto rows = database.connection().select<std::string>(R"(
+    SELECT json_set(details, '$.id', id, '$.state', state, '$.commit', nullif(commit_hash, ''),
+                    '$.cases', json(cases), '$.fixed_by', nullif(closing_commit_hash, ''),
+                    '$.opened', date(created, 'unixepoch'), '$.job', job_id)
+    FROM alerts WHERE state = coalesce(?, state) ORDER BY id)",
+                                                              state);
+  std::vector<TrackedAlert> alerts;
+  for (const auto& row : rows) decode(Json::parse(row), alerts.emplace_back());
+  return alerts;
 }
 
 }  // namespace culprit::db

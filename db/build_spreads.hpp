@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "db/database.hpp"
+#include "model/fields.hpp"
 
 namespace culprit::db {
 
@@ -13,6 +14,8 @@ struct BuildSpread {
   std::string case_name;
   std::string metric;
   double spread = 0;
+
+  CULPRIT_FIELDS(workload, case_name, metric, spread)
 };
 
 // Of several for one case, a job keeps the largest.

@@ -4,17 +4,6 @@
 #include "db/internal/connection.hpp"
 
 namespace culprit::db {
-namespace {
-
-const std::string select_commits = "SELECT hash, subject, author, time, depth FROM ";
-
-Commit read_commit(const Statement& row) {
-  Commit commit;
-  row.read(commit.hash, commit.subject, commit.author, commit.time, commit.depth);
-  return commit;
-}
-
-}  // namespace
 
 Place place_of(const Commit& commit) {
   return commit.time ? *commit.time + Place::duration(commit.depth) : Place::max();
@@ -27,22 +16,39 @@ void describe_commits(Database& database, std::span<const Commit> commits) {
       connection.execute(R"(
         INSERT INTO commits (hash, subject, author, time, depth) VALUES (?1, ?2, ?3, ?4, ?5)
         ON CONFLICT DO UPDATE SET subject = ?2, author = ?3, time = ?4, depth = ?5)",
-                         commit.hash, commit.subject, commit.author, commit.time, commit.depth);
+                         commit);
     }
   });
 }
 
 std::optional<Commit> find_commit(const Database& database, const std::string& hash) {
-  Connection& connection = database.connection();
-  return connection.read(
-      [&] { return connection.query(select_commits + "commits WHERE hash = ?", hash).first(read_commit); });
+  return database.connection().find<Commit>(
+      "SELECT hash, subject, author, time, depth FROM commits WHERE hash = ?", hash);
 }
 
 std::vector<Commit> list_commits(const Database& database) {
-  Connection& connection = database.connection();
-  return connection.read([&] {
-    return connection.query(select_commits + "(" + ordered_commits + ") ORDER BY position").all(read_commit);
-  });
+  return database.connection().select<Commit>("SELECT hash, subject, author, time, depth FROM (" +
+                                              ordered_commits + ") ORDER BY position");
+}
+
+void set_diff(Database& database, const std::string& commit, const Diff& diff) {
+  database.connection().replace("diffs", commit, diff);
+}
+
+Diff diff_of(const Database& database, const std::string& commit) {
+  return database.connection()
+      .find<Diff>(
+          "SELECT text, coalesce(d.forge, g.forge) FROM globals g LEFT JOIN diffs d ON commit_hash = ?",
+          commit)
+      .value();
+}
+
+void set_forge(Database& database, const std::string& forge) {
+  if (forge != forge_of(database)) database.connection().execute("UPDATE globals SET forge = ?", forge);
+}
+
+std::string forge_of(const Database& database) {
+  return database.connection().find<std::string>("SELECT forge FROM globals").value();
 }
 
 }  // namespace culprit::db

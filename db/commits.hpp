@@ -22,4 +22,21 @@ void describe_commits(Database& database, std::span<const Commit> commits);
 // Every stored commit along history, oldest first.
 [[nodiscard]] std::vector<Commit> list_commits(const Database& database);
 
+// What pages show of a culprit, so that they do not need the repository.
+struct Diff {
+  std::string text;
+  std::string forge;  // The address of its repository's commits, up to the hash. Empty if it is not known.
+
+  CULPRIT_FIELDS(text, forge)
+};
+
+void set_diff(Database& database, const std::string& commit, const Diff& diff);
+
+// A commit without one has no text, and the library's forge.
+[[nodiscard]] Diff diff_of(const Database& database, const std::string& commit);
+
+// The library's.
+void set_forge(Database& database, const std::string& forge);
+[[nodiscard]] std::string forge_of(const Database& database);
+
 }  // namespace culprit::db

@@ -74,12 +74,9 @@ std::vector<Series> list_series(const Database& database) {
 
 History::History(const Database& database) : connection_(database.connection()) {
   connection_.read([&] {
-    auto rows = connection_.query("SELECT id, hash, subject, author, time, depth FROM (" + ordered_commits +
-                                  ") ORDER BY position");
-    while (rows.next()) {
-      Id id = 0;
-      Commit commit;
-      rows.read(id, commit.hash, commit.subject, commit.author, commit.time, commit.depth);
+    for (auto& [id, commit] :
+         connection_.select<std::pair<Id, Commit>>("SELECT id, hash, subject, author, time, depth FROM (" +
+                                                   ordered_commits + ") ORDER BY position")) {
       commit_indexes_[id] = static_cast<std::int32_t>(commits_.size());
       commits_.push_back(std::move(commit));
     }
@@ -117,9 +114,7 @@ History::Place History::place_of(Id run) {
           in_history,
       run, end);
   while (rows.next()) {
-    std::size_t id = 0;
-    Id commit = 0, environment = 0, workload = 0;
-    rows.read(id, commit, environment, workload);
+    const auto [id, commit, environment, workload] = rows.get<std::tuple<std::size_t, Id, Id, Id>>();
     places_[id] = {commit_indexes_.at(commit), setup_of(environment, workload)};
   }
   return places_[index];

@@ -3,24 +3,12 @@
 #include "db/internal/connection.hpp"
 
 namespace culprit::db {
-
-template <>
-inline constexpr std::array<std::string_view, 6> stored_names<JobState>{"queued", "running", "interrupted",
-                                                                        "done",   "failed",  "cancelled"};
-
 namespace {
 
 const std::string select_jobs = R"(
   SELECT id, kind, key, request, command, seed, state, created, started, updated, finished, seconds, progress,
          result
   FROM jobs )";
-
-Job read_job(const Statement& row) {
-  Job job;
-  row.read(job.id, job.kind, job.key, job.request, job.command, job.seed, job.state, job.created, job.started,
-           job.updated, job.finished, job.seconds, job.progress, job.result);
-  return job;
-}
 
 void store_state(Connection& connection, Id id, JobState state) {
   connection.execute(R"(
@@ -31,12 +19,6 @@ void store_state(Connection& connection, Id id, JobState state) {
 }
 
 }  // namespace
-
-std::string_view name_of(JobState state) {
-  return stored_names<JobState>.at(static_cast<std::size_t>(state));
-}
-
-bool is_finished(JobState state) { return state >= JobState::done; }
 
 Job find_or_add_job(Database& database, const NewJob& job) {
   Connection& connection = database.connection();
@@ -57,28 +39,19 @@ Job find_or_add_job(Database& database, const NewJob& job) {
 }
 
 std::optional<Job> find_job(const Database& database, Id id) {
-  Connection& connection = database.connection();
-  return connection.read([&] { return connection.query(select_jobs + "WHERE id = ?", id).first(read_job); });
+  return database.connection().find<Job>(select_jobs + "WHERE id = ?", id);
 }
 
 std::optional<Job> find_unfinished_job(const Database& database, const std::string& key) {
-  Connection& connection = database.connection();
-  return connection.read([&] {
-    return connection.query(select_jobs + "WHERE key = ? AND finished IS NULL", key).first(read_job);
-  });
+  return database.connection().find<Job>(select_jobs + "WHERE key = ? AND finished IS NULL", key);
 }
 
 std::vector<Job> list_jobs(const Database& database, const JobFilter& filter) {
   std::string states;
   for (const JobState state : filter.states) states.append(name_of(state)).append(" ");
-  Connection& connection = database.connection();
-  return connection.read([&] {
-    return connection
-        .query(select_jobs +
-                   "WHERE ?1 IN ('', kind) AND (?2 = '' OR instr(?2, state)) ORDER BY id DESC LIMIT ?3",
-               filter.kind, states, filter.limit.value_or(-1))
-        .all(read_job);
-  });
+  return database.connection().select<Job>(
+      select_jobs + "WHERE ?1 IN ('', kind) AND (?2 = '' OR instr(?2, state)) ORDER BY id DESC LIMIT ?3",
+      filter.kind, states, filter.limit.value_or(-1));
 }
 
 bool set_job_state(Database& database, Id id, JobState state) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,14 +8,18 @@
 #include <vector>
 
 #include "db/database.hpp"
+#include "model/fields.hpp"
 
 namespace culprit::db {
 
 // The first three are unfinished.
 enum class JobState { queued, running, interrupted, done, failed, cancelled };
+constexpr auto names(JobState) {
+  return std::to_array<std::string_view>({"queued", "running", "interrupted", "done", "failed", "cancelled"});
+}
+using culprit::name_of;
 
-[[nodiscard]] std::string_view name_of(JobState state);
-[[nodiscard]] bool is_finished(JobState state);
+[[nodiscard]] constexpr bool is_finished(JobState state) { return state >= JobState::done; }
 
 struct NewJob {
   std::string kind;     // "bisect", "compare", "run", "nightly".
@@ -34,6 +39,9 @@ struct Job : NewJob {
   double seconds = 0;    // Time spent running, over all its resumes.
   std::string progress;  // JSON, or empty.
   std::string result;    // JSON, or empty.
+
+  CULPRIT_FIELDS(id, kind, key, request, command, seed, state, created, started, updated, finished, seconds,
+                 progress, result)
 };
 
 // The unfinished job with this key, as it stands, or else a new one. A queued job that has this request

@@ -26,14 +26,12 @@ Build read_build(Connection& connection, Id step) {
 
 Round read_round(Connection& connection, Id step) {
   auto row = connection.query(
-      "SELECT s.stage, t.gpu, t.cpu, s.time FROM steps s JOIN testbeds t ON t.id = s.testbed_id WHERE s.id = "
-      "?",
-      step);
+      "SELECT stage, gpu, cpu, time FROM steps s JOIN testbeds t ON t.id = testbed_id WHERE s.id = ?", step);
   row.next();
   Round round;
   row.read(round.stage, round.testbed.gpu, round.testbed.cpu, round.time);
-  round.runs = connection.query("SELECT id FROM runs WHERE step_id = ? ORDER BY id", step)
-                   .all([&](const Statement& run) { return read_run(connection, run.get<Id>()); });
+  for (const Id run : connection.select<Id>("SELECT id FROM runs WHERE step_id = ? ORDER BY id", step))
+    round.runs.push_back(read_run(connection, run));
   return round;
 }
 
@@ -53,13 +51,10 @@ void add_build(Database& database, Id job, const Build& build) {
 }
 
 std::optional<double> latest_build_seconds(const Database& database, const std::string& commit) {
-  Connection& connection = database.connection();
-  return connection.read([&] {
-    return connection.find<double>(R"(
-      SELECT seconds FROM builds JOIN commits ON commits.id = commit_id WHERE ok AND NOT cached
-      ORDER BY hash = ? DESC, step_id DESC LIMIT 1)",
-                                   commit);
-  });
+  return database.connection().find<double>(R"(
+    SELECT seconds FROM builds JOIN commits ON commits.id = commit_id WHERE ok AND NOT cached
+    ORDER BY hash = ? DESC, step_id DESC LIMIT 1)",
+                                            commit);
 }
 
 void add_round(Database& database, Id job, const Round& round) {
@@ -74,13 +69,11 @@ void add_round(Database& database, Id job, const Round& round) {
 void forget_doubted_builds(Database& database, Id job) {
   Connection& connection = database.connection();
   connection.write([&] {
-    const auto steps = connection
-                           .query(R"(
+    const auto steps = connection.select<Id>(R"(
       WITH own AS (SELECT b.* FROM steps s JOIN builds b ON b.step_id = s.id WHERE s.job_id = ?)
       SELECT step_id FROM own
       WHERE NOT ok AND step_id > (SELECT coalesce(max(step_id), 0) FROM own WHERE ok AND NOT cached))",
-                                  job)
-                           .all([](const Statement& row) { return row.get<Id>(); });
+                                             job);
     for (const Id step : steps) {
       connection.execute("DELETE FROM builds WHERE step_id = ?", step);
       connection.execute("DELETE FROM steps WHERE id = ?", step);
@@ -91,12 +84,26 @@ void forget_doubted_builds(Database& database, Id job) {
 std::vector<Step> read_journal(const Database& database, Id job) {
   Connection& connection = database.connection();
   return connection.read([&] {
-    return connection.query("SELECT id, testbed_id IS NULL FROM steps WHERE job_id = ? ORDER BY id", job)
-        .all([&](const Statement& row) -> Step {
-          if (row.get<bool>(1)) return read_build(connection, row.get<Id>());
-          return read_round(connection, row.get<Id>());
-        });
+    std::vector<Step> steps;
+    for (const auto& [id, is_build] : connection.select<std::pair<Id, bool>>(
+             "SELECT id, testbed_id IS NULL FROM steps WHERE job_id = ? ORDER BY id", job))
+      steps.push_back(is_build ? Step(read_build(connection, id)) : Step(read_round(connection, id)));
+    return steps;
   });
+}
+
+void set_priors(Database& database, Id job, const std::string& stage, const Priors& priors) {
+  Connection& connection = database.connection();
+  connection.write([&] {
+    connection.execute("DELETE FROM priors WHERE (job_id, stage) = (?, ?)", job, stage);
+    for (const auto& prior : priors) connection.replace("priors", job, stage, prior);
+  });
+}
+
+Priors priors_of(const Database& database, Id job, const std::string& stage) {
+  const auto rows = database.connection().select<std::pair<Priors::key_type, double>>(
+      "SELECT after_node, last_node, share FROM priors WHERE (job_id, stage) = (?, ?)", job, stage);
+  return {rows.begin(), rows.end()};
 }
 
 }  // namespace culprit::db

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <map>
 #include <string>
-#include <variant>
+#include <utility>
 #include <vector>
 
 #include "db/records.hpp"
@@ -21,5 +22,12 @@ void forget_doubted_builds(Database& database, Id job);
 
 // All that was added to the job, in order, with every sample bit for bit.
 [[nodiscard]] std::vector<Step> read_journal(const Database& database, Id job);
+
+// By a search's nodes after `first` and up to `second`: their share of the change that stored timings show.
+using Priors = std::map<std::pair<std::size_t, std::size_t>, double>;
+
+// Those with which a stage began.
+void set_priors(Database& database, Id job, const std::string& stage, const Priors& priors);
+[[nodiscard]] Priors priors_of(const Database& database, Id job, const std::string& stage);
 
 }  // namespace culprit::db

@@ -4,24 +4,29 @@
 #include <vector>
 
 #include "db/database.hpp"
+#include "model/fields.hpp"
 
 namespace culprit::db {
 
-// A message that waits until its channel has taken it.
-struct Notice {
+// A notice that waits until one channel has taken it.
+struct Delivery {
   Id id = 0;
   std::string channel;  // A name, never an address that holds a secret.
   std::string payload;
-  Time created;
   int attempts = 0;
   std::string last_error;
+
+  CULPRIT_FIELDS(id, channel, payload, attempts, last_error)
 };
+
+// Counts one more notice, for however many channels, and returns how many there have been.
+[[nodiscard]] long count_notice(Database& database);
 
 // Call it in the Database::atomically() that changes the alert, so that neither exists without the other.
 Id add_notice(Database& database, const std::string& channel, const std::string& payload);
 
 // Oldest first.
-[[nodiscard]] std::vector<Notice> undelivered_notices(const Database& database);
+[[nodiscard]] std::vector<Delivery> undelivered_notices(const Database& database);
 
 // Both count an attempt.
 void mark_delivered(Database& database, Id notice);

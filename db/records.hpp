@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "db/database.hpp"
+#include "model/fields.hpp"
 
 namespace culprit::db {
 
@@ -19,6 +19,8 @@ struct Commit {
   std::int64_t depth = 0;
 
   bool operator==(const Commit&) const = default;
+
+  CULPRIT_FIELDS(hash, subject, author, time, depth)
 };
 
 }  // namespace culprit::db

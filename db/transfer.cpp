@@ -88,12 +88,8 @@ std::vector<const Commit*> interleave(const std::vector<Commit>& old, const std:
 
 // What a repository said of a commit is worth more than what a file says.
 void add_commits(Connection& connection, const std::vector<Commit>& commits) {
-  const auto old = connection.query("SELECT hash, time FROM commits WHERE import_order ORDER BY import_order")
-                       .all([](const Statement& row) {
-                         Commit commit;
-                         row.read(commit.hash, commit.time);
-                         return commit;
-                       });
+  const auto old = connection.select<Commit>(
+      "SELECT hash, subject, author, time, depth FROM commits WHERE import_order ORDER BY import_order");
   for (const Commit& commit : commits) {
     connection.execute(R"(
       INSERT INTO commits (hash, subject, author, time) VALUES (?1, ?2, ?3, ?4)

@@ -41,26 +41,19 @@ void rename_case(Database& database, const std::string& old_name, const std::str
 }
 
 std::map<std::string, std::string> list_renames(const Database& database) {
-  Connection& connection = database.connection();
-  return connection.read([&] {
-    std::map<std::string, std::string> renames;
-    auto rows = connection.query("SELECT old_name, new_name FROM renames");
-    while (rows.next()) renames.emplace(rows.get<std::string>(0), rows.get<std::string>(1));
-    return renames;
-  });
+  const auto rows = database.connection().select<std::pair<std::string, std::string>>(
+      "SELECT old_name, new_name FROM renames");
+  return {rows.begin(), rows.end()};
 }
 
 int set_dropped(Database& database, const RunFilter& filter, bool dropped) {
-  Connection& connection = database.connection();
-  return connection.write([&] {
-    return connection.execute(R"(
-      UPDATE runs SET dropped = ?1 FROM steps s, commits c, workloads w
-      WHERE (s.id, c.id, w.id) = (step_id, commit_id, workload_id) AND dropped != ?1
-        AND (?2 IS NULL OR runs.id = ?2) AND (?3 IS NULL OR s.job_id = ?3) AND (?4 IS NULL OR c.hash = ?4)
-        AND (?5 IS NULL OR w.name = ?5) AND (?6 IS NULL OR s.time >= ?6) AND (?7 IS NULL OR s.time <= ?7))",
-                              dropped, filter.run, filter.job, filter.commit, filter.workload,
-                              filter.measured_since, filter.measured_until);
-  });
+  return database.connection().execute(R"(
+    UPDATE runs SET dropped = ?1 FROM steps s, commits c, workloads w
+    WHERE (s.id, c.id, w.id) = (step_id, commit_id, workload_id) AND dropped != ?1
+      AND (?2 IS NULL OR runs.id = ?2) AND (?3 IS NULL OR s.job_id = ?3) AND (?4 IS NULL OR c.hash = ?4)
+      AND (?5 IS NULL OR w.name = ?5) AND (?6 IS NULL OR s.time >= ?6) AND (?7 IS NULL OR s.time <= ?7))",
+                                       dropped, filter.run, filter.job, filter.commit, filter.workload,
+                                       filter.measured_since, filter.measured_until);
 }
 
 void back_up(const Database& database, const fs::path& file) {

@@ -64,7 +64,7 @@ void Connection::transact(Mode mode, const std::function<void()>& work) {
     begin(mode);
     try {
       work();
-      execute("COMMIT");
+      query("COMMIT").next();
     } catch (...) {
       // After a full disk SQLite has rolled back already, so this may fail.
       sqlite_.tryExec("ROLLBACK");
@@ -75,7 +75,7 @@ void Connection::transact(Mode mode, const std::function<void()>& work) {
 
 void Connection::begin(Mode mode) {
   if (mode == Mode::read) {
-    execute("BEGIN");
+    query("BEGIN").next();
     return;
   }
   // SQLite would go on writing to a deleted file, and all of it would be lost.
@@ -89,7 +89,7 @@ void Connection::begin(Mode mode) {
   if (synced_ != synced) sqlite_.exec(synced ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
   synced_ = synced;
   // A transaction that reads first and writes later would fail at once, not wait, if another wrote between.
-  execute("BEGIN IMMEDIATE");
+  query("BEGIN IMMEDIATE").next();
 }
 
 SQLite::Statement& Connection::prepared(std::string_view sql) {

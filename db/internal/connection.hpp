@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <SQLiteCpp/Database.h>
 
@@ -17,8 +18,8 @@ namespace culprit::db {
 // How long to wait for another process's transaction. The longest is a large import.
 inline constexpr std::chrono::milliseconds lock_patience = std::chrono::minutes(5);
 
-// An SQLite connection with its prepared statements. Use them inside read() or write(), which turn
-// SQLite's failures into an Error for the user.
+// An SQLite connection with its prepared statements. Each call is a transaction, or part of the one that this
+// thread has open, and turns SQLite's failures into an Error for the user.
 class Connection {
  public:
   // `name` and `flags` are SQLite's; `file` is what messages call it.
@@ -26,7 +27,6 @@ class Connection {
 
   enum class Mode { read, write, write_unsynced };
 
-  // Runs `work` in a transaction, or as part of the one that this thread has open.
   void transact(Mode mode, const std::function<void()>& work);
 
   template <typename Work>
@@ -41,29 +41,55 @@ class Connection {
   // For what SQLite does only outside a transaction.
   void explaining_failures(const std::function<void()>& work);
 
-  // One text cannot be in use twice at once.
+  // Only inside a transaction. One text cannot be in use twice at once.
   template <typename... Values>
   [[nodiscard]] Statement query(std::string_view sql, const Values&... values) {
     return Statement(prepared(sql), values...);
   }
 
   // Returns how many rows it changed.
-  template <typename... Values>
-  int execute(std::string_view sql, const Values&... values) {
-    query(sql, values...).next();
-    return sqlite_.getChanges();
+  int execute(std::string_view sql, const auto&... values) {
+    return write([&] {
+      query(sql, values...).next();
+      return sqlite_.getChanges();
+    });
   }
 
-  template <typename... Values>
-  Id insert(std::string_view sql, const Values&... values) {
-    execute(sql, values...);
-    return sqlite_.getLastInsertRowid();
+  Id insert(std::string_view sql, const auto&... values) {
+    return write([&] {
+      query(sql, values...).next();
+      return Id{sqlite_.getLastInsertRowid()};
+    });
   }
 
-  // The first column of the first row.
-  template <typename Value, typename... Values>
-  [[nodiscard]] std::optional<Value> find(std::string_view sql, const Values&... values) {
-    return query(sql, values...).first([](const Statement& row) { return row.get<Value>(); });
+  // Stores a row that has a value for each of the table's columns, in their order.
+  void replace(const std::string& table, const auto&... values) {
+    std::string marks;
+    (for_each_column(values, [&](const auto& /*value*/) { marks += marks.empty() ? "?" : ", ?"; }), ...);
+    execute("REPLACE INTO " + table + " VALUES (" + marks + ")", values...);
+  }
+
+  // Stores a row for each item: the key of the list, the item's place in it, and the item.
+  void replace_each(const std::string& table, const auto& items, const auto&... key) {
+    for (std::size_t place = 0; place < items.size(); ++place) replace(table, key..., place, items[place]);
+  }
+
+  template <typename Row>
+  [[nodiscard]] std::vector<Row> select(std::string_view sql, const auto&... values) {
+    return read([&] {
+      std::vector<Row> rows;
+      for (Statement found = query(sql, values...); found.next();) found.read(rows.emplace_back());
+      return rows;
+    });
+  }
+
+  // The first row.
+  template <typename Row>
+  [[nodiscard]] std::optional<Row> find(std::string_view sql, const auto&... values) {
+    return read([&] {
+      Statement found = query(sql, values...);
+      return found.next() ? std::optional<Row>(std::in_place, found.get<Row>()) : std::nullopt;
+    });
   }
 
   [[nodiscard]] SQLite::Database& sqlite() { return sqlite_; }

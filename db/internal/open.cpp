@@ -37,12 +37,10 @@ std::size_t checked_version(Connection& connection, Migrations migrations) {
 // file takes too long to check before every job.
 void check_pages(Connection& connection) {
   constexpr std::int64_t most_bytes = 64 << 20;
-  connection.read([&] {
-    const auto bytes = connection.find<std::int64_t>(
-        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
-    if (bytes <= most_bytes && connection.find<std::string>("PRAGMA quick_check(1)") != "ok")
-      throw explain_failure(connection.file(), SQLITE_CORRUPT, "it fails its integrity check");
-  });
+  const auto bytes =
+      connection.find<std::int64_t>("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+  if (bytes <= most_bytes && connection.find<std::string>("PRAGMA quick_check(1)") != "ok")
+    throw explain_failure(connection.file(), SQLITE_CORRUPT, "it fails its integrity check");
 }
 
 enum class Depth { header, pages };

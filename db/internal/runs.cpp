@@ -1,34 +1,34 @@
 #include "db/internal/runs.hpp"
 
+#include <fmt/format.h>
+
 #include "db/internal/samples.hpp"
 
 namespace culprit::db {
 namespace {
 
-template <typename... Values>
-Id find_or_insert(Connection& connection, std::string_view select, std::string_view insert,
-                  const Values&... values) {
-  const auto found = connection.find<Id>(select, values...);
-  return found ? *found : connection.insert(insert, values...);
+// The row that has these values in these columns, which is added if there is none.
+Id find_or_insert(Connection& connection, std::string_view table, std::string_view columns,
+                  const auto&... values) {
+  const auto marks = fmt::format("{}", fmt::join(std::string(sizeof...(values), '?'), ", "));
+  const auto found = connection.find<Id>(
+      fmt::format("SELECT id FROM {} WHERE ({}) = ({})", table, columns, marks), values...);
+  if (found) return *found;
+  return connection.insert(fmt::format("INSERT INTO {} ({}) VALUES ({})", table, columns, marks), values...);
 }
 
 Id environment_id(Connection& connection, const Environment& environment) {
-  return find_or_insert(
-      connection, "SELECT id FROM environments WHERE (toolchain, compilers, driver, details) = (?, ?, ?, ?)",
-      "INSERT INTO environments (toolchain, compilers, driver, details) VALUES (?, ?, ?, ?)",
-      environment.toolchain, environment.compilers, environment.driver, environment.details);
+  return find_or_insert(connection, "environments", "toolchain, compilers, driver, details",
+                        environment.toolchain, environment.compilers, environment.driver,
+                        environment.details);
 }
 
 Id workload_id(Connection& connection, const Run& run) {
-  return find_or_insert(connection, "SELECT id FROM workloads WHERE (name, hash) = (?, ?)",
-                        "INSERT INTO workloads (name, hash) VALUES (?, ?)", run.workload, run.workload_hash);
+  return find_or_insert(connection, "workloads", "name, hash", run.workload, run.workload_hash);
 }
 
 Id layout_id(Connection& connection, const std::vector<Id>& series) {
-  std::string list;
-  for (const Id id : series) list += (list.empty() ? "" : ",") + std::to_string(id);
-  return find_or_insert(connection, "SELECT id FROM layouts WHERE series_ids = ?",
-                        "INSERT INTO layouts (series_ids) VALUES (?)", "[" + list + "]");
+  return find_or_insert(connection, "layouts", "series_ids", fmt::format("[{}]", fmt::join(series, ",")));
 }
 
 // The latest reading of a series says which direction is better, and whether it decides.
@@ -66,31 +66,29 @@ std::vector<double> read_samples(Connection& connection, Id series, Id run) {
 }
 
 std::vector<Reading> read_readings(Connection& connection, Id run, Id layout) {
-  return connection
-      .query(R"(
-        SELECT s.id, s.case_name, s.metric, s.unit, s.better, s.decides
-        FROM layouts l, json_each(l.series_ids) item CROSS JOIN series s ON s.id = item.value
-        WHERE l.id = ? ORDER BY item.key)",
-             layout)
-      .all([&](const Statement& row) {
-        Id series = 0;
-        Reading reading;
-        row.read(series, reading.case_name, reading.metric, reading.unit, reading.better, reading.decides);
-        reading.samples = read_samples(connection, series, run);
-        return reading;
-      });
+  auto rows = connection.query(R"(
+    SELECT s.id, s.case_name, s.metric, s.unit, s.better, s.decides
+    FROM layouts l, json_each(l.series_ids) item CROSS JOIN series s ON s.id = item.value
+    WHERE l.id = ? ORDER BY item.key)",
+                               layout);
+  std::vector<Reading> readings;
+  while (rows.next()) {
+    Id series = 0;
+    Reading& reading = readings.emplace_back();
+    rows.read(series, reading.case_name, reading.metric, reading.unit, reading.better, reading.decides);
+    reading.samples = read_samples(connection, series, run);
+  }
+  return readings;
 }
 
 }  // namespace
 
 Id testbed_id(Connection& connection, const Testbed& testbed) {
-  return find_or_insert(connection, "SELECT id FROM testbeds WHERE (gpu, cpu) = (?, ?)",
-                        "INSERT INTO testbeds (gpu, cpu) VALUES (?, ?)", testbed.gpu, testbed.cpu);
+  return find_or_insert(connection, "testbeds", "gpu, cpu", testbed.gpu, testbed.cpu);
 }
 
 Id commit_id(Connection& connection, const std::string& hash) {
-  return find_or_insert(connection, "SELECT id FROM commits WHERE hash = ?",
-                        "INSERT INTO commits (hash) VALUES (?)", hash);
+  return find_or_insert(connection, "commits", "hash", hash);
 }
 
 Id insert_step(Connection& connection, std::optional<Id> job, const std::string& stage, Time time,
@@ -117,9 +115,7 @@ void insert_run(Connection& connection, Id step, Id testbed, const Run& run) {
     insert_samples(connection, series[i], id, run.readings[i].samples);
   for (std::size_t i = 0; i < run.notes.size(); ++i) {
     const auto& [case_name, text, kind] = run.notes[i];
-    if (kind == Note::Kind::remark) continue;
-    connection.execute("INSERT INTO notes (run_id, place, kind, case_name, text) VALUES (?, ?, ?, ?, ?)", id,
-                       i, kind, case_name, text);
+    if (kind != Note::Kind::remark) connection.replace("notes", id, i, kind, case_name, text);
   }
 }
 
@@ -138,12 +134,12 @@ Run read_run(Connection& connection, Id id) {
            environment.details, run.copy, run.workload, run.workload_hash, run.phase, run.status, run.seconds,
            run.timed_whole, layout);
   run.readings = read_readings(connection, id, layout);
-  run.notes = connection.query("SELECT kind, case_name, text FROM notes WHERE run_id = ? ORDER BY place", id)
-                  .all([](const Statement& stored) {
-                    Note note;
-                    stored.read(note.kind, note.case_name, note.text);
-                    return note;
-                  });
+  auto notes =
+      connection.query("SELECT case_name, text, kind FROM notes WHERE run_id = ? ORDER BY place", id);
+  while (notes.next()) {
+    Note& note = run.notes.emplace_back();
+    notes.read(note.case_name, note.text, note.kind);
+  }
   return run;
 }
 
@@ -154,9 +150,7 @@ void for_each_reading(Connection& connection, Id series,
   Id run = 0;
   std::vector<double> samples;
   while (rows.next()) {
-    Id next_run = 0;
-    std::span<const std::byte> part;
-    rows.read(next_run, part);
+    const auto [next_run, part] = rows.get<std::pair<Id, std::span<const std::byte>>>();
     if (next_run != run && !samples.empty()) {
       visit(run, samples);
       samples.clear();

@@ -13,8 +13,6 @@
 namespace culprit::db {
 
 template <>
-inline constexpr std::array<std::string_view, 2> stored_names<Better>{"lower", "higher"};
-template <>
 inline constexpr std::array<std::string_view, 3> stored_names<RunStatus>{"ok", "crashed", "timed_out"};
 template <>
 inline constexpr std::array<std::string_view, 4> stored_names<Note::Kind>{"remark", "failed", "unread",

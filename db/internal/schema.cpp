@@ -178,6 +178,123 @@ CREATE TABLE build_spreads (
   spread REAL NOT NULL,
   PRIMARY KEY (job_id, workload, case_name, metric)
 ) STRICT;
+
+-- The share of a change that stored timings gave to a stretch of a search's nodes, when its stage began.
+CREATE TABLE priors (
+  job_id INTEGER NOT NULL REFERENCES jobs, stage TEXT NOT NULL,
+  after_node INTEGER NOT NULL, last_node INTEGER NOT NULL, share REAL NOT NULL,
+  PRIMARY KEY (job_id, stage, after_node, last_node)
+) STRICT;
+
+-- A commit without a forge of its own has the library's.
+CREATE TABLE diffs (commit_hash TEXT PRIMARY KEY, text TEXT NOT NULL, forge TEXT) STRICT;
+
+-- One row.
+CREATE TABLE globals (forge TEXT NOT NULL, notices INTEGER NOT NULL, last_night INTEGER) STRICT;
+
+CREATE TABLE queue (
+  place INTEGER PRIMARY KEY, job_id INTEGER NOT NULL UNIQUE REFERENCES jobs, folder TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE queued_arguments (
+  job_id INTEGER NOT NULL REFERENCES queue (job_id) ON DELETE CASCADE, place INTEGER NOT NULL,
+  argument TEXT NOT NULL
+) STRICT;
+
+-- model/watch.hpp describes this table and the rest, in which `place` orders a branch's rows.
+CREATE TABLE watches (
+  branch TEXT PRIMARY KEY, nights INTEGER NOT NULL, last_head TEXT NOT NULL, head_entered INTEGER NOT NULL,
+  job INTEGER NOT NULL, head_broken INTEGER NOT NULL, unsure INTEGER NOT NULL,
+  failed_nights INTEGER NOT NULL, short_nights INTEGER NOT NULL,
+  tonight TEXT, unprinted TEXT NOT NULL  -- Results, as JSON.
+) STRICT;
+
+CREATE TABLE surroundings (
+  branch TEXT PRIMARY KEY REFERENCES watches ON DELETE CASCADE,
+  gpu TEXT NOT NULL, cpu TEXT NOT NULL, driver TEXT NOT NULL, compilers TEXT NOT NULL, kernel TEXT NOT NULL,
+  sm_clock_mhz INTEGER, memory_clock_mhz INTEGER, throttling TEXT NOT NULL, gpu_processes INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE heads (
+  branch TEXT NOT NULL REFERENCES watches ON DELETE CASCADE, place INTEGER NOT NULL, commit_hash TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE lost_heads (
+  branch TEXT NOT NULL REFERENCES watches ON DELETE CASCADE, place INTEGER NOT NULL, commit_hash TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE broken_workloads (
+  branch TEXT NOT NULL REFERENCES watches ON DELETE CASCADE, place INTEGER NOT NULL, workload TEXT NOT NULL
+) STRICT;
+
+-- REPLACE stores the default for what is not a number.
+CREATE TABLE levels (
+  branch TEXT NOT NULL REFERENCES watches ON DELETE CASCADE, place INTEGER NOT NULL,
+  workload TEXT NOT NULL, case_name TEXT NOT NULL, metric TEXT NOT NULL, unit TEXT NOT NULL,
+  workload_hash TEXT NOT NULL, higher_is_better INTEGER NOT NULL,
+  value REAL NOT NULL DEFAULT 0, noise REAL NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE anchors (
+  branch TEXT NOT NULL REFERENCES watches ON DELETE CASCADE, place INTEGER NOT NULL,
+  commit_hash TEXT NOT NULL, night INTEGER NOT NULL, checked TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE anchored_cases (
+  branch TEXT NOT NULL REFERENCES watches ON DELETE CASCADE, anchor INTEGER NOT NULL, place INTEGER NOT NULL,
+  workload TEXT NOT NULL, case_name TEXT NOT NULL, metric TEXT NOT NULL, unit TEXT NOT NULL
+) STRICT;
+
+-- Version 1 kept all that in named_values. "job/17/priors/STAGE" has a line of three numbers for each stretch.
+INSERT INTO priors
+SELECT CAST(substr(name, 5) AS INTEGER), substr(name, instr(name, '/priors/') + 8),
+       item.value ->> 0, item.value ->> 1, item.value ->> 2
+FROM named_values v,
+     json_each('[[' || replace(replace(rtrim(v.value, char(10)), ' ', ','), char(10), '],[') || ']]') item
+WHERE name GLOB 'job/*/priors/*' AND v.value != '';
+
+INSERT INTO diffs
+SELECT substr(name, 6), value, (SELECT value FROM named_values WHERE name = 'forge ' || substr(v.name, 6))
+FROM named_values v WHERE name GLOB 'diff *';
+
+INSERT INTO globals
+VALUES (coalesce((SELECT value FROM named_values WHERE name = 'forge'), ''),
+        coalesce((SELECT value FROM named_values WHERE name = 'notices/count'), 0),
+        (SELECT value FROM named_values WHERE name = 'daemon/last_night'));
+
+CREATE VIEW old_queue AS
+SELECT key AS place, value ->> 'job' AS job, value -> 'invocation' AS invocation
+FROM json_each((SELECT value FROM named_values WHERE name = 'daemon/queue'));
+INSERT INTO queue SELECT place, job, invocation ->> 'folder' FROM old_queue;
+INSERT INTO queued_arguments SELECT job, key, value FROM old_queue, json_each(invocation, '$.arguments');
+
+CREATE VIEW old_watches AS
+SELECT substr(name, 9) AS branch, value AS w FROM named_values WHERE name GLOB 'nightly/*';
+INSERT INTO watches
+SELECT branch, w ->> 'nights', w ->> 'last', w ->> 'head_entered', w ->> 'job', w ->> 'head_broken', FALSE,
+       w ->> 'failed_nights', w ->> 'short_nights', w ->> 'tonight', w ->> 'unprinted'
+FROM old_watches;
+INSERT INTO surroundings
+SELECT branch, s ->> 'gpu', s ->> 'cpu', s ->> 'driver', s ->> 'compilers', s ->> 'kernel',
+       s ->> 'sm_clock_mhz', s ->> 'memory_clock_mhz', s ->> 'throttling', s ->> 'gpu_processes'
+FROM (SELECT branch, w -> 'surroundings' AS s FROM old_watches);
+INSERT INTO heads SELECT branch, key, value FROM old_watches, json_each(w, '$.heads');
+INSERT INTO lost_heads SELECT branch, key, value FROM old_watches, json_each(w, '$.lost_heads');
+INSERT INTO broken_workloads SELECT branch, key, value FROM old_watches, json_each(w, '$.broken_workloads');
+REPLACE INTO levels
+SELECT branch, key, value ->> 'workload', value ->> 'case', value ->> 'metric', value ->> 'unit',
+       value ->> 'workload_hash', value ->> 'higher_is_better', value ->> 'value', value ->> 'noise'
+FROM old_watches, json_each(w, '$.levels');
+INSERT INTO anchors
+SELECT branch, key, value ->> 'commit', value ->> 'night', value ->> 'checked'
+FROM old_watches, json_each(w, '$.anchors');
+INSERT INTO anchored_cases
+SELECT branch, a.key, c.key, c.value ->> 'workload', c.value ->> 'case', c.value ->> 'metric', c.value ->> 'unit'
+FROM old_watches, json_each(w, '$.anchors') a, json_each(a.value, '$.cases') c;
+
+DROP VIEW old_queue;
+DROP VIEW old_watches;
+DROP TABLE named_values;
 )sql";
 
 }  // namespace

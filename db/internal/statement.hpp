@@ -7,9 +7,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <SQLiteCpp/Column.h>
 #include <SQLiteCpp/Statement.h>
@@ -18,9 +18,22 @@
 
 namespace culprit::db {
 
-// The words by which an enumeration's values are stored, in their order. Each stored one specialises it.
+// The words by which an enumeration's values are stored, in their order. One without `names` specialises it.
 template <typename Enum>
-inline constexpr std::array<std::string_view, 0> stored_names{};
+inline constexpr auto stored_names = names(Enum{});
+
+// A tuple, or a type that lists its `fields`, takes a column for each of its parts.
+template <typename Value>
+void for_each_column(Value& value, const auto& visit) {
+  using Plain = std::remove_const_t<Value>;
+  if constexpr (requires { std::tuple_size<Plain>::value; }) {
+    std::apply([&](auto&... parts) { (for_each_column(parts, visit), ...); }, value);
+  } else if constexpr (requires { Plain::fields(value, visit); }) {
+    Plain::fields(value, [&](const char* /*key*/, auto& part) { for_each_column(part, visit); });
+  } else {
+    visit(value);
+  }
+}
 
 // One use of a prepared statement, which it leaves ready for the next.
 class Statement {
@@ -28,7 +41,7 @@ class Statement {
   template <typename... Values>
   explicit Statement(SQLite::Statement& statement, const Values&... values) : statement_(statement) {
     [[maybe_unused]] int index = 0;
-    (bind(++index, values), ...);
+    (for_each_column(values, [&](const auto& value) { bind(++index, value); }), ...);
   }
   Statement(const Statement&) = delete;
   Statement& operator=(const Statement&) = delete;
@@ -41,26 +54,14 @@ class Statement {
   template <typename... Values>
   void read(Values&... values) const {
     int index = 0;
-    (convert(statement_.getColumn(index++), values), ...);
+    (for_each_column(values, [&](auto& value) { convert(statement_.getColumn(index++), value); }), ...);
   }
 
-  template <typename Value>
-  [[nodiscard]] Value get(int index = 0) const {
-    Value value{};
-    convert(statement_.getColumn(index), value);
-    return value;
-  }
-
-  // What `read_row` makes of each row, or of the first.
-  template <typename ReadRow>
-  [[nodiscard]] auto all(const ReadRow& read_row) {
-    std::vector<decltype(read_row(*this))> rows;
-    while (next()) rows.push_back(read_row(*this));
-    return rows;
-  }
-  template <typename ReadRow>
-  [[nodiscard]] auto first(const ReadRow& read_row) {
-    return next() ? std::optional(read_row(*this)) : std::nullopt;
+  template <typename Row>
+  [[nodiscard]] Row get() const {
+    Row row{};
+    read(row);
+    return row;
   }
 
  private:

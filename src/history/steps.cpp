@@ -10,11 +10,10 @@
 namespace culprit::history {
 
 config::CasePolicy policy_of(const config::Config& config, const db::Series& series) {
-  const auto better = series.better == Better::higher ? Better::higher : Better::lower;
   return config::policy_for(config, {.case_name = series.case_name,
                                      .metric = series.metric,
                                      .unit = series.unit,
-                                     .better = better,
+                                     .better = series.better,
                                      .decides = series.decides});
 }
 

@@ -59,10 +59,10 @@ struct AlertList {
   static void fields(auto& self, auto&& field) { field("alerts", self.alerts); }
 };
 
-enum class Occasion { regression, partial_fix, fix, environment, force_push, broken, stalled, fall };
+enum class Occasion { regression, partial_fix, fix, environment, force_push, broken, stalled, fall, unsure };
 constexpr auto names(Occasion) {
-  return std::to_array<std::string_view>(
-      {"regression", "partial_fix", "fix", "environment", "force_push", "broken", "stalled", "fall"});
+  return std::to_array<std::string_view>({"regression", "partial_fix", "fix", "environment", "force_push",
+                                          "broken", "stalled", "fall", "unsure"});
 }
 
 // One thing that the maintainers are told, once.
@@ -95,6 +95,7 @@ struct NightlyResult {
   std::string head;
   std::string testbed;
   Changes cases;                        // from the base to the head
+  bool may_hide_a_change = false;       // the runs of those cases could have missed one; the caveats say why
   std::vector<std::string> warnings;    // what needs somebody's attention, such as an undelivered notice
   std::optional<Failure::Cause> error;  // what ended the night early
 
@@ -116,6 +117,7 @@ struct NightlyResult {
     field("head", self.head);
     field("testbed", self.testbed);
     field("cases", self.cases);
+    field("may_hide_a_change", self.may_hide_a_change);
     field("warnings", self.warnings);
     // As for every command, the key is there only if there is an error.
     if (self.error) field("error", self.error);

@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "config/variables.hpp"
 #include "db/outbox.hpp"
-#include "db/values.hpp"
 #include "notify/channels.hpp"
 #include "process/process.hpp"
 
@@ -22,17 +21,14 @@ constexpr std::size_t longest_complaint = 300;
 
 // "2026-03-14-0007-regression": it sorts in the order told, and is safe as a file's name.
 std::string next_key(db::Database& database, const Notice& notice) {
-  const std::string counter = "notices/count";
-  const long number = std::stol(db::find_value(database, counter).value_or("0")) + 1;
-  db::set_value(database, counter, std::to_string(number));
-  return fmt::format("{:%F}-{:04}-{}", fmt::gmtime(std::chrono::system_clock::to_time_t(now())), number,
-                     name_of(notice.event));
+  return fmt::format("{:%F}-{:04}-{}", fmt::gmtime(std::chrono::system_clock::to_time_t(now())),
+                     db::count_notice(database), name_of(notice.event));
 }
 
 std::optional<std::string> drain(db::Database& database, const config::Config& config,
                                  const Channel& channel) {
   auto waiting = db::undelivered_notices(database);
-  std::erase_if(waiting, [&](const db::Notice& notice) { return notice.channel != channel.name; });
+  std::erase_if(waiting, [&](const db::Delivery& notice) { return notice.channel != channel.name; });
   long left = std::ssize(waiting);
   std::string complaint;
   for (const auto& notice : waiting) {

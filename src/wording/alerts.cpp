@@ -131,6 +131,8 @@ std::string headline(const NightlyResult& result) {
     return fmt::format("Not sure: {} looks slower than {}, but it could not be confirmed", head, base);
   if (std::ranges::count(result.notices, Occasion::fall, &Notice::event) > 0)
     return fmt::format("Not sure: a case fell on {} since {}, and lower may be worse", head, base);
+  if (result.may_hide_a_change)
+    return fmt::format("Not sure: the runs on {} could have missed a slowdown since {}", head, base);
   if (result.base == result.head) return "No new commits on " + head;
   return fmt::format("Nothing is newly slower on {} since {}", head, base);
 }

@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <sstream>
 #include <unordered_map>
-
-#include <fmt/core.h>
 
 #include "config/case_policy.hpp"
 #include "db/history.hpp"
-#include "db/values.hpp"
+#include "db/journal.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -27,8 +24,8 @@ constexpr std::size_t most_commits_to_read = 20'000;
 // Stored timings hold nine tenths of the prior. Timings that mislead cost log2(10), about 3 builds.
 constexpr double history_weight = 9;
 
-// By the nodes after `first` and up to `second`: their share of the change that stored timings show.
-using Stretches = std::map<std::pair<NodeId, NodeId>, double>;
+// A stretch with less of the change than this shows only noise.
+constexpr double least_share = 0.01;
 
 void weigh_by_files(const git::Repository& repository, const engine::Range& range, bisect::Graph& graph) {
   if (graph.nodes.size() > most_commits_to_read) return;
@@ -44,11 +41,11 @@ void weigh_by_files(const git::Repository& repository, const engine::Range& rang
 }
 
 // Shares one series' change out among the stretches between its points, by the squares of their steps.
-void add_steps(const std::map<NodeId, double>& levels, double threshold, Stretches& stretches) {
+void add_steps(const std::map<NodeId, double>& levels, double threshold, db::Priors& stretches) {
   if (levels.size() < 3 ||
       std::abs(levels.rbegin()->second - levels.begin()->second) <= std::log1p(threshold))
     return;
-  Stretches steps;
+  db::Priors steps;
   double total = 0;
   for (auto before = levels.begin(), after = std::next(before); after != levels.end(); ++before, ++after) {
     total += steps[{before->first, after->first}] = std::pow(after->second - before->second, 2);
@@ -68,14 +65,14 @@ std::unordered_map<std::string_view, NodeId> main_line_nodes(const engine::Range
   return nodes;
 }
 
-Stretches stored_steps(engine::Workspace& workspace, const engine::Range& range) {
+db::Priors stored_steps(engine::Workspace& workspace, const engine::Range& range) {
   const auto nodes = main_line_nodes(range);
   db::History history(workspace.database);
   const auto in_range = [&](const db::Commit& commit) { return nodes.contains(commit.hash); };
   if (std::ranges::count_if(history.commits(), in_range) < 3) return {};
 
   const auto machine = workspace.executor->machine();
-  Stretches stretches;
+  db::Priors stretches;
   for (const auto& series : db::list_series(workspace.database)) {
     const auto policy = config::policy_for(
         workspace.config,
@@ -94,26 +91,16 @@ Stretches stored_steps(engine::Workspace& workspace, const engine::Range& range)
 }
 
 // The job's own runs join the history, and a resumed search must start from the priors that it first had.
-Stretches steps_at_start(engine::Workspace& workspace, const engine::Job& job, const std::string& stage,
-                         const engine::Range& range) {
-  auto& database = workspace.database;
-  const auto name = fmt::format("job/{}/priors/{}", job.id(), stage);
-  auto text = db::find_value(database, name).value_or("");
-  if (job.journal().earlier_steps(stage).empty()) {
-    text.clear();
-    for (const auto& [stretch, share] : stored_steps(workspace, range)) {
-      if (share > 0.01) text += fmt::format("{} {} {}\n", stretch.first, stretch.second, share);
-    }
-    db::set_value(database, name, text);
-  }
-  Stretches stretches;
-  std::istringstream lines(text);
-  for (std::pair<NodeId, NodeId> stretch; lines >> stretch.first >> stretch.second;)
-    lines >> stretches[stretch];
+db::Priors steps_at_start(engine::Workspace& workspace, const engine::Job& job, const std::string& stage,
+                          const engine::Range& range) {
+  if (!job.journal().earlier_steps(stage).empty()) return db::priors_of(workspace.database, job.id(), stage);
+  auto stretches = stored_steps(workspace, range);
+  std::erase_if(stretches, [](const auto& stretch) { return !(stretch.second > least_share); });
+  db::set_priors(workspace.database, job.id(), stage, stretches);
   return stretches;
 }
 
-void weigh_by_history(const Stretches& stretches, bisect::Graph& graph) {
+void weigh_by_history(const db::Priors& stretches, bisect::Graph& graph) {
   double shares = 0;
   for (const auto& [stretch, share] : stretches) shares += share;
   const auto commits = static_cast<double>(graph.bad() - graph.good);

@@ -12,7 +12,7 @@
 #include "base/file_lock.hpp"
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
-#include "db/values.hpp"
+#include "db/queue.hpp"
 #include "history/state.hpp"
 #include "notify/outbox.hpp"
 #include "process/service.hpp"
@@ -31,9 +31,6 @@ constexpr Seconds longest_retry = std::chrono::minutes(15);
 // rest.
 constexpr int most_starts = 3;
 constexpr int error_exit = 2;
-
-// When the last scheduled night ended, in seconds since 1970.
-const std::string last_night = "daemon/last_night";
 
 std::atomic<bool> asked_to_reread{false};
 
@@ -108,15 +105,10 @@ class Daemon {
     next_night_.reset();
     if (!config_.nightly.schedule)
       return log_line("info", "there is no nightly.schedule, so only queued jobs run");
-    if (!db::find_value(database_, last_night)) note_night();
-    const Time last(std::chrono::seconds(std::stoll(db::find_value(database_, last_night).value())));
-    next_night_ = config_.nightly.schedule->next_after(std::min(last, now()));
+    if (!db::last_night(database_)) db::set_last_night(database_, now());
+    next_night_ = config_.nightly.schedule->next_after(std::min(db::last_night(database_).value(), now()));
     log_line("info", "the next nightly is due at {:%F %T %Z}",
              fmt::localtime(std::chrono::system_clock::to_time_t(*next_night_)));
-  }
-
-  void note_night() {
-    db::set_value(database_, last_night, std::to_string(now().time_since_epoch().count()));
   }
 
   void run_night() {
@@ -131,17 +123,17 @@ class Daemon {
         log_line("error", "{}", printable(split_lines(error).front()));
       log_end("nightly", "nightly", *answer);
     }
-    note_night();
+    db::set_last_night(database_, now());
     plan_night();
   }
 
-  void run_queued(const QueueEntry& entry) {
+  void run_queued(const db::QueueEntry& entry) {
     const auto stored = [&] { return db::find_job(database_, entry.job).value(); };
     const auto name = fmt::format("job {}", entry.job);
     if (!db::set_job_state(database_, entry.job, db::JobState::queued)) return;
     log_line("info", "starting {}: {}", name, printable(stored().command));
     const auto answer =
-        run_child(entry.invocation, [&] { return stored().state == db::JobState::cancelled; });
+        run_child({entry.arguments, entry.folder}, [&] { return stored().state == db::JobState::cancelled; });
     database_.atomically([&] {
       // The child failed before it took the job up, or left its evidence behind, as the settings have
       // changed.
@@ -149,7 +141,7 @@ class Daemon {
         db::finish_job(database_, entry.job,
                        answer->code == error_exit ? db::JobState::failed : db::JobState::done, answer->out);
       }
-      remove_from_queue(database_, entry.job);
+      db::remove_from_queue(database_, entry.job);
     });
     if (!answer) return log_line("info", "{} was cancelled", name);
     log_end(name, stored().kind, *answer);

@@ -1,5 +1,4 @@
-// The jobs that wait for the daemon. One stays in the queue until it has ended by itself, so a restart
-// resumes it.
+// The jobs that wait for the daemon.
 #pragma once
 
 #include <filesystem>
@@ -7,19 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "db/jobs.hpp"
+#include "db/queue.hpp"
 #include "engine/workspace.hpp"
-#include "model/fields.hpp"
 #include "model/jobs.hpp"
 
 namespace culprit::watch {
-
-struct QueueEntry {
-  db::Id job = 0;
-  engine::Invocation invocation;  // does the job
-
-  CULPRIT_FIELDS(job, invocation)
-};
 
 // Held for as long as a daemon runs on this state folder.
 [[nodiscard]] std::filesystem::path daemon_lock_file(const std::filesystem::path& state);
@@ -36,9 +27,7 @@ struct QueueEntry {
                                      const engine::Invocation& invocation);
 
 // The oldest unfinished job that no process is working on.
-[[nodiscard]] std::optional<QueueEntry> next_in_queue(const db::Database& database,
-                                                      const std::filesystem::path& state);
-
-void remove_from_queue(db::Database& database, db::Id job);
+[[nodiscard]] std::optional<db::QueueEntry> next_in_queue(const db::Database& database,
+                                                          const std::filesystem::path& state);
 
 }  // namespace culprit::watch

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/thresholds.hpp"
-#include "model/alerts.hpp"
-#include "watch/nightly/alerts.hpp"
+#include "model/watch.hpp"
 
 namespace culprit::watch {
 

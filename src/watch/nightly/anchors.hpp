@@ -1,26 +1,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "model/case.hpp"
-#include "model/fields.hpp"
+#include "model/watch.hpp"
 
 namespace culprit::watch {
-
-// An older head, since which no change in these cases has been seen. Steps too small for one night add up
-// against it, and a slowdown that was told cannot: its cases have moved to a newer anchor.
-struct Anchor {
-  std::string commit;
-  long night = 0;       // on which it was the head
-  std::string checked;  // the last head that was compared with it
-  std::vector<CaseName> cases;
-
-  CULPRIT_FIELDS(commit, night, checked, cases)
-};
-
-// Oldest first. Each case has at most one.
-using Anchors = std::vector<Anchor>;
 
 // Each costs a comparison a night.
 inline constexpr std::size_t most_anchors = 3;

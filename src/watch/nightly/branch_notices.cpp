@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "wording/caveats.hpp"
 
 namespace culprit::watch {
 namespace {
@@ -58,6 +59,14 @@ Notice lost_head_notice(const std::string& branch, const std::string& lost, cons
           .notes = {base.empty()
                         ? "No earlier head is left to compare with, so the nights start again."
                         : fmt::format("No slowdown was found since the earlier head {}.", short_hash(base))}};
+}
+
+Notice unsure_notice(const NightlyResult& night) {
+  Notice notice{.event = Occasion::unsure,
+                .title = fmt::format("Not sure: the runs on {} could have missed a slowdown", night.branch),
+                .notes = sentences_of(night.caveats)};
+  notice.notes.emplace_back("This is not told again while it lasts.");
+  return notice;
 }
 
 Notice stalled_notice(const std::string& branch, long nights, const Error& error) {

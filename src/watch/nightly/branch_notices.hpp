@@ -26,6 +26,8 @@ namespace culprit::watch {
 [[nodiscard]] Notice lost_head_notice(const std::string& branch, const std::string& lost,
                                       const std::string& base, const std::string& head);
 
+[[nodiscard]] Notice unsure_notice(const NightlyResult& night);
+
 [[nodiscard]] Notice stalled_notice(const std::string& branch, long nights, const Error& error);
 
 }  // namespace culprit::watch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/averages.hpp"
 #include "bisect/records.hpp"

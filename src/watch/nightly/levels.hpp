@@ -2,34 +2,14 @@
 // These were not made side by side, so only a large and clear difference counts, and never against a commit.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "db/journal.hpp"
 #include "engine/thresholds.hpp"
+#include "model/run.hpp"
+#include "model/watch.hpp"
 
 namespace culprit::watch {
-
-// Where a case stood on one night.
-struct Level {
-  CaseName name;
-  std::string workload_hash;
-  bool higher_is_better = false;
-  double value = 0;  // the median run
-  double noise = 0;  // as a logarithm: between runs, and between nights once those are known
-
-  static void fields(auto& self, auto&& field) {
-    CaseName::fields(self.name, field);
-    field("workload_hash", self.workload_hash);
-    field("higher_is_better", self.higher_is_better);
-    field("value", self.value);
-    field("noise", self.noise);
-  }
-};
-
-// In the order of their names.
-using Levels = std::vector<Level>;
 
 // Of the cases that count, from the runs of `commit` among these steps.
 [[nodiscard]] Levels levels_of(const config::Config& config, const std::vector<Step>& steps,

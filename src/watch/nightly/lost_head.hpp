@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "git/repository.hpp"
+#include "model/watch.hpp"
 #include "watch/nightly/alert_book.hpp"
-#include "watch/nightly/watch.hpp"
 
 namespace culprit::watch {
 

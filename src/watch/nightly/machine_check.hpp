@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/job.hpp"
-#include "watch/nightly/watch.hpp"
+#include "model/watch.hpp"
 
 namespace culprit::watch {
 

@@ -5,7 +5,7 @@
 
 #include "engine/job.hpp"
 #include "engine/thresholds.hpp"
-#include "watch/nightly/alerts.hpp"
+#include "model/watch.hpp"
 
 namespace culprit::watch {
 

@@ -6,7 +6,11 @@
 
 #include "base/lists.hpp"
 #include "base/text.hpp"
+#include "db/alerts.hpp"
+#include "db/watches.hpp"
 #include "notify/outbox.hpp"
+#include "watch/nightly/alerts.hpp"
+#include "watch/nightly/anchors.hpp"
 #include "watch/nightly/branch_notices.hpp"
 #include "watch/nightly/lost_head.hpp"
 #include "watch/nightly/machine_check.hpp"
@@ -73,6 +77,14 @@ Error no_longer_works(const Error& error) {
 
 }  // namespace
 
+void store_watch(engine::Workspace& workspace, Watch& watch, const std::vector<Notice>& notices) {
+  append(watch.unprinted.notices, notices);
+  workspace.database.atomically([&] {
+    for (const auto& notice : notices) notify::enqueue(workspace.database, workspace.config, notice);
+    db::set_watch(workspace.database, watch);
+  });
+}
+
 Night::Night(engine::Workspace& workspace, Watch& watch)
     : workspace_(workspace),
       watch_(watch),
@@ -127,6 +139,7 @@ bool Night::follow_head() {
     news.notices.push_back(lost_head_notice(watch_.branch, lost.front(), base_, head_));
   if (machine->alert) news.alerts.push_back({{*machine->alert}, true, Occasion::environment});
   note_broken_workloads(news, steps);
+  note_doubt(news);
 
   watch_.nights += 1;
   watch_.last = head_;
@@ -155,6 +168,7 @@ bool Night::measure_head(News& news) {
     result_.cases = std::move(ends.cases);
     result_.unconfirmed = std::move(ends.suspicious);
     result_.caveats = std::move(ends.caveats);
+    result_.may_hide_a_change = ends.may_hide_a_change;
     if (!ends.broken) return ends.finished;
     base_error = ends.broken->error;
     news.notices.push_back(restart_notice(watch_.branch, head_, *base_error));
@@ -281,6 +295,15 @@ void Night::note_broken_workloads(News& news, const std::vector<Step>& steps) {
   }
 }
 
+// It is told again only after a comparison without doubt. A case that fell has a notice of its own.
+void Night::note_doubt(News& news) {
+  if (result_.cases.empty() ||
+      std::ranges::any_of(with_verdict(result_.cases, Verdict::faster), lacks_direction))
+    return;
+  if (!std::exchange(watch_.unsure, result_.may_hide_a_change) && watch_.unsure)
+    news.notices.push_back(unsure_notice(result_));
+}
+
 void Night::store(News news) {
   for (const auto& move : news.moves) {
     const auto& finding = move.finding;
@@ -300,7 +323,7 @@ void Night::store(News news) {
         alert.testbed = result_.testbed;
         alert.job = job_.id();
       }
-      store_alert(workspace_.database, entry);
+      db::store_alert(workspace_.database, entry);
       if (!entry.news || alert.state == AlertState::accepted) continue;
       result_.alerts.push_back(alert);
       watch_.unprinted.alerts.push_back(alert);

@@ -4,10 +4,13 @@
 #include <vector>
 
 #include "engine/job.hpp"
+#include "model/watch.hpp"
 #include "watch/nightly/alert_book.hpp"
-#include "watch/nightly/watch.hpp"
 
 namespace culprit::watch {
+
+// Stores the watch, and puts its new notices in the outbox.
+void store_watch(engine::Workspace& workspace, Watch& watch, const std::vector<Notice>& notices = {});
 
 // One job that takes a branch's watch from its last head to tonight's, in steps that are each stored whole:
 // the head against the last one, then against each anchor. A step that the budget or a crash cut short is
@@ -43,6 +46,7 @@ class Night {
   [[nodiscard]] bool still_times_out();
   void tell_culprits(const std::vector<Move>& moves, const std::vector<TrackedAlert>& standing);
   void note_broken_workloads(News& news, const std::vector<Step>& steps);
+  void note_doubt(News& news);
   void store(News news);
   [[noreturn]] void give_up(const Error& error);
 

@@ -4,7 +4,9 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "db/watches.hpp"
 #include "notify/outbox.hpp"
+#include "watch/nightly/anchors.hpp"
 #include "watch/nightly/branch_notices.hpp"
 #include "watch/nightly/lost_head.hpp"
 #include "watch/nightly/night.hpp"
@@ -91,12 +93,12 @@ void run_nightly(engine::Workspace& workspace, const std::function<void(const Ni
   if (!alone_on_branch) return leave_out();
   NightlyResult result{.branch = branch};
   try {
-    follow(workspace, load_watch(workspace.database, branch), result);
+    follow(workspace, db::watch_of(workspace.database, branch), result);
   } catch (const Error& error) {
     result.error = {error.what(), error.hint()};
   }
 
-  auto watch = load_watch(workspace.database, branch);
+  auto watch = db::watch_of(workspace.database, branch);
   count_failure(workspace, watch, result.error);
   auto unprinted = std::exchange(watch.unprinted, {});
   result.findings = std::move(unprinted.findings);
