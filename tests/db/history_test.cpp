@@ -48,9 +48,9 @@ TEST(History, APointIsTheMedianOfItsRunsMedians) {
 
 TEST(History, LeavesOutPrivateAndFailedRuns) {
   Store store;
-  Run uncommitted = run_of("worktree", {1});
+  culprit::Run uncommitted = run_of("worktree", {1});
   uncommitted.is_private = true;
-  Run crashed = run_of("a", {2});
+  culprit::Run crashed = run_of("a", {2});
   crashed.status = RunStatus::crashed;
   store.add({uncommitted, crashed, run_of("a", {3})});
   EXPECT_THAT(values_of(store.database), ElementsAre(Pair("a", 3)));
@@ -58,7 +58,7 @@ TEST(History, LeavesOutPrivateAndFailedRuns) {
 
 TEST(History, ANewDriverOrWorkloadGivesAPointOfItsOwnButOtherClocksDoNot) {
   Store store;
-  std::vector<Run> runs{run_of("a", {1}), run_of("a", {3}), run_of("a", {10}), run_of("a", {20})};
+  std::vector<culprit::Run> runs{run_of("a", {1}), run_of("a", {3}), run_of("a", {10}), run_of("a", {20})};
   runs[1].environment.details = R"({"clock":1})";
   runs[2].environment.driver = "590";
   runs[3].workload_hash = "w2";

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/files.hpp"
-#include "db/values.hpp"
+#include "db/commits.hpp"
 #include "store_fixture.hpp"
 
 namespace culprit::db {
@@ -25,7 +25,7 @@ class Opening : public testing::Test {
 
   void store_a_value() const {
     Database database = Database::open(file_);
-    set_value(database, "head", "a");
+    set_forge(database, "a");
   }
 
   [[nodiscard]] std::vector<fs::path> files() const {
@@ -61,13 +61,13 @@ bool succeeds(pid_t process) {
 TEST_F(Opening, AMissingDatabaseReadsAsEmptyAndIsNotCreated) {
   Database database = Database::open_read_only(folder_ / "state" / "culprit.db");
   EXPECT_THAT(list_jobs(database), IsEmpty());
-  EXPECT_THAT([&] { set_value(database, "head", "a"); }, refused_with("read-only"));
+  EXPECT_THAT([&] { set_forge(database, "a"); }, refused_with("read-only"));
   EXPECT_THAT(files(), IsEmpty());
 }
 
 TEST_F(Opening, AQueryLeavesNoFileBehind) {
   store_a_value();
-  EXPECT_EQ(find_value(Database::open_read_only(file_), "head"), "a");
+  EXPECT_EQ(forge_of(Database::open_read_only(file_)), "a");
   EXPECT_THAT(files(), ElementsAre(file_));
 }
 
@@ -109,7 +109,7 @@ TEST_F(Opening, AReadOnlyFolderCanBeQueriedButNotWritten) {
     // Permissions do not bind root.
     constexpr uid_t nobody = 65534;
     ASSERT_TRUE(::geteuid() != 0 || ::setuid(nobody) == 0);
-    EXPECT_EQ(find_value(Database::open_read_only(file_), "head"), "a");
+    EXPECT_EQ(forge_of(Database::open_read_only(file_)), "a");
     EXPECT_THAT([&] { (void)Database::open(file_); }, refused_with("read-only", "--state"));
   })));
 }
@@ -133,7 +133,7 @@ TEST_F(Opening, ProcessesThatStartAtOnceAllStoreTheirRounds) {
 TEST(Database, ThreadsMayShareOne) {
   Store store;
   const auto build = [&] {
-    for (int i = 0; i < 50; ++i) add_build(store.database, store.job, {.commit = "a"});
+    for (int i = 0; i < 50; ++i) add_build(store.database, store.job, {.request = {{"a"}}});
   };
   std::thread other(build);
   build();
@@ -169,27 +169,27 @@ class Migration : public Opening {
     return scripts;
   }
 
-  static std::optional<std::string> head(Connection& connection) {
-    return connection.find<std::string>("SELECT value FROM named_values");
+  static std::optional<std::string> forge(Connection& connection) {
+    return connection.find<std::string>("SELECT forge FROM globals");
   }
 };
 
 TEST_F(Migration, RunsOnceForAWriter) {
-  const auto scripts = followed_by("UPDATE named_values SET value = value || '+'");
-  EXPECT_EQ(head(*open_for_writing(file_, scripts)), "a+");
-  EXPECT_EQ(head(*open_for_writing(file_, scripts)), "a+");
+  const auto scripts = followed_by("UPDATE globals SET forge = forge || '+'");
+  EXPECT_EQ(forge(*open_for_writing(file_, scripts)), "a+");
+  EXPECT_EQ(forge(*open_for_writing(file_, scripts)), "a+");
   expect_refused_untouched("newer Culprit");
 }
 
 TEST_F(Migration, IsDoneOnACopyForAReader) {
   const std::string before = read_file(file_);
-  EXPECT_EQ(head(*open_for_reading(file_, followed_by("UPDATE named_values SET value = 'b'"))), "b");
+  EXPECT_EQ(forge(*open_for_reading(file_, followed_by("UPDATE globals SET forge = 'b'"))), "b");
   EXPECT_TRUE(read_file(file_) == before);
 }
 
 TEST_F(Migration, ThatFailsLeavesTheOldFormat) {
-  EXPECT_THROW((void)open_for_writing(file_, followed_by("DELETE FROM named_values; nonsense")), Error);
-  EXPECT_EQ(find_value(Database::open(file_), "head"), "a");
+  EXPECT_THROW((void)open_for_writing(file_, followed_by("DELETE FROM globals; nonsense")), Error);
+  EXPECT_EQ(forge_of(Database::open(file_)), "a");
 }
 
 }  // namespace

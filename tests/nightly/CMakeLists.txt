@@ -1,2 +1,2 @@
-culprit_tests(nightly culprit::report culprit::watch culprit::process PkgConfig::httplib)
+culprit_tests(nightly fake_project culprit::investigate culprit::watch culprit::process PkgConfig::httplib)
 add_dependencies(nightly_tests culprit)

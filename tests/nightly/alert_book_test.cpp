@@ -7,6 +7,7 @@
 
 #include "watch/nightly/anchors.hpp"
 #include "watch/nightly/levels.hpp"
+#include "wording/alerts.hpp"
 
 namespace culprit::watch {
 namespace {
@@ -19,10 +20,8 @@ const config::Config settings;
 
 Move step(const std::string& commit, double before, double after, const std::string& subject = "") {
   const auto verdict = after > before ? Verdict::slower : Verdict::faster;
-  return {.finding = {.commit = commit,
-                      .suspects = {commit},
-                      .cases = {{"bench", "copy", "time", "s", verdict, before, after, after / before}},
-                      .details = {{commit, subject.empty() ? commit : subject}}}};
+  return {.finding = {.place = AmongCommits{{commit}, {{commit, subject.empty() ? commit : subject}}},
+                      .cases = {{"bench", "copy", "time", "s", verdict, before, after, after / before}}}};
 }
 
 Move creep(double before, double after) {

@@ -1,9 +1,10 @@
-// What the nightly tells of a case that fails, or that falls while nobody has said which way is better.
+// What the nightly tells of a case that fails, that falls while nobody has said which way is better, or
+// whose runs could not show a change.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
-#include "watched_library.hpp"
+#include "fake_nights.hpp"
+#include "wording/alerts.hpp"
 
 namespace culprit {
 namespace {
@@ -13,13 +14,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class CaseNews : public test::WatchedLibrary {
+class CaseNews : public test::FakeNights {
  protected:
-  CaseNews() { write_file(folder / "bench.sh", "cat output\n"); }
-
   std::string commit_output(const std::string& output) {
     commit_harmless(1);
-    auto commit = repository.commit({{"output", output}});
+    auto commit = repository.commit({{"timings", output}});
     commit_harmless(1);
     return commit;
   }
@@ -45,12 +44,6 @@ class CaseNews : public test::WatchedLibrary {
     ASSERT_THAT(told(), ElementsAre("regression"));
     EXPECT_THAT(done.notices.at(0).title, HasSubstr("made sort fail"));
     EXPECT_EQ(alerts().at(0).commit, culprit);
-  }
-
-  void expect_quiet() {
-    commit_harmless(1);
-    EXPECT_EQ(night().code, 0);
-    EXPECT_THAT(told(), IsEmpty());
   }
 };
 
@@ -83,6 +76,32 @@ TEST_F(CaseNews, AFallOfUnknownDirectionIsToldOnce) {
   EXPECT_THAT(done.notices.at(0).title, testing::ContainsRegex("Not sure: solver.* fell"));
   EXPECT_THAT(done.notices.at(0).notes, Contains(HasSubstr("better: higher")));
   expect_quiet();
+}
+
+TEST_F(CaseNews, RunsThatCouldHideASlowdownAreToldOnceAndNeverCalledClean) {
+  commit_output("copy 2 ms\n");
+  ASSERT_EQ(night().code, 0);
+  commit_harmless();
+  const auto first = night();
+  ASSERT_THAT(told(), ElementsAre("unsure"));
+  EXPECT_THAT(first.notices.at(0).notes, Contains(HasSubstr("too coarse")));
+
+  EXPECT_THAT(headline(night()), HasSubstr("No new commits"));
+  commit_harmless();
+  const auto later = night();
+  EXPECT_EQ(later.code, 0);
+  EXPECT_THAT(headline(later), HasSubstr("could have missed a slowdown"));
+  EXPECT_THAT(told(), IsEmpty());
+
+  commit_output("copy 2.000 ms\n");
+  night();
+  commit_harmless();
+  EXPECT_THAT(headline(night()), HasSubstr("Nothing is newly slower"));
+  commit_output("copy 2 ms\n");
+  night();
+  commit_harmless();
+  night();
+  EXPECT_THAT(told(), ElementsAre("unsure"));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
+#include "db/queue.hpp"
 #include "process/service.hpp"
 #include "watched_library.hpp"
 #include "webhook_server.hpp"
@@ -78,11 +79,11 @@ class Daemon : public test::WatchedLibrary {
     return from_json<BisectResult>(shown).findings.at(0).commit();
   }
 
-  std::string plant(const std::string& part, const std::string& slowed_case) {
-    commit_harmless(3);
-    auto culprit = commit_part(part, slowed_case, 1.2);
-    commit_harmless(3);
-    return culprit;
+  // Nights are a day apart, and the last was long ago.
+  void make_a_night_due(const std::string& more = "") const {
+    auto database = db::Database::open(folder / "state" / "culprit.db");
+    db::set_last_night(database, Time());
+    configure(more + "nightly: {schedule: \"@every 24h\"}");
   }
 
  private:
@@ -91,10 +92,10 @@ class Daemon : public test::WatchedLibrary {
 
 TEST_F(Daemon, KilledInANightlyAndInAQueuedBisectItFinishesBothAfterARestart) {
   const test::WebhookServer server(2);
-  configure(fmt::format("  webhook: {}/hook\nnightly: {{schedule: \"@every 1s\"}}", server.url()));
-  const auto older_culprit = plant("staging", "copy");
+  make_a_night_due(fmt::format("  webhook: {}/hook\n", server.url()));
+  const auto older_culprit = slow_down("staging", "copy");
   ASSERT_EQ(night().code, 0);
-  const auto culprit = plant("tile", "attention");
+  const auto culprit = slow_down("tile", "attention");
 
   hang_at(culprit, [&] { start(); });
   const long nightly = jobs().front().id, bisect = queue("main~14 main~7");
@@ -118,7 +119,7 @@ TEST_F(Daemon, KilledInANightlyAndInAQueuedBisectItFinishesBothAfterARestart) {
 }
 
 TEST_F(Daemon, SigtermLeavesTheJobToResumeOnTheCommitsThatWereQueued) {
-  const auto culprit = plant("tile", "attention");
+  const auto culprit = slow_down("tile", "attention");
   const long job = queue("main~7 main");
   EXPECT_EQ(queue("main~7 main"), job);
   commit_harmless(10);
@@ -135,7 +136,7 @@ TEST_F(Daemon, SigtermLeavesTheJobToResumeOnTheCommitsThatWereQueued) {
 }
 
 TEST_F(Daemon, ACancelledJobEndsAtOnceAndTheQueueGoesOn) {
-  const auto culprit = plant("tile", "attention");
+  const auto culprit = slow_down("tile", "attention");
   const long hanging = queue("main~7 main"), waiting = queue("main~6 main"), last = queue("main~5 main");
   hang_at(culprit, [&] { start(); });
   EXPECT_EQ(in_folder(fmt::format("culprit jobs cancel {} {}", waiting, hanging)).code, 0);
@@ -147,7 +148,7 @@ TEST_F(Daemon, ACancelledJobEndsAtOnceAndTheQueueGoesOn) {
 }
 
 TEST_F(Daemon, AQueuedJobEndsEvenIfItsSettingsHaveChangedOrGone) {
-  const auto culprit = plant("tile", "attention");
+  const auto culprit = slow_down("tile", "attention");
   std::filesystem::copy(folder / "config.yaml", folder / "other.yaml");
   const long changed = queue("main~7 main"), orphaned = queue("main~6 main --config other.yaml");
   configure("threshold: 5%");
@@ -160,7 +161,7 @@ TEST_F(Daemon, AQueuedJobEndsEvenIfItsSettingsHaveChangedOrGone) {
 }
 
 TEST_F(Daemon, AQueuedJobThatFindsItsOwnGoodEndIsOneJob) {
-  const auto culprit = plant("tile", "attention");
+  const auto culprit = slow_down("tile", "attention");
   const long job = queue("--since 2000-01-01 main");
   start();
   wait_for_log(fmt::format("job {} ended: Found", job));
@@ -169,7 +170,7 @@ TEST_F(Daemon, AQueuedJobThatFindsItsOwnGoodEndIsOneJob) {
 }
 
 TEST_F(Daemon, TheLogSaysWhyANightFailed) {
-  configure("nightly: {schedule: \"@every 1s\"}");
+  make_a_night_due();
   repository.git("branch -m trunk");
   start();
   wait_for_log("nightly ended");
@@ -181,7 +182,7 @@ TEST_F(Daemon, SighupRereadsTheConfigAndKeepsTheOldOneIfTheNewIsBad) {
   configure("nightly: {schedule: \"61 2 * * *\"}");
   signal(SIGHUP);
   wait_for_log("\"61\" is no minute");
-  configure("nightly: {schedule: \"@every 1s\"}");
+  make_a_night_due();
   signal(SIGHUP);
   wait_for_log("nightly ended: First night");
   EXPECT_TRUE(stop(SIGTERM).ok());

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "watched_library.hpp"
+#include "fake_nights.hpp"
 
 namespace culprit {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-class Month : public test::WatchedLibrary {
+class Month : public test::FakeNights {
  protected:
   // As a real machine does, this one reads a little differently each night.
   void dusk() {
@@ -22,9 +22,10 @@ class Month : public test::WatchedLibrary {
   void quiet_night() {
     dusk();
     SCOPED_TRACE(fmt::format("night {}", nights));
-    const auto done = in_folder("culprit nightly --seed 1");
+    const auto done = night();
     EXPECT_EQ(done.code, 0);
-    EXPECT_EQ(done.out + done.err, "");
+    EXPECT_THAT(done.notices, IsEmpty());
+    EXPECT_EQ(done.err, "");
     EXPECT_THAT(told(), IsEmpty());
   }
 
@@ -118,7 +119,7 @@ TEST_F(Month, EachEventGetsOneRightNoticeAndQuietNightsGetNone) {
   EXPECT_NE(rebased_staging, staging);
   quiet_nights(2);
 
-  repository.commit({{"broken", ""}}, "Break the build");
+  repository.commit({{"broken", "yes"}}, "Break the build");
   night_that_tells("broken", 2);
   commit_harmless();
   dusk();

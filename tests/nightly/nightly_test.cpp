@@ -2,9 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
-#include "base/text.hpp"
-#include "watched_library.hpp"
+#include "fake_nights.hpp"
 
 namespace culprit {
 namespace {
@@ -14,17 +12,9 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
-class Nightly : public test::WatchedLibrary {
+class Nightly : public test::FakeNights {
  protected:
   void SetUp() override { ASSERT_EQ(night().code, 0); }
-
-  std::string slow_down(const std::string& part = "tile", const std::string& name = "attention",
-                        double by = 1.2) {
-    commit_harmless(3);
-    auto culprit = commit_part(part, name, by);
-    commit_harmless(3);
-    return culprit;
-  }
 
   void slow_down_and_hear_of_it() {
     slow_down();
@@ -41,55 +31,21 @@ class Nightly : public test::WatchedLibrary {
     expect_quiet();
   }
 
-  void expect_quiet() {
-    commit_harmless(1);
-    EXPECT_EQ(night().code, 0);
-    EXPECT_THAT(told(), IsEmpty());
-  }
-
   void prune() const { repository.git("reflog expire --expire=now --all && git gc -q --prune=now"); }
-
-  // Runs `action` in the middle of the search: the first time that the workload runs on `commit`.
-  void when_measuring(const std::string& commit, const std::string& action) const {
-    write_file(folder / "hook",
-               fmt::format("if [ $CULPRIT_COMMIT = {} ]; then rm \"$here/hook\"; {}; fi\n", commit, action));
-  }
 };
-
-TEST_F(Nightly, CronsMailHoldsTheNoticeAndNothingElse) {
-  const auto culprit = slow_down();
-  const auto done = in_folder(
-      "env -i PATH=/usr/bin:/bin CULPRIT_LOCK_DIR=$CULPRIT_LOCK_DIR LSAN_OPTIONS=\"$LSAN_OPTIONS\" "
-      "$(command -v culprit) nightly");
-  EXPECT_EQ(done.code, 1);
-  EXPECT_THAT(done.out,
-              testing::StartsWith("Regression: " + short_hash(culprit) + " made attention 20.0% slower\n"));
-  EXPECT_THAT(done.out, HasSubstr("culprit alerts accept 1"));
-  EXPECT_EQ(done.err, "");
-}
-
-TEST_F(Nightly, AKilledNightIsFinishedAsTheSameJob) {
-  const auto culprit = slow_down();
-  when_measuring(culprit, "kill -9 $(cat \"$here/pid\")");
-  EXPECT_EQ(in_folder("sh -c 'echo $$ >pid; exec culprit nightly --seed 1'").code, 128 + 9);
-  EXPECT_EQ(jobs().front().state, "died");
-  EXPECT_THAT(told(), IsEmpty());
-  commit_harmless();
-
-  expect_one_regression(culprit);
-  for (const auto& job : jobs()) EXPECT_EQ(job.state, "done");
-}
 
 TEST_F(Nightly, ABudgetThatEndsInTheSearchGoesOnNextNight) {
   const auto culprit = slow_down();
-  when_measuring(culprit, "sleep 3");
-  const auto cut_short = night("--budget 3s");
+  hook = [&](const std::string& commit, process::Result&) {
+    lab.now += Seconds(commit == culprit ? 3600 : 0);
+  };
+  const auto cut_short = night(Seconds(3600));
   EXPECT_EQ(cut_short.code, 3);
   EXPECT_FALSE(cut_short.finished);
   EXPECT_THAT(told(), IsEmpty());
 
   const auto second_culprit = slow_down("staging", "copy");
-  std::filesystem::remove(folder / "hook");
+  hook = {};
   const auto next = night();
   EXPECT_EQ(next.code, 1);
   ASSERT_EQ(next.findings.size(), 2U);
@@ -100,11 +56,11 @@ TEST_F(Nightly, ABudgetThatEndsInTheSearchGoesOnNextNight) {
 }
 
 TEST_F(Nightly, ABudgetThatIsLessThanABuildStillGetsOnAndWarns) {
-  const std::string flags = "--build 'sleep 1.1' --budget 1s";
+  const Seconds budget = lab.build_time / 1.1;
   const auto culprit = commit_part("tile", "attention", 1.2);
   commit_harmless(1);
   int nights = 1;
-  for (auto done = night(flags); done.code != 1; done = night(flags)) {
+  for (auto done = night(budget); done.code != 1; done = night(budget)) {
     ASSERT_EQ(done.code, 3) << done.err;
     EXPECT_EQ(done.err.find("falling behind") != std::string::npos, nights >= 3);
     ASSERT_LT(++nights, 20);
@@ -113,12 +69,15 @@ TEST_F(Nightly, ABudgetThatIsLessThanABuildStillGetsOnAndWarns) {
 }
 
 TEST_F(Nightly, AHeadThatKeepsTimingOutIsToldOnce) {
-  write_file(folder / "hook", "test ! -e hangs || sleep 60\n");
+  hook = [&](const std::string& commit, process::Result& run) {
+    if (has_file(commit, "hangs"))
+      run = {.ending = process::Ending::timed_out, .elapsed = lab.config.timeout};
+  };
   const auto culprit = repository.commit({{"hangs", ""}});
-  EXPECT_EQ(night("--timeout 0.5s").code, 1);
+  EXPECT_EQ(night().code, 1);
   EXPECT_EQ(alerts().at(0).commit, culprit);
   commit_harmless(1);
-  const auto next = night("--timeout 0.1s");
+  const auto next = night();
   EXPECT_EQ(next.code, 0) << next.err;
   EXPECT_THAT(told(), ElementsAre("regression"));
 }
@@ -171,7 +130,7 @@ TEST_F(Nightly, WithEveryHeadPrunedTheNightsStartAgain) {
 
 TEST_F(Nightly, ARegressionBehindABrokenHeadIsFoundOnceItBuilds) {
   const auto culprit = slow_down();
-  repository.commit({{"broken", ""}});
+  repository.commit({{"broken", "yes"}});
   const auto broken = night();
   EXPECT_EQ(broken.code, 2);
   EXPECT_THAT(broken.err, HasSubstr("does not build"));
@@ -183,7 +142,9 @@ TEST_F(Nightly, ARegressionBehindABrokenHeadIsFoundOnceItBuilds) {
 
 TEST_F(Nightly, ALastHeadThatStoppedWorkingStartsTheNightsAgain) {
   repository.commit({{"ported", ""}});
-  write_file(folder / "hook", "test -e ported || exit 1\n");
+  hook = [&](const std::string& commit, process::Result& run) {
+    if (!has_file(commit, "ported")) run = {.code = 1};
+  };
   EXPECT_EQ(night().code, 0);
   EXPECT_THAT(told(), ElementsAre("broken"));
   expect_one_regression(slow_down());
@@ -245,61 +206,11 @@ TEST_F(Nightly, ASlowerMachineAndASlowerCommitAreToldApart) {
   EXPECT_THAT(told(), UnorderedElementsAre("regression", "environment"));
 }
 
-TEST_F(Nightly, ASmallShiftIsToldWithTheCompilerThatChanged) {
-  write_file(folder / "cc", "echo 'other-cc 99.1.0'\n");
-  set_machine(1.04);
-  const auto done = in_folder("CC=\"sh $PWD/cc\" culprit nightly");
-  EXPECT_EQ(done.code, 0);
-  EXPECT_THAT(done.out, HasSubstr("Environment: the machine made"));
-  EXPECT_THAT(alerts().at(0).differences, ElementsAre(HasSubstr("now other-cc 99.1.0")));
-}
-
 TEST_F(Nightly, MutedCasesAndThoseWithinTheirOwnThresholdAreQuiet) {
   configure("cases:\n  copy: {mute: true}\n  scan: {threshold: 25%}");
   commit_part("staging", "copy", 2);
   commit_part("check", "scan", 1.2);
   expect_quiet();
-}
-
-TEST_F(Nightly, ANightThatIsStillGoingIsLeftAlone) {
-  when_measuring(commit_harmless(),
-                 "(cd \"$here\" && culprit nightly >second 2>&1; echo \"exit $?\" >>second)");
-  EXPECT_EQ(night().code, 0);
-  EXPECT_THAT(test::text_of(folder / "second"),
-              testing::AllOf(HasSubstr("still running"), HasSubstr("exit 0")));
-}
-
-TEST_F(Nightly, NoNetworkIsAnErrorAndIsToldOnTheThirdNight) {
-  ASSERT_EQ(in_folder("git clone -q 'my lib' clone && culprit nightly --repo clone --state elsewhere").code,
-            0);
-  const std::string flags = "--repo clone --state elsewhere";
-  const auto culprit = slow_down();
-  std::filesystem::rename(repository.path() / ".git", folder / "away");
-  for (int nights = 1; nights <= 4; ++nights) {
-    const auto done = night(flags);
-    EXPECT_EQ(done.code, 2);
-    EXPECT_THAT(done.err, HasSubstr("cannot fetch main"));
-    EXPECT_EQ(told().size(), nights == 3 ? 1U : 0U);
-  }
-  std::filesystem::rename(folder / "away", repository.path() / ".git");
-  EXPECT_EQ(night(flags).findings.at(0).commit(), culprit);
-}
-
-TEST_F(Nightly, ASlowdownWhileItsWorkloadWasBrokenIsFoundAgainstTheAnchor) {
-  const std::string flags = "--run 'sh \"$BENCH\"' --run 'test ! -e crash && cat other' ";
-  configure("env: {BENCH: " + (folder / "bench.sh").string() + "}");
-  repository.commit({{"other", "sort 10.00 us\n"}});
-  ASSERT_EQ(night(flags).code, 0);
-  const auto culprit = repository.commit({{"other", "sort 15.00 us\n"}});
-  repository.commit({{"crash", ""}});
-  EXPECT_EQ(night(flags).code, 0);
-  EXPECT_THAT(told(), ElementsAre("broken"));
-  commit_harmless();
-  EXPECT_EQ(night(flags).code, 0);
-  repository.git("rm -q crash");
-  commit_harmless(1);
-  EXPECT_EQ(night(flags).findings.at(0).commit(), culprit);
-  EXPECT_THAT(told(), ElementsAre("regression"));
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
+#include "fake_nights.hpp"
 #include "investigate/axes/undoing.hpp"
-#include "watched_library.hpp"
+#include "investigate/bisect.hpp"
 #include "wording/caveats.hpp"
-#include "wording/json.hpp"
 
 namespace culprit {
 namespace {
@@ -18,7 +18,7 @@ using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class Relanding : public test::WatchedLibrary {
+class Relanding : public test::FakeNights {
  protected:
   std::string land(const std::string& lines = "attention 1.2\n") {
     return repository.commit({{"parts/tile", lines}}, "Widen the tile");
@@ -29,17 +29,17 @@ class Relanding : public test::WatchedLibrary {
     return repository.commit({}, "Go back to the narrow tile");
   }
 
-  BisectResult bisect(const std::string& good) const {
-    const auto done = in_folder("culprit bisect --json --seed 1 " + good + " main");
-    EXPECT_EQ(done.code, 0) << done.err;
-    return from_json<BisectResult>(done.out);
+  BisectResult bisect(const std::string& good) {
+    return investigate::run_bisect(*open(), {.good = good, .bad = "main"});
   }
 
   static auto names_both(const std::string& landing, const std::string& undoing) {
     return Contains(AllOf(HasSubstr(short_hash(landing)), HasSubstr(short_hash(undoing))));
   }
 
-  static auto blames(const std::string& commit) { return ElementsAre(Field(&Finding::commit, commit)); }
+  static auto blames(const std::string& commit) {
+    return ElementsAre(testing::Property(&Finding::commit, commit));
+  }
 
   const std::string start = repository.git("rev-parse HEAD");
 };

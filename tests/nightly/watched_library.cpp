@@ -62,6 +62,14 @@ std::string WatchedLibrary::commit_part(const std::string& name, const std::stri
                            "Change " + name);
 }
 
+std::string WatchedLibrary::slow_down(const std::string& part, const std::string& slowed_case,
+                                      double factor) {
+  commit_harmless(3);
+  auto culprit = commit_part(part, slowed_case, factor);
+  commit_harmless(3);
+  return culprit;
+}
+
 ShellResult WatchedLibrary::in_folder(const std::string& script) const { return run("cd ..\n" + script); }
 
 WatchedLibrary::Night WatchedLibrary::night(const std::string& flags) const {

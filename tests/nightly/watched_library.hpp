@@ -32,6 +32,9 @@ class WatchedLibrary : public testing::Test, protected Project {
   std::string commit_harmless(int count = 2);
   // Commits the part `name`, which makes a case take `factor` times as long.
   std::string commit_part(const std::string& name, const std::string& slowed_case, double factor);
+  // The same, between harmless commits.
+  std::string slow_down(const std::string& part = "tile", const std::string& slowed_case = "attention",
+                        double factor = 1.2);
 
   // The same as run(), but in the config's folder.
   [[nodiscard]] ShellResult in_folder(const std::string& script) const;
