@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "base/error.hpp"
 #include "cli/commands.hpp"
 #include "cli/in_workspace.hpp"

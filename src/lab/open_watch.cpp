@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cerrno>
-#include <string>
 
 #include <sys/inotify.h>
 #include <unistd.h>

@@ -1,12 +1,10 @@
 // From a workload's settings to a command, and from its output to readings.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "config/config.hpp"
-#include "formats/reading.hpp"
 #include "lab/run_task.hpp"
 #include "model/run.hpp"
 
