@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "db/jobs.hpp"
-#include "engine/workspace.hpp"
 #include "history/history.hpp"
 #include "history/job_record.hpp"
 #include "history/state.hpp"
@@ -15,7 +15,6 @@
 #include "watch/nightly/alerts.hpp"
 #include "web/addresses.hpp"
 #include "wording/json.hpp"
-#include "wording/words.hpp"
 
 namespace culprit::web {
 namespace {

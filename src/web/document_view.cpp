@@ -118,7 +118,8 @@ class PageDrawer {
   }
 
   void operator()(const report::BuildLog& log) {
-    add("log", {{"hash", short_hash(log.commit)}, {"text", last_lines(log.file, log_lines)}});
+    const auto text = last_lines(log.file, log_lines);
+    if (!text.empty()) add("log", {{"hash", short_hash(log.commit)}, {"text", text}});
   }
 
   void operator()(const report::Signature& signature) {

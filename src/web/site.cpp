@@ -6,7 +6,6 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "db/jobs.hpp"
-#include "engine/workspace.hpp"
 #include "history/state.hpp"
 #include "web/addresses.hpp"
 #include "web/pages.hpp"

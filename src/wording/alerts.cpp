@@ -51,8 +51,7 @@ std::string mover_text(const Move& move) {
   const auto from = short_hash(move.from), to = short_hash(move.to);
   switch (move.by) {
     case Mover::commit:
-      return move.finding.commit() ? short_hash(*move.finding.commit())
-                                   : "one of " + count_of(std::ssize(move.finding.suspects()), "commit");
+      return commits_text(move.finding.commits());
     case Mover::creep:
       return fmt::format("many small steps in {}..{}", from, to);
     case Mover::unknown:

@@ -63,12 +63,9 @@ std::string sized(const CaseChange& change, std::string_view word) {
   return fmt::format("{} ({} to {})", text, size(ratio > 1 ? low : high), size(ratio > 1 ? high : low));
 }
 
-std::string with_others(const Changes& cases, long moved) {
-  return effect_text(cases.front()) + (moved > 1 ? " and moved " + count_of(moved - 1, "more case") : "");
-}
-
-long count_verdict(const Changes& cases, Verdict verdict) {
-  return std::ranges::count(cases, verdict, &CaseChange::verdict);
+std::string with_others(const Changes& cases, std::size_t moved) {
+  const long others = static_cast<long>(moved) - 1;
+  return effect_text(cases.front()) + (others > 0 ? " and moved " + count_of(others, "more case") : "");
 }
 
 }  // namespace
@@ -130,16 +127,17 @@ std::string effect_text(const CaseChange& change) {
   return label + " " + sized(change, word) + (change.of_means ? " on average" : "");
 }
 
+std::string commits_text(const AmongCommits& commits) {
+  return commits.culprit() ? short_hash(*commits.culprit())
+                           : "one of " + count_of(std::ssize(commits.suspects), "commit");
+}
+
 std::string subject_text(const Finding& finding) {
-  const auto name = [](const AmongCommits& commits) {
-    return commits.culprit() ? short_hash(*commits.culprit())
-                             : "one of " + count_of(std::ssize(commits.suspects), "commit");
-  };
   const auto points = [](const std::string& point, const std::vector<std::string>& suspects) {
     return fmt::format(fmt::runtime(suspects.size() == 1 ? "the {} {}" : "one of the {}s {}"), point,
                        listing(suspects));
   };
-  const auto outer = name(finding.commits());
+  const auto outer = commits_text(finding.commits());
   if (const auto* toolchains = finding.as<AmongToolchains>())
     return points("toolchain", toolchains->suspects);
   if (finding.commits().on_good_branch) return outer + ", which only the good end's branch has,";
@@ -148,14 +146,14 @@ std::string subject_text(const Finding& finding) {
   const auto* submodule = finding.as<InSubmodule>();
   if (submodule == nullptr) return outer;
   if (submodule->inside.suspects.empty()) return fmt::format("{}, by moving {},", outer, submodule->path);
-  return fmt::format("{} in {}, brought in by {},", name(submodule->inside), submodule->path, outer);
+  return fmt::format("{} in {}, brought in by {},", commits_text(submodule->inside), submodule->path, outer);
 }
 
 std::string point_label(const Point& point) { return point.toolchain.value_or(short_hash(point.commit)); }
 
 std::string headline(const Finding& finding) {
   const auto who = subject_text(finding);
-  return fmt::format("{} made {}, confidence {}", who, with_others(finding.cases, std::ssize(finding.cases)),
+  return fmt::format("{} made {}, confidence {}", who, with_others(finding.cases, finding.cases.size()),
                      format_confidence(finding.confidence));
 }
 
@@ -171,7 +169,7 @@ std::string headline(const BisectResult& result) {
     return word + count_of(std::ssize(result.findings), "change") + " between " + ends;
   if (!result.creeps.empty())
     return "Creep: many small steps made " + effect_text(result.creeps.front().change);
-  if (count_verdict(result.ends, Verdict::slower) + count_verdict(result.ends, Verdict::faster) > 0) {
+  if (!moved(result.ends).empty()) {
     return word + "something made " + effect_text(result.ends.front()) + ", but no commit could be confirmed";
   }
   return word + "the runs do not tell whether " + ends + " differ";
@@ -179,28 +177,25 @@ std::string headline(const BisectResult& result) {
 
 std::string headline(const CompareResult& result) {
   const auto before = revision_label(result.before), after = revision_label(result.after);
-  const long moved =
-      count_verdict(result.cases, Verdict::slower) + count_verdict(result.cases, Verdict::faster);
-  if (moved > 0 && (result.cases.front().fails || lacks_direction(result.cases.front()))) {
+  const auto told = [&](std::string_view word) {
+    return fmt::format("{}: against {}, {} made {}", word, before, after,
+                       with_others(result.cases, moved(result.cases).size()));
+  };
+  if (!moved(result.cases).empty()) {
     const auto& worst = result.cases.front();
-    return fmt::format("{}: against {}, {} made {}", worst.fails && !worst.after ? "Broken" : "Changed",
-                       before, after, with_others(result.cases, moved));
+    if (worst.fails || lacks_direction(worst))
+      return told(worst.fails && !worst.after ? "Broken" : "Changed");
   }
-  switch (result.verdict) {
-    case Verdict::slower:
-      return fmt::format("Slower: against {}, {} made {}", before, after, with_others(result.cases, moved));
-    case Verdict::faster:
-      return fmt::format("Faster: against {}, {} made {}", before, after, with_others(result.cases, moved));
-    case Verdict::unsure:
-      if (result.cases.empty())
-        return fmt::format("Not sure: no case of {} was compared with {}", after, before);
-      return fmt::format("Not sure: {} may be slower than {}, but the runs do not settle it", after, before);
-    case Verdict::same:
-      break;
+  if (result.verdict == Verdict::slower) return told("Slower");
+  if (result.verdict == Verdict::faster) return told("Faster");
+  if (result.verdict == Verdict::unsure) {
+    return result.cases.empty()
+               ? fmt::format("Not sure: no case of {} was compared with {}", after, before)
+               : fmt::format("Not sure: {} may be slower than {}, but the runs do not settle it", after,
+                             before);
   }
-  if (count_verdict(result.cases, Verdict::unsure) > 0) {
+  if (std::ranges::count(result.cases, Verdict::unsure, &CaseChange::verdict) > 0)
     return fmt::format("No change seen between {} and {}", before, after);
-  }
   return fmt::format("Same: {} performs like {}", after, before);
 }
 

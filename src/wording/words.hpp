@@ -37,6 +37,9 @@ struct Scale {
 // To follow "made": "attention 18.4% slower (17.9 to 19.0)", "decode time out".
 [[nodiscard]] std::string effect_text(const CaseChange& change);
 
+// "a41c9e7", or "one of 3 commits".
+[[nodiscard]] std::string commits_text(const AmongCommits& commits);
+
 // To stand before "made": "a41c9e7", "one of 3 commits", "9f2e1c0 in cutlass, brought in by a41c9e7,".
 [[nodiscard]] std::string subject_text(const Finding& finding);
 

@@ -85,7 +85,7 @@ TEST_F(Report, ANightShowsASlowdownThatNoCommitIsBlamedFor) {
   add_commits(20, [](int i) { return "copy " + std::to_string(143 + i) + " us"; });
   std::ignore = page_of("nightly --branch main --run 'cat timings' --seed 1", 1);
   EXPECT_THAT(read_file(folder / "site/jobs/2.html"),
-              AllOf(HasSubstr("<h2>Regression: "), HasSubstr(R"(data-role="range")")));
+              AllOf(HasSubstr(">slower</span> Regression: "), HasSubstr(R"(data-role="range")")));
 }
 
 TEST_F(Report, AStepIsNeitherBetterNorWorseWhereNobodyKnowsWhichWayIs) {
