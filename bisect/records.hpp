@@ -83,7 +83,7 @@ struct BuildRecord {
   bool ok = true;
   double seconds = 0;
   bool cached = false;
-  bool kept = false;  // another job made it, perhaps before something on the machine changed
+  std::int64_t maker = 0;  // the job that made it; the machine may have changed between two of them
 };
 
 struct CaseSamples {

@@ -57,6 +57,13 @@ std::optional<double> latest_build_seconds(const Database& database, const std::
                                             commit);
 }
 
+std::optional<Id> maker_of(const Database& database, const BuildRequest& request) {
+  return database.connection().find<Id>(R"(
+    SELECT job_id FROM builds JOIN commits c ON c.id = commit_id JOIN steps s ON s.id = step_id
+    WHERE (hash, toolchain, copy) = (?, ?, ?) AND ok AND NOT cached ORDER BY step_id DESC LIMIT 1)",
+                                        request.revision.commit, request.revision.toolchain, request.copy);
+}
+
 void add_round(Database& database, Id job, const Round& round) {
   Connection& connection = database.connection();
   connection.transact(Connection::Mode::write_unsynced, [&] {

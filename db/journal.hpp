@@ -17,6 +17,9 @@ void add_round(Database& database, Id job, const Round& round);
 // Removes the job's builds that have failed since one was last made, which may be the machine's doing.
 void forget_doubted_builds(Database& database, Id job);
 
+// The latest job that really made this build. A build that commits share has only one of them on record.
+[[nodiscard]] std::optional<Id> maker_of(const Database& database, const BuildRequest& request);
+
 // How long the latest build took that was really made, by any job. One of this commit comes first.
 [[nodiscard]] std::optional<double> latest_build_seconds(const Database& database, const std::string& commit);
 

@@ -20,7 +20,9 @@ void require(bool holds, const char* rule) {
   if (!holds) throw std::invalid_argument(rule);
 }
 
-std::optional<double> mean_of(const std::vector<double>& samples) {
+// The first of several samples often includes a warm-up, which is no part of a tail. Five is a judgement.
+std::optional<double> mean_of(std::span<const double> samples) {
+  if (samples.size() >= 5) samples = samples.subspan(1);
   const double mean = std::reduce(samples.begin(), samples.end()) / static_cast<double>(samples.size());
   return std::isfinite(mean) ? std::optional(mean) : std::nullopt;
 }
@@ -47,7 +49,7 @@ CaseId JobRecords::add_case(const Case& added) {
 void JobRecords::record(const BuildRecord& build) {
   require(build.build.node < nodes_, "a build names an unknown revision");
   if (build_succeeded_.insert_or_assign(build.build, build.ok).second) builds_.push_back(build.build);
-  if (build.kept) kept_.insert(build.build);
+  makers_[build.build] = build.maker;
   if (build.ok && !build.cached) build_durations_.push_back(build.seconds);
   if (batch_.size() == policy_.parallel_builds) batch_.clear();
   const double overlap = batch_.empty() ? 0 : *std::max_element(batch_.begin(), batch_.end());

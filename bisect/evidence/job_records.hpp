@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
-#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -53,7 +53,7 @@ class JobRecords {
   [[nodiscard]] const std::vector<BuildId>& builds() const { return builds_; }
   [[nodiscard]] bool built(BuildId build) const;
   [[nodiscard]] bool failed(BuildId build) const;
-  [[nodiscard]] bool kept(BuildId build) const { return kept_.contains(build); }
+  [[nodiscard]] std::int64_t maker_of(BuildId build) const { return makers_.at(build); }
 
   // The lowest copy that nothing stale can reach.
   [[nodiscard]] std::size_t clean_copy() const { return policy_.first_builds_may_be_stale ? 1 : 0; }
@@ -101,7 +101,7 @@ class JobRecords {
   std::vector<Effort> efforts_;                         // by workload
   std::vector<BuildId> builds_;
   std::map<BuildId, bool> build_succeeded_;
-  std::set<BuildId> kept_;
+  std::map<BuildId, std::int64_t> makers_;
   std::vector<double> build_durations_;  // of those that were really made
   std::vector<double> batch_;            // the durations of the latest builds that overlapped
   std::size_t rounds_ = 0;

@@ -45,7 +45,11 @@ std::optional<double> unless_timeout(double value) {
 }  // namespace
 
 PairedTest::PairedTest(const Series& series, NodeId before, NodeId after, const Filter& admits)
-    : id_(series.id), measured_(series.measured), of_means_(series.of_means), repeats_(series.repeats) {
+    : id_(series.id),
+      measured_(series.measured),
+      of_means_(series.of_means),
+      tails_may_differ_(series.tails_may_differ),
+      repeats_(series.repeats) {
   std::vector<double> levels_before;
   std::vector<double> levels_after;
   for (const auto round : series.rounds()) {
@@ -120,6 +124,7 @@ Verdict PairedTest::verdict(double risk, double same_risk) const {
     return evidence(direction) >= -std::log(risk / (of_means_ ? 20 : 2)) ? verdict_of(direction)
                                                                          : Verdict::unsure;
   }
+  if (tails_may_differ_) return Verdict::unsure;
   if (exact_ && pairs() >= kExactPairsForSame) return Verdict::same;
   const double needed = needed_for_same(same_risk);
   const bool within =

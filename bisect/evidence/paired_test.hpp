@@ -56,6 +56,7 @@ class PairedTest {
   double slow_after_ = 0;
   bool exact_ = false;
   bool of_means_;
+  bool tails_may_differ_;
   std::size_t repeats_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -51,9 +52,10 @@ std::vector<double> differences_within_builds(const Series& series) {
 
 // A few slow samples move a run's mean and leave its median alone. Only the runs of the ends are asked, so
 // that the runs which confirm a suspect have no say in how they are read.
-bool only_tails_differ(const Series& series, double cases) {
+void weigh_tails(Series& series, double cases) {
   // A needless switch blames nobody, but means are noisier. It happens in one job of this many. A judgement.
   constexpr double kJobsToANeedlessSwitch = 200;
+  constexpr double kOddsOfAHint = 2;  // A judgement. A false hint costs only runs.
   Series tails{.id = series.id, .measured = series.measured};
   std::set<NodeId> ends;
   for (Observation seen : series.observations) {
@@ -64,15 +66,18 @@ bool only_tails_differ(const Series& series, double cases) {
     ends.insert(seen.build.node);
   }
   if (std::ranges::all_of(tails.observations, [](const Observation& seen) { return seen.value == 1; }))
-    return false;
+    return;
   const auto of_the_ends = [](const Observation& seen) { return seen.phase == Phase::reproduce; };
-  return std::any_of(std::next(ends.begin()), ends.end(), [&](NodeId later) {
+  for (const NodeId later : ends | std::views::drop(1)) {
     const PairedTest test(tails, *ends.begin(), later);
-    return reaches_threshold(test.shift(), series.measured) &&
-           (test.looks_clear(cases) ||
-            test.evidence(direction_of(test.shift())) >= std::log(kJobsToANeedlessSwitch * cases)) &&
-           !reaches_threshold(PairedTest(series, *ends.begin(), later, of_the_ends).shift(), series.measured);
-  });
+    if (!reaches_threshold(test.shift(), series.measured) ||
+        reaches_threshold(PairedTest(series, *ends.begin(), later, of_the_ends).shift(), series.measured))
+      continue;
+    const double evidence = test.evidence(direction_of(test.shift()));
+    series.of_means |= test.looks_clear(cases) || evidence >= std::log(kJobsToANeedlessSwitch * cases);
+    series.tails_may_differ |= evidence >= std::log(kOddsOfAHint);
+  }
+  series.tails_may_differ &= !series.of_means;
 }
 
 }  // namespace
@@ -84,7 +89,7 @@ Series Series::of(const JobRecords& records, CaseId id, std::size_t lowest_copy)
   if (first_runs_are_slow(series)) {
     std::erase_if(series.observations, [](const Observation& seen) { return seen.first; });
   }
-  series.of_means = only_tails_differ(series, static_cast<double>(records.cases().size()));
+  weigh_tails(series, static_cast<double>(records.cases().size()));
   for (Observation& seen : series.observations) {
     if (!series.of_means) break;
     seen.value = seen.mean;

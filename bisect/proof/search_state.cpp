@@ -82,12 +82,12 @@ BuildId SearchState::build_of(NodeId node) const {
   return {node, is_end ? std::max(base_copy_, records_.clean_copy()) : base_copy_};
 }
 
-// A kept build beside a new one may differ by whatever was installed on the machine in between.
+// Builds of two jobs may differ by whatever was installed on the machine in between.
 std::size_t SearchState::trusted_copy(const Site& site) const {
   for (std::size_t copy = std::max(base_copy_, records_.clean_copy());; ++copy) {
     const BuildId top{site.top, copy};
     const auto of_another_age = [&](NodeId parent) {
-      return records_.built({parent, copy}) && records_.kept({parent, copy}) != records_.kept(top);
+      return records_.built({parent, copy}) && records_.maker_of({parent, copy}) != records_.maker_of(top);
     };
     if (!records_.built(top) || std::ranges::none_of(site.parents, of_another_age)) return copy;
   }

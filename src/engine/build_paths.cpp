@@ -17,6 +17,7 @@ std::optional<std::string> changed_path_like(const git::Repository& repository,
                                              const std::vector<std::string>& listed, std::string_view path) {
   if (path.ends_with('/')) path.remove_suffix(1);
   for (const auto& changed : repository.changed_files(commits.front(), commits.back())) {
+    if (changed.path.ends_with(".md") || changed.path.ends_with(".rst")) continue;
     for (std::filesystem::path part = changed.path; !part.empty(); part = part.parent_path()) {
       const std::string name = part;
       const auto covers = [&](const std::string& listed) {
@@ -41,17 +42,16 @@ void check_build_paths(const Workspace& workspace, const std::vector<Revision>& 
   const auto selects_nothing = [&](const std::vector<std::string>& some) {
     return std::ranges::all_of(repository.content_hashes(commits, some), &std::string::empty);
   };
-  // A path that selects nothing may be meant for older commits, unless it is nearly that of a changed file.
+  const auto contents = repository.content_hashes(commits, paths);
+  const bool share_a_build = commits.front() != commits.back() && contents.front() == contents.back();
+  // A path that selects nothing may be meant for older commits. It is let pass only where it decides nothing.
   for (const auto& path : paths) {
     if (path.starts_with(':') || !selects_nothing({path})) continue;
-    if (const auto meant = changed_path_like(repository, commits, paths, path)) {
-      throw Error(fmt::format("no file matches \"{}\" in build.paths", path),
-                  fmt::format("did you mean \"{}\"?", *meant));
-    }
-  }
-  if (selects_nothing(paths)) {
-    throw Error(fmt::format("no file matches build.paths: {}", join(paths, ", ")),
-                "paths start at the root of the repository");
+    const auto meant = changed_path_like(repository, commits, paths, path);
+    if (!meant && !share_a_build) continue;
+    throw Error(fmt::format("no file matches \"{}\" in build.paths", path),
+                meant ? fmt::format("did you mean \"{}\"?", *meant)
+                      : "mend it or take it out; paths start at the root of the repository");
   }
 }
 

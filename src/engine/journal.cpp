@@ -41,6 +41,10 @@ std::vector<Step> Journal::steps_of(const std::set<std::string>& stages) const {
   return only_of(stages, db::read_journal(database_, job_));
 }
 
+std::optional<db::Id> Journal::maker_of(const BuildRequest& request) const {
+  return made_.contains(request) ? job_ : db::maker_of(database_, request);
+}
+
 void Journal::count(const Build& build) {
   cost_.build_seconds += build.elapsed.count();
   if (build.cached) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -29,8 +30,8 @@ class Journal {
   // All that these stages have done so far.
   [[nodiscard]] std::vector<Step> steps_of(const std::set<std::string>& stages) const;
 
-  // Whether this job has made the build, and not merely found it kept.
-  [[nodiscard]] bool has_made(const BuildRequest& request) const { return made_.contains(request); }
+  // The job that made a build, if that is known: this one, or one that left it in the cache.
+  [[nodiscard]] std::optional<db::Id> maker_of(const BuildRequest& request) const;
 
   // For runs that were made, disturbed and made again. Only their number is kept.
   void count_discarded(long runs) { cost_.runs += runs; }

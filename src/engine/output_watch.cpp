@@ -121,7 +121,7 @@ OutputWatch::Doubts doubt_figures(const config::Config& config, const config::Wo
   if (changes.empty()) return {};
 
   const auto& first = changes.front();
-  auto cure = cure_for(first);
+  auto cure = cure_for(first) + (blind ? "" : " If it is no result, name your cases with --case.");
   if (changes.size() > 1)
     cure += fmt::format(" Figures also differ in {}.", count_of(std::ssize(changes) - 1, "other line"));
   const Caveat caveat(Caveat::unread_figure, workload.name, first.before, before.label, first.after,

@@ -143,8 +143,9 @@ void Stage::tell(const Planner& planner, const Build& build) {
   if (build.ok()) longest_build_ = std::max(longest_build_, build.elapsed);
   // The journal also holds builds that were made again because the cache had lost them.
   if (!told_builds_.insert(made).second) return;
-  planner.record_build(
-      {made, build.ok(), build.elapsed.count(), build.cached, !job_.journal().has_made(build.request)});
+  // A build of unknown age is like no other.
+  const auto maker = job_.journal().maker_of(build.request).value_or(-std::ssize(told_builds_));
+  planner.record_build({made, build.ok(), build.elapsed.count(), build.cached, maker});
 }
 
 void Stage::tell(const Planner& planner, Round round) {

@@ -24,7 +24,8 @@ const char* pattern_of(Caveat::Kind kind) {
       return "The runs of {0} are too noisy to tell a change from none. A larger --threshold or a quieter "
              "machine would help.";
     case slow_runs:
-      return "Most runs of {0} are as fast as they were, but far slower ones are more common at {4}. To "
+      return "Most runs of {0} are as fast as they were, but ones that are far slower or fail are more "
+             "common at {4}. To "
              "search for that, have each run print several samples, so that their mean shows it.";
     case unconfirmed:
       return "The search for what moved {0} led to {1}, but fresh runs have not proved it, so no commit is "

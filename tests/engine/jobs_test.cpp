@@ -1,4 +1,6 @@
 // Whole jobs, with their follow-up, on a fake executor and a fake clock.
+#include <random>
+
 #include "fixture.hpp"
 
 namespace culprit {
@@ -62,6 +64,36 @@ TEST_F(WholeJob, ABuildThatIsNoSlowerThanAnEndsIsWaitedFor) {
   slow_builds = {{commits[14], Seconds(1000)}, {commits[15], Seconds(1000)}};
   EXPECT_THAT(blamed(bisect()), ElementsAre(15));
   EXPECT_EQ(builds, std::ssize(kept));
+}
+
+TEST_F(WholeJob, KeptBuildsFromEitherSideOfAnUpgradeBlameNobody) {
+  print([](int) { return "work 100.0 us"; }, 3);
+  std::ignore = investigate::run_compare(*open(), {commits[0], commits[1]});
+  const auto before_the_upgrade = kept;
+  on_run = [&](const BuildRequest& build, process::Result& result) {
+    result.out = before_the_upgrade.contains(build) ? "work 100.0 us" : "work 130.0 us";
+  };
+  std::ignore = compare();
+  for (int job = 0; job < 2; ++job) EXPECT_EQ(bisect().outcome, Outcome::no_change);
+}
+
+TEST_F(WholeJob, AWarmUpIsNoTail) {
+  const std::string rest = "\nwork 100 us\nwork 100 us\nwork 100 us\nwork 100 us";
+  change_at_five("work 200 us" + rest, "work 900 us" + rest);
+  EXPECT_EQ(compare().verdict, Verdict::same);
+}
+
+TEST_F(WholeJob, ATailThatComesAndGoesIsMeasuredUntilItShows) {
+  print([](int) { return ""; }, 2);
+  std::mt19937 random(1);
+  on_run = [&](const BuildRequest& build, process::Result& result) {
+    for (int sample = 0; sample < 12; ++sample) {
+      const bool slow = build.revision.commit == commits[1] && random() % 5 == 0;
+      result.out +=
+          "work " + std::to_string((slow ? 300 : 100) + 0.01 * static_cast<double>(random() % 50)) + " us\n";
+    }
+  };
+  for (int job = 0; job < 10; ++job) EXPECT_EQ(compare().verdict, Verdict::slower) << job;
 }
 
 TEST_F(WholeJob, ABrokenParentWidensTheAnswer) {

@@ -56,7 +56,7 @@ TEST_F(Cases, TheUserMayTellOfARename) {
 }
 
 TEST_F(Cases, ALongerTailIsFoundAndCalledAnAverage) {
-  const std::string usual = "work 100 us\nwork 100 us\nwork 100 us\nwork 100 us\n";
+  const std::string usual = "work 100 us\nwork 100 us\nwork 100 us\nwork 100 us\nwork 100 us\n";
   change_at_five(usual + "work 100 us", usual + "work 500 us");
   EXPECT_THAT(run("culprit bisect " + ends()).out,
               HasSubstr(commits[5].substr(0, 7) + " made work 80.0% slower on average"));

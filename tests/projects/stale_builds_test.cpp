@@ -123,7 +123,9 @@ TEST_F(StaleBuilds, AMistypedPathIsRefusedAndOneForOlderCommitsIsNot) {
     return run("culprit compare " + ends());
   };
   EXPECT_THAT(compare_with("number, timnigs").err, HasSubstr("did you mean \"timings\"?"));
-  EXPECT_THAT(compare_with("src").err, HasSubstr("no file matches build.paths"));
+  EXPECT_THAT(compare_with("src").err, HasSubstr("no file matches \"src\""));
+  EXPECT_THAT(compare_with("'*', source/, ':!timings', ':!number'").err,
+              HasSubstr("no file matches \"source/\""));
   EXPECT_EQ(compare_with("timings, legacy").code, 1);
 }
 

@@ -65,7 +65,7 @@ BuildRecord FakeLab::build(BuildId wanted) {
           .ok = ok,
           .seconds = cached ? 0 : history_.build_seconds,
           .cached = cached,
-          .kept = cached};
+          .maker = cached ? 1 : 2};
 }
 
 RunRecord FakeLab::run(const PlannedRun& wanted, const std::vector<CaseId>& cases) {
@@ -96,7 +96,7 @@ RunRecord FakeLab::run(const PlannedRun& wanted, const std::vector<CaseId>& case
       record.failed.push_back(id);
       continue;
     }
-    std::vector<double> samples(history_.tail_from ? 5 : 1, built.values[id] * luck * slowness);
+    std::vector<double> samples(history_.tail_from ? 6 : 1, built.values[id] * luck * slowness);
     if (history_.tail_from && node >= history_.tail_from) samples.back() *= 5;
     record.readings.push_back({id, std::move(samples)});
   }
