@@ -36,7 +36,7 @@ struct InSubmodule {
 // Points of an axis that needs no kind of its own.
 struct AlongAxis {
   AmongCommits opened_by;  // the library's culprit, if the axis lies within one
-  std::string point;       // what one is called: "file"
+  std::string point;       // what one is called: "step"
   std::vector<std::string> suspects;
 };
 

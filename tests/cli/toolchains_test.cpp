@@ -76,7 +76,7 @@ TEST_F(Toolchains, OneThatDoesNotBuildWidensTheAnswer) {
   plant("100 + 30 * (T >= 5)", "[ $T = 4 ]");
   const auto result = bisect("main@v0 main@v7", 3);
   ASSERT_THAT(result.findings, SizeIs(1));
-  EXPECT_EQ(result.findings[0].as<AmongToolchains>(), nullptr);
+  EXPECT_NE(result.findings[0].as<AmongToolchains>(), nullptr);
   EXPECT_THAT(result.findings[0].toolchain_suspects(), ElementsAre("v4", "v5"));
 }
 

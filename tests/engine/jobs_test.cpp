@@ -79,7 +79,7 @@ TEST_F(WholeJob, KeptBuildsFromEitherSideOfAnUpgradeBlameNobody) {
 
 TEST_F(WholeJob, AWarmUpIsNoTail) {
   const std::string rest = "\nwork 100 us\nwork 100 us\nwork 100 us\nwork 100 us";
-  change_at_five("work 200 us" + rest, "work 900 us" + rest);
+  change_at_five("work 203 us" + rest, "work 907 us" + rest);
   EXPECT_EQ(compare().verdict, Verdict::same);
 }
 
