@@ -11,6 +11,10 @@
 namespace culprit::gpu {
 namespace {
 
+using explain::Loop;
+using explain::loops_of;
+using explain::whole_run;
+using explain::Work;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::SizeIs;
