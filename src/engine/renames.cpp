@@ -45,6 +45,19 @@ bool measure_alike(const Reading& one, const Reading& other) {
   return one.metric == other.metric && one.unit == other.unit;
 }
 
+enum Likeness { unlike, more_words, same_words, said_so };
+
+// The likeliest partners of one name, of those that it has been offered.
+struct Partner {
+  Likeness likeness = unlike;
+  std::vector<std::size_t> places;
+
+  void offer(Likeness offered, std::size_t place) {
+    if (offered > likeness) *this = {offered};
+    if (offered == likeness && offered != unlike) places.push_back(place);
+  }
+};
+
 }  // namespace
 
 const std::string& Renames::usual_name(const std::string& name) const {
@@ -105,17 +118,7 @@ void Renames::learn(const Run& run) {
 
 // A pair counts only if neither name has another partner that is as likely.
 void Renames::pair_up(const Readings& unknown, const Readings& missing) {
-  enum Likeness { unlike, more_words, same_words, said_so };
   const auto latest = [&](const std::string& name) { return told_.contains(name) ? told_.at(name) : name; };
-  struct Partner {
-    Likeness likeness = unlike;
-    std::vector<std::size_t> places;
-
-    void offer(Likeness offered, std::size_t place) {
-      if (offered > likeness) *this = {offered};
-      if (offered == likeness && offered != unlike) places.push_back(place);
-    }
-  };
   std::vector<Partner> of_unknown(unknown.size()), of_missing(missing.size());
   std::vector<std::pair<std::string, Words>> lost;
   for (const auto* reading : missing)
