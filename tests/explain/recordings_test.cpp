@@ -25,7 +25,7 @@ struct Times {
 
 struct Recording {
   explicit Recording(const std::string& name)
-      : trace(parse_trace(read_file(folder / (name + ".json"))).value()) {
+      : trace(gpu::parse_trace(read_file(folder / (name + ".json"))).value()) {
     std::istringstream rows(read_file(folder / "times.txt") + read_file(folder / "more-times.txt"));
     std::string recording, case_name;
     for (Times row; rows >> recording >> case_name >> row.plain >> row.traced;) {

@@ -14,6 +14,7 @@
 
 namespace {
 
+using namespace culprit;
 using namespace culprit::db;
 
 struct Shape {
