@@ -98,6 +98,8 @@ struct Progress {
   std::vector<NodeId> suspects;        // ascending: the fewest that very likely hold the change
   std::size_t builds_left = 0;         // an estimate, as is the next
   double seconds_left = 0;
+  double run_seconds = 0;    // of one run of the leading case's workload
+  double judge_seconds = 0;  // of the runs that tell on which side of its step a new build is
 };
 
 }  // namespace culprit::bisect

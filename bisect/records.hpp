@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <variant>
 #include <vector>
@@ -24,6 +25,8 @@ struct Policy {
   std::optional<double> budget_seconds;         // against the records' seconds; builds side by side overlap
   bool first_builds_may_be_stale = false;       // copy 0 is incremental or uses a compiler cache
   std::optional<std::size_t> resumed_at_round;  // how many rounds came before this budget
+  bool expects_hints = false;                   // once the ends have run, so nothing is built before that
+  std::set<WorkloadId> left_aside;              // none of their cases counts, so they are never run
 };
 
 // One metric of one case of a workload.

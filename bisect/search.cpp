@@ -80,6 +80,11 @@ void Search::mark_cached(NodeId node) {
   state_->search.mark_cached(node);
 }
 
+void Search::reweigh(std::span<const double> priors) {
+  state_->known_plan.reset();
+  state_->search.reweigh(priors);
+}
+
 void Search::record(const BuildRecord& build) {
   state_->known_plan.reset();
   state_->search.record(build);

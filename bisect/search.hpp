@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 
 #include "bisect/conclusion.hpp"
 #include "bisect/graph.hpp"
@@ -28,6 +29,9 @@ class Search {
   // Says that the first build that `node` will be asked for is in the cache, so that asking for it costs
   // nothing.
   void mark_cached(NodeId node);
+
+  // Gives each node a new Node::prior. Priors choose what is built, and have no part in any proof.
+  void reweigh(std::span<const double> priors);
 
   void record(const BuildRecord& build);
   void record(const RoundRecord& round);

@@ -77,9 +77,9 @@ void forget_doubted_builds(Database& database, Id job) {
   Connection& connection = database.connection();
   connection.write([&] {
     const auto steps = connection.select<Id>(R"(
-      WITH own AS (SELECT b.* FROM steps s JOIN builds b ON b.step_id = s.id WHERE s.job_id = ?)
+      WITH own AS (SELECT b.*, stage FROM steps s JOIN builds b ON b.step_id = s.id WHERE s.job_id = ?)
       SELECT step_id FROM own
-      WHERE NOT ok AND step_id > (SELECT coalesce(max(step_id), 0) FROM own WHERE ok AND NOT cached))",
+      WHERE NOT ok AND stage != 'dropped' AND step_id > (SELECT coalesce(max(step_id), 0) FROM own WHERE ok AND NOT cached))",
                                              job);
     for (const Id step : steps) {
       connection.execute("DELETE FROM builds WHERE step_id = ?", step);

@@ -48,8 +48,9 @@ void estimate_rest(Progress& progress, const SearchState& search, const Plan& pl
   progress.builds_left = std::min(static_cast<std::size_t>(batches * at_once), progress.suspects.size());
   double seconds = batches * records.build_seconds(plan.lead ? records.cases()[*plan.lead].workload : 0);
   if (plan.jump) {
-    seconds += halvings * seconds_to_judge(search, *plan.lead, plan.jump->shift) +
-               seconds_to_confirm(search, *plan.lead, plan.jump->shift);
+    progress.run_seconds = records.run_seconds(records.cases()[*plan.lead].workload);
+    progress.judge_seconds = seconds_to_judge(search, *plan.lead, plan.jump->shift);
+    seconds += halvings * progress.judge_seconds + seconds_to_confirm(search, *plan.lead, plan.jump->shift);
   }
   progress.seconds_left = std::clamp(records.seconds_left(), 0.0, seconds);
 }

@@ -36,12 +36,13 @@ bool acquainted(const JobRecords& records, BuildId before, BuildId after, Worklo
     constexpr std::size_t kEnoughTries = 40;
     return tally.ok + tally.timed_out >= 2 || tally.runs() >= kEnoughTries;
   };
-  return known(before) && known(after);
+  return records.policy().left_aside.contains(workload) || (known(before) && known(after));
 }
 
 std::optional<BrokenEnd> fault_of(const JobRecords& records, BuildId before, BuildId after,
                                   WorkloadId workload) {
   using Kind = BrokenEnd::Kind;
+  if (records.policy().left_aside.contains(workload)) return std::nullopt;
   for (const BuildId end : {before, after}) {
     if (records.failed(end)) return BrokenEnd{Kind::does_not_build, end.node, workload};
     if (records.always_crashes(end, workload)) return BrokenEnd{Kind::crashes, end.node, workload};
@@ -63,10 +64,13 @@ std::optional<BrokenEnd> fault_of(const JobRecords& records, BuildId before, Bui
 }
 
 std::optional<BrokenEnd> broken_end(const JobRecords& records, BuildId before, BuildId after) {
-  for (WorkloadId workload = 1; workload < records.workloads(); ++workload) {
-    if (!fault_of(records, before, after, workload)) return std::nullopt;
+  std::optional<BrokenEnd> first;
+  for (WorkloadId workload = records.workloads(); workload-- > 0;) {
+    if (records.policy().left_aside.contains(workload)) continue;
+    first = fault_of(records, before, after, workload);
+    if (!first) break;
   }
-  return fault_of(records, before, after, 0);
+  return first;
 }
 
 bool reports(const JobRecords& records, NodeId node, CaseId id) {

@@ -44,9 +44,10 @@ std::optional<double> unless_timeout(double value) {
 
 }  // namespace
 
-PairedTest::PairedTest(const Series& series, NodeId before, NodeId after, const Filter& admits)
+PairedTest::PairedTest(const Series& series, NodeId before, NodeId after, const Filter& admits, Aim aim)
     : id_(series.id),
       measured_(series.measured),
+      aim_(aim),
       of_means_(series.of_means),
       tails_may_differ_(series.tails_may_differ),
       repeats_(series.repeats) {
@@ -100,7 +101,7 @@ bool PairedTest::has_more_slow_runs(double errors) const {
 }
 
 double PairedTest::evidence(Direction direction, double beyond) const {
-  const double ranked = ranks_.evidence(direction, beyond);
+  const double ranked = ranks_.evidence(direction, beyond, aim_);
   if (!exact_ || sign(direction) * (shift_ - beyond) <= 0) return ranked;
   return std::max(ranked, evidence_of_exactness(pairs(), repeats_ + 2 - pairs()));
 }
@@ -144,7 +145,7 @@ Change PairedTest::change(Verdict verdict, double risk) const {
     change.ratio = ratio_of(shift_, measured_);
     change.after = *change.before * *change.ratio;
     change.interval = verdict == Verdict::same ? interval(needed_for_same(risk), Aim::margin)
-                                               : interval(-std::log(risk / 2), Aim::change);
+                                               : interval(-std::log(risk / 2), aim_);
     return change;
   }
   if (*change.before != 0) change.ratio = *change.after / *change.before;

@@ -16,7 +16,8 @@ class PairedTest {
   using Filter = std::function<bool(const Observation&)>;
 
   // Counts the runs that `admits` accepts; all of them without it.
-  PairedTest(const Series& series, NodeId before, NodeId after, const Filter& admits = {});
+  PairedTest(const Series& series, NodeId before, NodeId after, const Filter& admits = {},
+             RankTest::Aim aim = RankTest::Aim::change);
 
   [[nodiscard]] std::size_t pairs() const { return ranks_.pairs(); }
   [[nodiscard]] double shift() const { return shift_; }
@@ -48,6 +49,7 @@ class PairedTest {
 
   CaseId id_;
   Case measured_;
+  RankTest::Aim aim_;
   RankTest ranks_;
   std::vector<double> before_;  // values, not levels
   std::vector<double> after_;

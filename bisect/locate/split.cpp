@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
-#include <optional>
+#include <set>
 
 #include "bisect/statistics/numbers.hpp"
 
@@ -96,26 +96,50 @@ Split best_single(std::span<const Candidate> candidates, std::span<const Availab
     // However quick builds are, one that is cached wins a near tie.
     const double seconds =
         costs.run_seconds + (cached ? 0 : std::max(costs.build_seconds, costs.run_seconds));
-    if (information / seconds > best.information / best.seconds)
+    // Of several that split alike, the one next to the likelier part may yet be a culprit's parent.
+    const double gain = information / seconds - best.information / best.seconds;
+    if (gain > 0 || (gain == 0 && candidate.share < 0.5 && information > 0))
       best = {{candidate.node}, information, seconds};
   }
   return best;
 }
 
 // The candidates nearest to cutting the suspects into count + 1 equal parts.
-std::vector<NodeId> evenly_spaced(std::vector<Candidate> candidates, std::size_t count) {
-  std::vector<NodeId> nodes;
-  for (std::size_t cut = 1; cut <= count && !candidates.empty(); ++cut) {
+std::vector<NodeId> evenly_spaced(std::span<const Candidate> candidates, std::size_t count) {
+  std::set<NodeId> nodes;
+  for (std::size_t cut = 1; cut <= count; ++cut) {
     const double part = 1 / static_cast<double>(count + 1);
     const auto miss = [&](const Candidate& candidate) {
       return std::abs(candidate.share - static_cast<double>(cut) * part) + (1 - candidate.works) * part;
     };
-    const auto nearest = std::min_element(candidates.begin(), candidates.end(),
-                                          [&](const auto& a, const auto& b) { return miss(a) < miss(b); });
-    nodes.push_back(nearest->node);
-    candidates.erase(nearest);
+    const Candidate* nearest = &candidates.front();
+    for (const Candidate& other : candidates) {
+      const bool is_below = other.share < static_cast<double>(cut) * part;
+      if (miss(other) < miss(*nearest) || (miss(other) == miss(*nearest) && is_below)) nearest = &other;
+    }
+    nodes.insert(nearest->node);
   }
-  std::sort(nodes.begin(), nodes.end());
+  return {nodes.begin(), nodes.end()};
+}
+
+// Where one suspect holds most of the prior, only it and its parents are worth building.
+std::vector<NodeId> favourite_and_parents(const Graph& graph, std::span<const NodeId> suspects,
+                                          std::span<const Availability> availability) {
+  constexpr double kFavouredShare = 0.6;
+  const auto prior_of = [&](NodeId node) { return graph.nodes[node].prior; };
+  double total = 0;
+  for (const NodeId node : suspects) total += prior_of(node);
+  const NodeId favourite = std::ranges::max(suspects, {}, prior_of);
+  if (prior_of(favourite) < kFavouredShare * total) return {};
+  std::vector<NodeId> nodes{favourite};
+  for (const NodeId parent : graph.nodes[favourite].parents) {
+    if (std::ranges::binary_search(suspects, parent)) nodes.push_back(parent);
+  }
+  const auto is_unusable = [&](NodeId node) {
+    return availability[node] == Availability::broken || availability[node] == Availability::skipped;
+  };
+  if (std::ranges::any_of(nodes, is_unusable)) return {};
+  std::erase_if(nodes, [&](NodeId node) { return availability[node] == Availability::working; });
   return nodes;
 }
 
@@ -123,13 +147,15 @@ std::vector<NodeId> evenly_spaced(std::vector<Candidate> candidates, std::size_t
 
 Split choose_split(const Graph& graph, std::span<const NodeId> suspects,
                    std::span<const Availability> availability, const SplitCosts& costs) {
-  std::vector<Candidate> candidates = candidates_among(graph, suspects, availability);
+  const std::vector<Candidate> candidates = candidates_among(graph, suspects, availability);
   Split single = best_single(candidates, availability, costs);
-  if (single.nodes.empty() || costs.parallel_builds == 1 ||
-      availability[single.nodes.front()] == Availability::cached) {
-    return single;
+  if (single.nodes.empty() || availability[single.nodes.front()] == Availability::cached) return single;
+  if (auto nodes = favourite_and_parents(graph, suspects, availability); !nodes.empty()) {
+    nodes.resize(std::min(nodes.size(), costs.parallel_builds));
+    return {std::move(nodes), std::log(2.0), single.seconds, true};
   }
-  Split several{.nodes = evenly_spaced(std::move(candidates), costs.parallel_builds)};
+  if (costs.parallel_builds == 1) return single;
+  Split several{.nodes = evenly_spaced(candidates, costs.parallel_builds)};
   const auto parts = static_cast<double>(several.nodes.size() + 1);
   several.information = std::log(parts);
   several.seconds = costs.build_seconds + costs.run_seconds * std::log2(parts);

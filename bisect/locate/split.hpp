@@ -18,9 +18,10 @@ enum class Availability : char {
 };
 
 struct Split {
-  std::vector<NodeId> nodes;  // empty if no build can tell the suspects apart
-  double information = 0;     // in nats, once they have been run
-  double seconds = 0;         // to build and run them
+  std::vector<NodeId> nodes;    // empty if no build can tell the suspects apart
+  double information = 0;       // in nats, once they have been run
+  double seconds = 0;           // to build and run them
+  bool is_a_favourite = false;  // they are one suspect that is likelier than all the rest, and its parents
 };
 
 struct SplitCosts {

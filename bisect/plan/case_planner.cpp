@@ -77,7 +77,9 @@ std::optional<Plan> CasePlanner::follow(const Jump& jump) const {
     const double per_second = match.information / (2 * records_.run_seconds(workload_));
     if (auto runs = run_if(kCaution * per_second > split.information / split.seconds)) return runs;
     Builds builds{.phase = Phase::locate, .splits = split.nodes.size()};
-    for (const NodeId node : split.nodes) builds.builds.push_back(search_.build_of(node));
+    // A favourite is built clean at once, or its proof would build it again.
+    const std::size_t copy = std::max(search_.base_copy(), split.is_a_favourite ? records_.clean_copy() : 0);
+    for (const NodeId node : split.nodes) builds.builds.push_back({node, copy});
     return Plan{.step = std::move(builds)};
   }
 

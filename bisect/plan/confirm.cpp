@@ -15,6 +15,17 @@ std::vector<BuildId> builds_of(std::span<const NodeId> parents, NodeId top, std:
   return builds;
 }
 
+Claim new_claim(const SearchState& search, const Site& site, CaseId id, double shift) {
+  const auto is_doubted = [&](NodeId node) { return search.build_of(node).copy < search.trusted_copy(site); };
+  return {.site = site,
+          .lead = id,
+          .shift = shift,
+          .number = search.claims().size() + 1,
+          .first_round = search.records().rounds(),
+          .on_doubted_builds = is_doubted(site.top) || std::ranges::any_of(site.parents, is_doubted),
+          .aim = takes_fewest_runs(search, id, shift) ? RankTest::Aim::plain_change : RankTest::Aim::change};
+}
+
 }  // namespace
 
 Plan confirm(const SearchState& search, const Site& site, CaseId id, double shift) {
@@ -27,12 +38,7 @@ Plan confirm(const SearchState& search, const Site& site, CaseId id, double shif
   const auto& claims = search.claims();
   const auto known =
       std::find_if(claims.begin(), claims.end(), [&](const Claim& c) { return c.site == site; });
-  const Claim claim = known != claims.end() ? *known : Claim{site,
-                                                             id,
-                                                             shift,
-                                                             claims.size() + 1,
-                                                             records.rounds(),
-                                                             search.trusted_copy(site) > search.base_copy()};
+  const Claim claim = known != claims.end() ? *known : new_claim(search, site, id, shift);
   const ClaimStatus status = status_of(search, claim, id);
   if (!status.is_open()) return {};
   const std::vector<BuildId> builds = builds_of(status.open_parents, site.top, status.copy);

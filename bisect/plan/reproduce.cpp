@@ -9,6 +9,7 @@
 #include "bisect/evidence/schedule.hpp"
 #include "bisect/locate/partition.hpp"
 #include "bisect/locate/split.hpp"
+#include "bisect/proof/claim_status.hpp"
 
 namespace culprit::bisect {
 namespace {
@@ -21,10 +22,7 @@ bool worth_learning_noise(const SearchState& search, CaseId id) {
   const JobRecords& records = search.records();
   const Series& series = search.series(id);
   const WorkloadId workload = series.measured.workload;
-  // Two pairs give only a rough spread, hence the margin.
-  const bool plain = std::abs(search.ends(id).test.shift()) > 2 * kPlainSpreads * series.noise.spread();
-  if (series.exact || (plain && records.policy().parallel_builds > 2 && runs_are_dear(records, workload)))
-    return false;
+  if (series.exact || takes_fewest_runs(search, id, search.ends(id).test.shift())) return false;
   return records.run_seconds(workload) < std::max(1.0, records.build_seconds(workload) / 4);
 }
 
@@ -91,7 +89,8 @@ std::optional<Builds> build_merge_base(const SearchState& search) {
 Builds with_first_split(const SearchState& search, Builds ends) {
   const Graph& graph = search.graph();
   const std::size_t at_once = search.records().policy().parallel_builds;
-  if (at_once <= 2 || !search.records().builds().empty()) return ends;
+  if (at_once <= 2 || search.records().policy().expects_hints || !search.records().builds().empty())
+    return ends;
   const std::vector<Availability> availability = search.availability_at_start();
   if (availability[graph.good] == Availability::cached && availability[graph.bad()] == Availability::cached)
     return ends;

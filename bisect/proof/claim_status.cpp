@@ -51,9 +51,10 @@ class ParentTests {
  public:
   ParentTests(const SearchState& search, const Claim& claim, CaseId id) {
     for (const NodeId parent : claim.site.parents) {
-      sides_.push_back({parent,
-                        PairedTest(search.series(id), parent, claim.site.top, fresh_runs(search, claim)),
-                        id == claim.lead ? inherited_shift(search, claim.site, parent, id) : 0});
+      sides_.push_back(
+          {parent,
+           PairedTest(search.series(id), parent, claim.site.top, fresh_runs(search, claim), claim.aim),
+           id == claim.lead ? inherited_shift(search, claim.site, parent, id) : 0});
     }
     const auto impurity = [](const Side& side) {
       return std::pair(std::abs(side.inherited), std::abs(side.test.shift()));
@@ -141,10 +142,10 @@ std::size_t usable_copy(const SearchState& search, const Site& site, CaseId id, 
 }
 
 // The first block is just large enough to settle a clean step.
-std::size_t block_after(std::size_t pairs, const Series& series, double needed) {
+std::size_t block_after(std::size_t pairs, const Series& series, double needed, RankTest::Aim aim) {
   constexpr std::size_t kExactBlock = 3;  // with the ends' repeats, enough to confirm an exact step
   if (series.exact) return kExactBlock;
-  return pairs == 0 ? RankTest::pairs_for(needed) : next_block(pairs);
+  return pairs == 0 ? RankTest::pairs_for(needed, aim) : next_block(pairs);
 }
 
 // Fresh builds have refuted another claim, or the model has a step of about this size the other way.
@@ -209,7 +210,7 @@ ClaimStatus status_of(const SearchState& search, const Claim& claim, CaseId id) 
 
   ClaimStatus status{.open_parents = tests.parents_short_of(needed, direction),
                      .copy = latest_copy(search, claim, id),
-                     .block = block_after(pairs, series, needed),
+                     .block = block_after(pairs, series, needed, claim.aim),
                      .shift = tests.shift(),
                      .confidence = 1 - records.risk() * std::exp(-surplus),
                      .test = tests.test()};
@@ -236,6 +237,19 @@ ClaimStatus status_of(const SearchState& search, const Claim& claim, CaseId id) 
   }
   choose_copy(search, claim, id, status);
   return status;
+}
+
+bool takes_fewest_runs(const SearchState& search, CaseId id, double shift) {
+  // A judgement: the ten or so runs that this saves are then worth a few seconds.
+  constexpr double kSlowRunSeconds = 0.25;
+  const JobRecords& records = search.records();
+  const Series& series = search.series(id);
+  const WorkloadId workload = series.measured.workload;
+  const bool share_in_builds = records.policy().parallel_builds > 2 && runs_are_dear(records, workload);
+  // The first pairs give only a rough spread, hence the margin.
+  return std::abs(shift) > 2 * kPlainSpreads * series.noise.spread() &&
+         (share_in_builds ||
+          (records.run_seconds(workload) >= kSlowRunSeconds && !builds_may_fake(shift, series.measured)));
 }
 
 bool refuted_by_clean_builds(const SearchState& search, const Claim& claim) {

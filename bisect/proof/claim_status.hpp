@@ -35,6 +35,10 @@ struct ClaimStatus {
 // How the claim stands for a case, which need not be its lead.
 [[nodiscard]] ClaimStatus status_of(const SearchState& search, const Claim& claim, CaseId id);
 
+// Whether a step stands so far out of the noise, and runs take so long, that none is made beyond those that
+// prove it.
+[[nodiscard]] bool takes_fewest_runs(const SearchState& search, CaseId id, double shift);
+
 // Whether clean builds have shown the claim to be false.
 [[nodiscard]] bool refuted_by_clean_builds(const SearchState& search, const Claim& claim);
 

@@ -48,6 +48,16 @@ void SearchState::mark_cached(NodeId node) {
   cached_[node] = true;
 }
 
+void SearchState::reweigh(std::span<const double> priors) {
+  if (priors.size() != graph_.nodes.size()) throw std::invalid_argument("each node needs a prior");
+  for (NodeId node = 0; node < priors.size(); ++node) graph_.nodes[node].prior = priors[node];
+  graph_ = checked(std::move(graph_));
+  const std::vector<NodeId> built = partition_.built();
+  partition_ = Partition(graph_);
+  for (const NodeId node : built) partition_.add_built(graph_, node);
+  forget_derived();
+}
+
 void SearchState::record(const BuildRecord& build) {
   records_.record(build);
   if (build.ok) partition_.add_built(graph_, build.build.node);
@@ -79,7 +89,9 @@ void SearchState::forget_derived() { derived_ = std::vector<Derived>(derived_.si
 
 BuildId SearchState::build_of(NodeId node) const {
   const bool is_end = node == graph_.good || node == graph_.bad();
-  return {node, is_end ? std::max(base_copy_, records_.clean_copy()) : base_copy_};
+  const BuildId usual{node, base_copy_}, clean{node, std::max(base_copy_, records_.clean_copy())};
+  const auto is_tried = [&](BuildId build) { return records_.built(build) || records_.failed(build); };
+  return is_end || (clean != usual && is_tried(clean) && !is_tried(usual)) ? clean : usual;
 }
 
 // Builds of two jobs may differ by whatever was installed on the machine in between.

@@ -23,6 +23,7 @@ struct Claim {
   std::size_t number = 0;          // from 1; each claim may take a smaller share of the job's risk
   std::size_t first_round = 0;     // earlier runs chose the suspect, and overstate its guilt
   bool on_doubted_builds = false;  // the builds that chose the suspect may be stale
+  RankTest::Aim aim = RankTest::Aim::change;
 };
 
 // One case between the ends.
@@ -46,6 +47,7 @@ class SearchState {
 
   CaseId add_case(const Case& added);
   void mark_cached(NodeId node);
+  void reweigh(std::span<const double> priors);
   void record(const BuildRecord& build);
   void record(const RoundRecord& round);
   void open(Claim claim);
@@ -58,7 +60,8 @@ class SearchState {
   [[nodiscard]] const Partition& partition() const { return partition_; }
   [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
 
-  // The copy on which the search does its looking. The ends are always clean builds.
+  // The copy on which the search does its looking. The ends are always clean builds, and so is a
+  // revision that was built clean at once.
   [[nodiscard]] std::size_t base_copy() const { return base_copy_; }
   [[nodiscard]] BuildId build_of(NodeId node) const;
   [[nodiscard]] BuildId good() const { return build_of(graph_.good); }

@@ -10,15 +10,14 @@ namespace {
 
 struct Bet {
   double boldness;  // best at about 12 (p - 1/2), where p is the chance that a run outranks another
-  double stake_on_change;
-  double stake_on_margin;
+  std::array<double, 3> stakes;  // by aim
 };
 
 // From a shift of a third of the noise up to a clean separation. A change is most often clean. A margin
 // that is clean is shown at once whatever the stake, so those stakes favour the hard cases. The figures are
 // judgements: any stakes that sum to 1 are fair, so they affect only cost.
 constexpr std::array<Bet, 4> kPortfolio{
-    {{1.6, 0.25, 0.7}, {3.5, 0.15, 0.2}, {8, 0.1, 0.05}, {80, 0.5, 0.05}}};
+    {{1.6, {0.25, 0.03, 0.7}}, {3.5, {0.15, 0.03, 0.2}}, {8, {0.1, 0.04, 0.05}}, {80, {0.5, 0.9, 0.05}}}};
 
 // The logarithm of the mean of exp(-rate * losses) over all rankings of n against m runs, where `losses`
 // is Mann and Whitney's count. Its generating function is a Gaussian binomial coefficient.
@@ -72,8 +71,7 @@ double RankTest::evidence(Direction direction, double shift, Aim aim) const {
     double wealth = 0;
     for (std::size_t bet = 0; bet < kBets; ++bet) {
       log_wealth[bet] -= block.rate[bet] * lost + block.price[bet];
-      const double stake =
-          aim == Aim::change ? kPortfolio[bet].stake_on_change : kPortfolio[bet].stake_on_margin;
+      const double stake = kPortfolio[bet].stakes.at(static_cast<std::size_t>(aim));
       wealth += stake * std::exp(std::min(log_wealth[bet], kOverwhelming));
     }
     most = std::max(most, wealth);
@@ -96,13 +94,13 @@ std::optional<double> RankTest::bound(Direction direction, double needed, Aim ai
   return sign(direction) * *std::prev(unproven);
 }
 
-std::size_t RankTest::pairs_for(double needed) {
+std::size_t RankTest::pairs_for(double needed, Aim aim) {
   constexpr std::size_t kLargestBlock = 12;  // a judgement; affects only cost
   std::size_t pairs = 1;
   for (; pairs < kLargestBlock; ++pairs) {
     RankTest clean;
     clean.add(std::vector<double>(pairs, 0), std::vector<double>(pairs, 1));
-    if (clean.evidence(Direction::worse) >= needed) break;
+    if (clean.evidence(Direction::worse, 0, aim) >= needed) break;
   }
   return pairs;
 }

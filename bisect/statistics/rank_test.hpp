@@ -17,8 +17,9 @@ namespace culprit::bisect {
 // stake by E is at most 1 / E (Ville's inequality). "Evidence" is the logarithm of that E.
 class RankTest {
  public:
-  // What the stakes are spread for: to show that there is a shift, or that it keeps within a margin.
-  enum class Aim { change, margin };
+  // What the stakes are spread for: to show that there is a shift, that there is one which leaves the two
+  // builds' runs wholly apart, or that it keeps within a margin. It is chosen before the runs.
+  enum class Aim { change, plain_change, margin };
 
   // Takes the levels of one block. A block that lacks either side says nothing.
   void add(std::span<const double> before, std::span<const double> after);
@@ -36,7 +37,7 @@ class RankTest {
   [[nodiscard]] std::optional<double> bound(Direction direction, double needed, Aim aim) const;
 
   // The fewest runs a side with which one block can give `needed` evidence.
-  [[nodiscard]] static std::size_t pairs_for(double needed);
+  [[nodiscard]] static std::size_t pairs_for(double needed, Aim aim = Aim::change);
 
  private:
   static constexpr std::size_t kBets = 4;

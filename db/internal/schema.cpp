@@ -186,6 +186,21 @@ CREATE TABLE priors (
   PRIMARY KEY (job_id, stage, after_node, last_node)
 ) STRICT;
 
+-- The kernels and functions in which a search saw the change, and the priors that they gave its nodes.
+CREATE TABLE slow_code (
+  job_id INTEGER NOT NULL REFERENCES jobs, stage TEXT NOT NULL, place INTEGER NOT NULL,
+  kind TEXT NOT NULL, name TEXT NOT NULL, file TEXT NOT NULL,
+  PRIMARY KEY (job_id, stage, place)
+) STRICT;
+
+CREATE TABLE hints (
+  job_id INTEGER NOT NULL REFERENCES jobs, stage TEXT NOT NULL, node INTEGER NOT NULL, factor REAL NOT NULL,
+  PRIMARY KEY (job_id, stage, node)
+) STRICT;
+
+-- One row for each batch that was made side by side.
+CREATE TABLE probes (job_id INTEGER NOT NULL REFERENCES jobs, count INTEGER NOT NULL, seconds REAL NOT NULL) STRICT;
+
 -- A commit without a forge of its own has the library's.
 CREATE TABLE diffs (commit_hash TEXT PRIMARY KEY, text TEXT NOT NULL, forge TEXT) STRICT;
 

@@ -7,6 +7,7 @@ build_packages=(
   libboost-dev libboost-filesystem-dev libcli11-dev libcsv-dev libfmt-dev libgit2-dev libpugixml-dev
   libre2-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
   libcpp-httplib-dev libkainjow-mustache-dev libcurl4-openssl-dev rapidjson-dev
+  libdw-dev libelf-dev liblz4-dev libzip-dev libzstd-dev
 )
 test_packages=(ccache libgtest-dev libgmock-dev librapidcheck-dev git-lfs curl jq sqlite3 xxhash python3-dev python3-pip python3-setuptools python3-wheel)
 lint_packages=(clang-format-16 clang-tidy-16 shellcheck)

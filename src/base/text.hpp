@@ -30,6 +30,8 @@ namespace culprit {
 // Safe on a terminal: control characters and invalid UTF-8 become visible escapes such as \x1b.
 [[nodiscard]] std::string printable(std::string_view text);
 
+[[nodiscard]] bool is_utf8(std::string_view text);
+
 // How many terminal columns printable text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 

@@ -79,11 +79,6 @@ QueuedJob queue(engine::Workspace& workspace, const investigate::BisectRequest& 
                              later);
 }
 
-int exit_code_of(Outcome outcome) {
-  if (outcome == Outcome::found) return exit_code::ok;
-  return outcome == Outcome::no_change ? exit_code::no_change : exit_code::unsure;
-}
-
 }  // namespace
 
 void add_bisect(const Command& program, const engine::Invocation& invocation) {

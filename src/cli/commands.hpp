@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "model/results.hpp"
 
 namespace culprit::engine {
 struct Invocation;
@@ -9,8 +10,14 @@ struct Invocation;
 
 namespace culprit::cli {
 
+[[nodiscard]] inline int exit_code_of(Outcome outcome) {
+  if (outcome == Outcome::found) return exit_code::ok;
+  return outcome == Outcome::no_change ? exit_code::no_change : exit_code::unsure;
+}
+
 void add_demo(const Command& program, const engine::Invocation& invocation);
 void add_bisect(const Command& program, const engine::Invocation& invocation);
+void add_kernels(const Command& program, const engine::Invocation& invocation);
 void add_parse(const Command& program);
 void add_work(const Command& program);
 void add_completion(const Command& program);
@@ -19,6 +26,7 @@ void add_init(const Command& program);  // first_use.cpp
 void add_doctor(const Command& program, const engine::Invocation& invocation);
 void add_compare(const Command& program, const engine::Invocation& invocation);  // measuring.cpp
 void add_explain(const Command& program, const engine::Invocation& invocation);
+void add_isolate(const Command& program, const engine::Invocation& invocation);
 void add_run(const Command& program, const engine::Invocation& invocation);
 void add_nightly(const Command& program, const engine::Invocation& invocation);  // nightly.cpp
 void add_daemon(const Command& program, const engine::Invocation& invocation);

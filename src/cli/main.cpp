@@ -24,6 +24,8 @@ void add_commands(const Command& program, const engine::Invocation& invocation) 
   add_bisect(program, invocation);
   add_compare(program, invocation);
   add_explain(program, invocation);
+  add_isolate(program, invocation);
+  add_kernels(program, invocation);
   add_run(program, invocation);
   add_nightly(program, invocation);
   add_daemon(program, invocation);

@@ -8,12 +8,13 @@
 #include "config/values.hpp"
 #include "engine/run.hpp"
 #include "investigate/compare.hpp"
+#include "investigate/isolation/isolation.hpp"
 #include "report/junit.hpp"
 
 namespace culprit::cli {
 namespace {
 
-int exit_code_of(Verdict verdict) {
+int exit_code_for(Verdict verdict) {
   if (verdict == Verdict::slower) return exit_code::regression;
   return verdict == Verdict::unsure ? exit_code::unsure : exit_code::ok;
 }
@@ -43,7 +44,7 @@ void add_compare(const Command& program, const engine::Invocation& invocation) {
     const auto answer = [&](const auto& result) {
       if (!junit_file.empty()) write_file(junit_file, report::to_junit(result));
       output.write(result, config, settings);
-      return exit_code_of(result.verdict);
+      return exit_code_for(result.verdict);
     };
     if (more.empty()) return answer(in_workspace(config, invocation, investigate::run_compare, request));
     more.insert(more.begin(), {request.before, request.after});
@@ -61,6 +62,25 @@ void add_explain(const Command& program, const engine::Invocation& invocation) {
   command.on_run([&] {
     const auto result = in_workspace(settings.config(), invocation, investigate::run_explain, before, after);
     print_result(result, settings.json());
+  });
+}
+
+void add_isolate(const Command& program, const engine::Invocation& invocation) {
+  const auto command = program.subcommand("isolate", "Find the lines that changed performance, and a patch");
+  const auto& before = command.argument("A", "The fast revision");
+  const auto& after = command.argument("B", "The slow one; WORKTREE for uncommitted files");
+  auto& output = command.keep<JobOutput>();
+  auto& settings = command.keep<Settings>();
+  output.add_flags(command);
+  settings.add_hints_flag(command);
+  settings.add_measuring_flags(command);
+  command.examples({"culprit isolate HEAD WORKTREE", "culprit isolate a41c9e7~1 a41c9e7 --case attention"});
+  command.on_run([&] {
+    output.check(settings);
+    const auto config = settings.config();
+    const auto result = in_workspace(config, invocation, investigate::run_isolate, before, after);
+    output.write(result, config, settings);
+    return exit_code_of(result.outcome);
   });
 }
 

@@ -71,9 +71,13 @@ void Settings::add_branch_flag(const Command& command) {
                  "The branch to follow (default: the remote's)");
 }
 
-void Settings::add_measuring_flags(const Command& command) {
+void Settings::add_building_flags(const Command& command) {
   add_place_flags(command);
   add_workload_flags(command.under("Building and running"));
+}
+
+void Settings::add_measuring_flags(const Command& command) {
+  add_building_flags(command);
   add_reading_flags(command.under("Reading the output"));
   add_judging_flags(command.under("Judging"));
 }
@@ -157,7 +161,15 @@ config::Config Settings::loaded() const {
   return config::load(config_file_.empty() ? default_config_file : config_file_);
 }
 
+void Settings::add_hints_flag(const Command& command) {
+  command.option("--hints", "WHEN", overriding(config::read_hints, to(&Config::hints)),
+                 "Let what ran guide the search: auto or never");
+}
+
 void Settings::add_explaining_flags(const Command& command) {
+  add_hints_flag(command);
+  command.option("--isolate", "WHEN", overriding(config::read_when, to(&Config::isolate)),
+                 "Find the culprit's lines: auto, always or never");
   command.option("--explain", "WHEN", overriding(config::read_when, to(&Config::explain)),
                  "Trace the culprit: auto, always or never");
   command.option("--revert", "WHEN", overriding(config::read_when, to(&Config::revert)),

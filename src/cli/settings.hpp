@@ -22,6 +22,12 @@ class Settings {
   // What a bisection does once it has its findings.
   void add_explaining_flags(const Command& command);
 
+  // --hints.
+  void add_hints_flag(const Command& command);
+
+  // The place flags, and those that say how to build and run.
+  void add_building_flags(const Command& command);
+
   // --branch, for the commands that follow one.
   void add_branch_flag(const Command& command);
 

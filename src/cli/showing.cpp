@@ -1,4 +1,6 @@
 // The commands that show what is stored: a job, or the web pages.
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
@@ -9,6 +11,7 @@
 #include "history/job_record.hpp"
 #include "web/server.hpp"
 #include "web/site.hpp"
+#include "wording/job_result.hpp"
 
 namespace culprit::cli {
 namespace {
@@ -16,6 +19,28 @@ namespace {
 int read_port(const std::string& text) {
   if (const auto port = config::parse_integer<std::uint16_t>(text)) return *port;
   throw Error("\"" + text + "\" is not a port from 0 to 65535");
+}
+
+// Those of several findings follow each other, if they are for the same revision as the first.
+std::string patch_of(const JobRecord& record) {
+  std::vector<Remedy> remedies;
+  const auto result = read_result(record.kind, record.result);
+  if (const auto* isolated = std::get_if<IsolateResult>(&result); isolated != nullptr && isolated->remedy)
+    remedies.push_back(*isolated->remedy);
+  for (const auto& finding : findings_in(record.result).findings) {
+    if (finding.remedy) remedies.push_back(*finding.remedy);
+  }
+  if (remedies.empty()) {
+    throw Error(
+        "job " + std::to_string(record.job) + " has no patch",
+        "`culprit isolate A B` makes one for a slowdown, and so does `culprit bisect --isolate always`");
+  }
+  std::ranges::stable_partition(remedies,
+                                [](const Remedy& one) { return one.conflicts.empty() && !one.broken; });
+  std::string patch;
+  for (const auto& remedy : remedies)
+    patch += remedy.onto_commit == remedies.front().onto_commit ? remedy.patch : "";
+  return patch;
 }
 
 }  // namespace
@@ -26,11 +51,15 @@ void add_show(const Command& program) {
       command.argument("JOB", "The job's number (default: the latest)", Command::Need::optional);
   auto& output = command.keep<JobOutput>();
   output.add_flags(command);
+  const auto& only_patch = command.flag("--patch", "Print its remedy and nothing else, for `git apply`");
   const auto& settings = place_settings(command);
-  command.examples({"culprit show 17 --html job-17.html", "culprit show 17 --markdown"});
+  command.examples({"culprit show 17 --html job-17.html", "culprit show 17 --patch | git apply"});
   command.on_run([&] {
     output.check(settings);
     const auto config = settings.config();
+    if (only_patch && settings.json())
+      throw Error("--patch and --json would share standard output", "the JSON has it as remedy.patch");
+    if (only_patch) return print(patch_of(history::job_record(read_database(config), job)));
     output.write(history::job_record(read_database(config), job), config, settings);
   });
 }

@@ -130,6 +130,9 @@ struct Config {
 
   When explain = When::automatic;  // whether a bisection traces its findings
   When revert = When::automatic;   // whether it measures their reverts
+  When isolate = When::automatic;  // whether it goes on to their hunks and remedies
+  bool hints = true;               // whether what ran guides the search
+  bool times_nothing = false;      // of a job that only builds, and so needs no workload
   Seconds gpu_wait{30};            // for another process to leave the GPU
 
   Variables env;

@@ -236,6 +236,8 @@ Config load(const std::filesystem::path& file) {
       {"budget", into(config.budget, read_duration)},
       {"explain", into(config.explain, read_when)},
       {"revert", into(config.revert, read_when)},
+      {"isolate", into(config.isolate, read_when)},
+      {"hints", into(config.hints, read_hints)},
       {"gpu_wait", into(config.gpu_wait, read_duration)},
       {"metric", into(config.metrics)},
       {"cases", [&](const Node& node) { read_cases(node, config.cases); }},

@@ -74,6 +74,14 @@ bool read_flag(const std::string& text) {
   throw not_a("true or false", text, "true");
 }
 
+bool read_hints(const std::string& text) {
+  try {
+    return read_when(text) != When::never;
+  } catch (const Error&) {
+    throw Error(fmt::format("\"{}\" does not say whether to take hints", text), "write auto or never");
+  }
+}
+
 When read_when(const std::string& text) {
   if (text == "auto") return When::automatic;
   try {

@@ -47,6 +47,9 @@ template <typename Integer>
 // "auto", "always" or "never", or a flag for the last two.
 [[nodiscard]] When read_when(const std::string& text);
 
+// "auto" or "never".
+[[nodiscard]] bool read_hints(const std::string& text);
+
 [[nodiscard]] Better read_better(const std::string& text);
 
 }  // namespace culprit::config

@@ -84,10 +84,23 @@ std::vector<std::string> CaseTable::filter(std::size_t workload,
   for (const auto id : cases) {
     if (keys_.at(id).workload == workload) needed.insert(keys_[id].name);
   }
-  // What a glob matches is known only once all cases have run.
+  if (all.empty() && listed_.contains(workload)) return listed_.at(workload);
   if (all.empty() && std::ranges::none_of(config_.only_cases, is_glob)) return config_.only_cases;
   if (needed == all && config_.only_cases.empty()) return {};
   return {needed.begin(), needed.end()};
+}
+
+bool CaseTable::needs_listing(std::size_t workload) const {
+  const auto next_seen = seen_.lower_bound({workload});
+  return !config_.workloads.at(workload).filter.empty() && std::ranges::any_of(config_.only_cases, is_glob) &&
+         !listed_.contains(workload) && (next_seen == seen_.end() || next_seen->first.workload != workload);
+}
+
+void CaseTable::set_listed(std::size_t workload, const std::vector<std::string>& names) {
+  auto& listed = listed_[workload];
+  std::ranges::copy_if(
+      std::set(names.begin(), names.end()), std::back_inserter(listed),
+      [&](const auto& name) { return !name.empty() && selected_by(config_.only_cases, name); });
 }
 
 std::optional<Error> CaseTable::unmatched_selection() const {

@@ -65,6 +65,11 @@ class CaseTable {
   [[nodiscard]] std::vector<std::string> filter(std::size_t workload,
                                                 const std::vector<bisect::CaseId>& cases) const;
 
+  // Whether the workload's filter could pick what a --case glob matches, once it is known which cases there
+  // are.
+  [[nodiscard]] bool needs_listing(std::size_t workload) const;
+  void set_listed(std::size_t workload, const std::vector<std::string>& names);
+
   // An error if --case or --metric matches nothing of what was read, or nothing that was read counts.
   [[nodiscard]] std::optional<Error> unmatched_selection() const;
 
@@ -87,6 +92,7 @@ class CaseTable {
   std::vector<db::BuildSpread> build_spreads_;
   std::set<bisect::CaseId> failing_;
   std::map<Key, std::optional<bisect::CaseId>> seen_;
+  std::map<std::size_t, std::vector<std::string>> listed_;  // by workload: those that --case matches
   std::vector<Key> keys_;
   std::vector<config::CasePolicy> policies_;
 };

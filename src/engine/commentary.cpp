@@ -1,5 +1,6 @@
 #include "engine/commentary.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "wording/json.hpp"
@@ -43,9 +44,14 @@ std::vector<bisect::Change> leads_of(const bisect::Search& search, const bisect:
 }  // namespace
 
 void Commentary::tell(const bisect::Search& search, const bisect::Progress& progress,
-                      const bisect::NextStep& step) {
-  if (progress.phase != bisect::Phase::reproduce && !std::exchange(reproduced_, true))
-    events_(Reproduced{cases_.describe(leads_of(search, progress))});
+                      const bisect::NextStep& step, const std::optional<Hints>& hints) {
+  if (progress.phase != bisect::Phase::reproduce && (!reproduced_ || progress.leading_case != lead_)) {
+    const auto leads = cases_.describe(leads_of(search, progress));
+    std::ranges::copy_if(leads, std::back_inserter(leads_), [&](const CaseChange& lead) {
+      return find_case(leads_, CaseName::of(lead)) == nullptr;
+    });
+    if (!std::exchange(reproduced_, true)) events_(Reproduced{leads});
+  }
 
   // A commit's row is about the case that it was built for, so it is drawn before another takes the lead.
   if (const auto before = std::exchange(lead_, progress.leading_case); before && before != lead_) {
@@ -53,6 +59,7 @@ void Commentary::tell(const bisect::Search& search, const bisect::Progress& prog
     events_(state_);
   }
   state_ = state_of(range_, progress, !std::holds_alternative<bisect::PlannedRound>(step));
+  state_.hints = hints;
   events_(state_);
   job_.set_progress(to_json(state_));
 

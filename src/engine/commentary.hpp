@@ -15,7 +15,11 @@ class Commentary {
       : events_(events), job_(job), cases_(cases), range_(range) {}
 
   // `step` is the one that the search is about to take.
-  void tell(const bisect::Search& search, const bisect::Progress& progress, const bisect::NextStep& step);
+  void tell(const bisect::Search& search, const bisect::Progress& progress, const bisect::NextStep& step,
+            const std::optional<Hints>& hints);
+
+  // The cases that the search has followed so far, as they differ between the ends.
+  [[nodiscard]] const Changes& leads() const { return leads_; }
 
  private:
   const Events& events_;
@@ -23,6 +27,7 @@ class Commentary {
   const CaseTable& cases_;
   const Range& range_;
   bool reproduced_ = false;
+  Changes leads_;
   std::optional<bisect::CaseId> lead_;        // the case that `state_` is about
   std::optional<bisect::CaseId> last_named_;  // the case that the latest builds were for
   SearchState state_;

@@ -1,5 +1,6 @@
 #include "engine/journal.hpp"
 
+#include "db/hints.hpp"
 #include "db/journal.hpp"
 
 namespace culprit::engine {
@@ -19,6 +20,13 @@ Journal::Journal(db::Database& database, db::Id job) : database_(database), job_
   forget_doubted_builds();
   earlier_ = db::read_journal(database, job);
   for (const auto& step : earlier_) std::visit([this](const auto& one) { count(one); }, step);
+  std::tie(cost_.probes, cost_.probe_seconds) = db::probes_of(database, job);
+}
+
+void Journal::add_probes(long count, Seconds elapsed) {
+  db::add_probes(database_, job_, count, elapsed.count());
+  cost_.probes += count;
+  cost_.probe_seconds += elapsed.count();
 }
 
 void Journal::add(const Build& build) {

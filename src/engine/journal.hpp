@@ -20,6 +20,8 @@ class Journal {
   void add(const Build& build);
   void add(const Round& round);
 
+  void add_probes(long count, Seconds elapsed);
+
   // Takes back the builds that have failed since one was last made, as the machine may be to blame.
   void forget_doubted_builds();
 

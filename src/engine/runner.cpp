@@ -22,6 +22,9 @@ constexpr int failures_in_a_timeout = 4;
 // Where the journal keeps the builds and runs that check the machine.
 const std::string machine_stage = "witness";
 
+// Where it keeps the builds that were stopped, which count only for their cost.
+const std::string dropped_stage = "dropped";
+
 std::optional<Caveat> idle_cache_caveat(const std::vector<lab::CompilerCache::Use>& uses) {
   // The ends take nothing from the cache, and the first build between them may have nothing in common.
   constexpr std::size_t builds_without_a_hit = 5;
@@ -49,13 +52,23 @@ void Runner::build(const std::string& stage, const std::vector<BuildRequest>& re
                    const std::function<void(const Build&)>& on_built, const lab::Wanted& wanted) {
   std::vector<std::string> labels;
   for (const auto& [revision, copy] : requests) {
-    if (executor_.are_cached({revision}, copy).front()) continue;
-    labels.push_back(revision_label({revision.commit, revision.toolchain}) +
+    if (executor_.kept({revision, copy})) continue;
+    labels.push_back(revision_label(workspace_.is_private(revision.commit)
+                                        ? revision
+                                        : Revision{revision.commit, revision.toolchain}) +
                      (copy > lab::clean_copy(config_) ? " afresh" : ""));
   }
   if (!labels.empty()) workspace_.events(Activity{"building " + join(labels, ", "), true});
+  const Stopwatch clock(workspace_.clock);
   const auto keep = [&](const lab::HeldBuild& build) { on_built(store(stage, build)); };
-  in_lab([&] { executor_.build_all(requests, keep, wanted); });
+  const auto is_wanted = [&](const BuildRequest& request) {
+    if (!wanted || wanted(request)) return true;
+    workspace_.remember(request.revision.commit);
+    journal_.add(
+        Build{.request = request, .failure = "failed", .elapsed = clock.elapsed(), .stage = dropped_stage});
+    return false;
+  };
+  in_lab([&] { executor_.build_all(requests, keep, is_wanted); });
   if (known_good_.doubted_builds() >= most_doubted_builds) check_that_builds_work();
 }
 
@@ -133,12 +146,72 @@ Run Runner::run_aside(const std::string& stage, const lab::RunRequest& request) 
   return run;
 }
 
+bool Runner::tries_out(const std::string& stage, const BuildRequest& request, std::size_t workload,
+                       const std::string& case_name) {
+  // A workload may fail now and then whatever it runs.
+  constexpr int tries = 2;
+  bool built = false;
+  build(stage, {request}, [&](const Build& made) { built = made.ok(); });
+  for (int i = 0; built && i < tries; ++i) {
+    const auto run = run_aside(stage, {rebuilt(stage, request), workload, {case_name}});
+    if (run.status == RunStatus::timed_out || !known_good_.has_failed(run)) return true;
+    failed_runs_[{request.revision, workload}] = run;
+  }
+  return false;
+}
+
+std::vector<std::string> Runner::list_cases(const lab::RunRequest& request) {
+  auto names = in_lab([&] { return executor_.list_cases(request); });
+  if (!names.empty()) return names;
+  const auto run = run_aside("listing", request);
+  for (const auto& reading : run.readings) names.push_back(reading.case_name);
+  for (const auto& note : run.notes) names.push_back(note.case_name);
+  return names;
+}
+
 void Runner::store(const Round& round) {
   journal_.add(round);
   see(round);
 }
 
+std::vector<lab::Probe> Runner::probe(const std::vector<lab::ProbeRequest>& requests, bool counted) {
+  if (requests.empty()) return {};
+  workspace_.events(Activity{"probing " + count_of(std::ssize(requests), "revision"), counted});
+  const Stopwatch clock(workspace_.clock);
+  auto probes = in_lab([&] { return executor_.probe(requests); });
+  journal_.add_probes(counted ? std::ssize(requests) : 0, clock.elapsed());
+  return probes;
+}
+
+void Runner::build_only_for(const std::set<std::size_t>& workloads, const std::vector<BuildRequest>& whole) {
+  const auto is_kept = [&](const BuildRequest& one) {
+    return executor_.are_cached({one.revision}, one.copy).front();
+  };
+  if (std::ranges::includes(only_for_, workloads)) return;
+  if (!std::ranges::all_of(whole, is_kept)) return build_for(workloads);
+  only_for_.insert(workloads.begin(), workloads.end());
+  std::vector<lab::HeldBuild> builds;
+  for (const auto& request : whole) builds.push_back(executor_.build(request));
+  if (const auto goals = executor_.build_only_for(only_for_, builds); !goals.empty())
+    workspace_.events(Message{"Building only " + listing(goals)});
+}
+
+void Runner::build_for(const std::set<std::size_t>& workloads) {
+  if (only_for_.empty() || std::ranges::includes(only_for_, workloads)) return;
+  only_for_.clear();
+  executor_.build_only_for({}, {});
+}
+
+std::string Runner::complaint_of(const Revision& revision) const {
+  constexpr std::size_t lines = 300;
+  if (const auto build = failed_builds_.find(revision); build != failed_builds_.end())
+    return last_lines(build->second.log, lines);
+  const auto run = failed_runs_.lower_bound({revision, 0});
+  return run != failed_runs_.end() && run->first.first == revision ? last_lines(run->second.log, lines) : "";
+}
+
 void Runner::see(const Build& build) {
+  if (build.stage == dropped_stage) return;
   known_good_.see(build);
   if (!build.ok()) failed_builds_[build.request.revision] = build;
 }

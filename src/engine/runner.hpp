@@ -39,6 +39,27 @@ class Runner {
   // A run whose timings are no evidence, such as a traced one. The journal keeps its cost, and no reading.
   [[nodiscard]] Run run_aside(const std::string& stage, const lab::RunRequest& request);
 
+  // Whether it builds, and a run of the workload for that case then reports, or times out. The run is no
+  // evidence.
+  [[nodiscard]] bool tries_out(const std::string& stage, const BuildRequest& request, std::size_t workload,
+                               const std::string& case_name);
+
+  // The names of a workload's cases: as its tool lists them, or else as one whole run reports them.
+  [[nodiscard]] std::vector<std::string> list_cases(const lab::RunRequest& request);
+
+  // Makes them side by side. One that is made only for its line table is not `counted` as a probe.
+  [[nodiscard]] std::vector<lab::Probe> probe(const std::vector<lab::ProbeRequest>& requests,
+                                              bool counted = true);
+
+  // From now on, builds hold only what these workloads, and those named before, used of the `whole` ones.
+  void build_only_for(const std::set<std::size_t>& workloads, const std::vector<BuildRequest>& whole);
+
+  // Ends that, unless those builds serve these workloads.
+  void build_for(const std::set<std::size_t>& workloads);
+
+  // The end of what a revision's build or a run of it printed as it failed. Empty if neither did.
+  [[nodiscard]] std::string complaint_of(const Revision& revision) const;
+
   // Whether any run of the workload has given a result.
   [[nodiscard]] bool has_worked(const std::string& workload) {
     return !known_good_.for_workload(workload).empty();
@@ -78,6 +99,7 @@ class Runner {
   Journal& journal_;
   std::set<std::string> notes_;
   std::set<std::string> timed_whole_;  // workloads, where nobody asked for that
+  std::set<std::size_t> only_for_;     // the workloads that new builds serve; empty for all
   CaseWatch watch_{config_};
   KnownGood known_good_;
   std::map<Revision, Build> failed_builds_;

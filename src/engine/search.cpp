@@ -5,6 +5,7 @@
 
 #include "bisect/search.hpp"
 #include "engine/commentary.hpp"
+#include "engine/guidance.hpp"
 
 namespace culprit::engine {
 namespace {
@@ -28,6 +29,19 @@ void spare_bracket(lab::Executor& executor, const Range& range, const bisect::Pr
     if (measured.node >= progress.suspects.back()) above = std::min(above, measured.node);
   }
   executor.spare({range.revisions[below], range.revisions[above]});
+}
+
+void build_only_for(const Changes& leads, const Workspace& workspace, Job& job, const Range& range) {
+  const auto copy = lab::clean_copy(workspace.config);
+  if (!workspace.config.hints || leads.empty()) return;
+  job.runner().build_only_for(workloads_of(workspace.config, names_of(leads)),
+                              {{range.revisions[range.graph.good], copy}, {range.revisions.back(), copy}});
+}
+
+bool is_in_phase(const bisect::NextStep& step, bisect::Phase phase) {
+  const auto* builds = std::get_if<bisect::Builds>(&step);
+  const auto* round = std::get_if<bisect::PlannedRound>(&step);
+  return (builds != nullptr && builds->phase == phase) || (round != nullptr && round->phase == phase);
 }
 
 void add_findings(Searched& searched, const bisect::Conclusion& conclusion, const CaseTable& cases,
@@ -63,7 +77,8 @@ Point Range::point(bisect::NodeId node, std::optional<double> ratio) const {
   return point;
 }
 
-Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Range& range) {
+Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Range& range,
+                const Guide& guide) {
   if (range.ends_alike) {
     return {{.outcome = Outcome::no_change, .caveats = {Caveat::ends_alike}, .commits = range.points}};
   }
@@ -71,10 +86,20 @@ Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Ran
   bisect::Search planner(range.graph, stage.policy(), workspace.config.workloads.size());
   mark_cached(planner, workspace, range);
   Commentary commentary(workspace.events, job, stage.cases(), range);
+  Guidance guidance(workspace, job, plan.name, range, planner);
   stage.drive(planner, [&](const bisect::NextStep& step) {
     const auto progress = planner.progress();
     if (workspace.config.build.incremental) spare_bracket(*workspace.executor, range, progress);
-    commentary.tell(planner, progress, step);
+    commentary.tell(planner, progress, step, guidance.hints());
+    if (progress.phase == bisect::Phase::reproduce || std::holds_alternative<bisect::Done>(step))
+      return Stage::Turn::take;
+    build_only_for(commentary.leads(), workspace, job, range);
+    if (!guide || guidance.is_resumed() || !std::holds_alternative<bisect::Builds>(step) ||
+        progress.phase != bisect::Phase::locate)
+      return Stage::Turn::take;
+    const Outlook outlook{commentary.leads(), progress.suspects, Seconds(progress.run_seconds),
+                          Seconds(progress.judge_seconds)};
+    return guidance.take(guide(outlook)) ? Stage::Turn::ask_again : Stage::Turn::take;
   });
 
   const auto conclusion = planner.conclusion();
@@ -91,7 +116,35 @@ Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Ran
   for (const auto& measured : planner.progress().measured)
     searched.result.measured.push_back(range.point(measured.node, measured.ratio));
   std::ranges::stable_sort(searched.result.measured, {}, &Point::position);
+  searched.result.hints = guidance.account(searched.result.measured);
   return searched;
+}
+
+Located locate(Workspace& workspace, Job& job, const StagePlan& plan, const Range& range,
+               const std::function<bool(bisect::NodeId)>& stops_at) {
+  using Standing = bisect::Progress::Standing;
+  Stage stage(workspace, job, plan, range.revisions);
+  bisect::Search planner(range.graph, stage.policy(), workspace.config.workloads.size());
+  mark_cached(planner, workspace, range);
+  Located located;
+  std::set<bisect::NodeId> asked_about;
+  stage.drive(planner, [&](const bisect::NextStep& step) {
+    const auto progress = planner.progress();
+    if (workspace.config.build.incremental) spare_bracket(*workspace.executor, range, progress);
+    const bool is_done = std::holds_alternative<bisect::Done>(step);
+    if (!is_done || !progress.suspects.empty()) located.suspects = progress.suspects;
+    for (const auto& [node, runs, ratio, standing] : progress.measured) {
+      const bool is_broken = standing == Standing::does_not_build || standing == Standing::does_not_run;
+      if (is_broken && !is_done && !located.broken && asked_about.insert(node).second && stops_at(node))
+        located.broken = node;
+    }
+    return located.broken || is_in_phase(step, bisect::Phase::confirm) ? Stage::Turn::stop
+                                                                       : Stage::Turn::take;
+  });
+  located.finished = stage.conclude(planner.conclusion(), range.graph.good, range.graph.bad()).finished;
+  if (located.finished && !located.broken && !is_in_phase(planner.next(), bisect::Phase::confirm))
+    located.suspects.clear();
+  return located;
 }
 
 }  // namespace culprit::engine

@@ -9,6 +9,24 @@
 
 namespace culprit::engine {
 
+using Nodes = std::vector<bisect::NodeId>;
+
+// Where a search stands as it is about to build.
+struct Outlook {
+  Changes leads;  // between the ends
+  Nodes suspects;
+  Seconds run{};    // what one run takes
+  Seconds judge{};  // what the runs take that tell on which side of the step a build is
+};
+
+struct Advice {
+  std::vector<double> factors;  // by node, of its prior
+  std::vector<SlowCode> code;
+};
+
+// Gives new advice, or none. It may spend runs and probes on it.
+using Guide = std::function<std::optional<Advice>(const Outlook&)>;
+
 // The points that a search chooses among.
 struct Range {
   bisect::Graph graph;
@@ -24,8 +42,6 @@ struct Range {
   [[nodiscard]] Point point(bisect::NodeId node, std::optional<double> ratio) const;
 };
 
-using Nodes = std::vector<bisect::NodeId>;
-
 struct Searched {
   BisectResult result;          // without what belongs to the whole job: its number, cost and two ends
   std::vector<Nodes> suspects;  // of each finding
@@ -34,6 +50,18 @@ struct Searched {
 };
 
 // One stage of a job: searches a range, and says how it goes. Its findings have no place yet.
-[[nodiscard]] Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Range& range);
+[[nodiscard]] Searched search(Workspace& workspace, Job& job, const StagePlan& plan, const Range& range,
+                              const Guide& guide = {});
+
+struct Located {
+  Nodes suspects;                        // empty if the ends show no change to follow
+  std::optional<bisect::NodeId> broken;  // the one at which it was told to stop
+  bool finished = true;                  // false if the budget ended it
+};
+
+// The same search, up to where it would confirm its first suspects, so nothing may be blamed on its word. It
+// stops early if `stops_at` says so of a node that does not build or run.
+[[nodiscard]] Located locate(Workspace& workspace, Job& job, const StagePlan& plan, const Range& range,
+                             const std::function<bool(bisect::NodeId)>& stops_at);
 
 }  // namespace culprit::engine

@@ -51,19 +51,35 @@ double seconds_of(const Step& step) {
 
 std::string name_of(bisect::Phase phase) { return phase_names.at(static_cast<std::size_t>(phase)); }
 
+std::set<std::size_t> workloads_of(const config::Config& config, const Focus& focus) {
+  std::set<std::size_t> workloads;
+  for (std::size_t i = 0; i < config.workloads.size(); ++i) {
+    if (focus.empty() || std::ranges::count(focus, config.workloads[i].name, &CaseName::workload) > 0)
+      workloads.insert(i);
+  }
+  return workloads;
+}
+
 Stage::Stage(Workspace& workspace, Job& job, StagePlan plan, std::vector<Revision> revisions)
     : workspace_(workspace),
       job_(job),
       plan_(std::move(plan)),
       revisions_(std::move(revisions)),
       cases_(config_, plan_.focus,
-             {told_renames(workspace), db::build_spreads_before(workspace.database, job.id())}) {}
+             {told_renames(workspace), db::build_spreads_before(workspace.database, job.id())}) {
+  job_.runner().build_for(workloads_of(config_, plan_.focus));
+}
 
 bisect::Policy Stage::policy() const {
   bisect::Policy policy{.confidence = config_.confidence,
                         .seed = job_.seed() ^ std::stoull(hash_of({plan_.name}).substr(0, 16), nullptr, 16),
                         .parallel_builds = config_.jobs,
-                        .first_builds_may_be_stale = lab::clean_copy(config_) > 0};
+                        .first_builds_may_be_stale = lab::clean_copy(config_) > 0,
+                        .expects_hints = plan_.expects_hints};
+  // A focus on a workload that the config has lost leaves the others to say so.
+  if (const auto counted = workloads_of(config_, plan_.focus); !counted.empty())
+    std::ranges::set_difference(workloads_of(config_, {}), counted,
+                                std::inserter(policy.left_aside, policy.left_aside.end()));
   if (const auto left = workspace_.budget_left()) {
     policy.budget_seconds = std::max(left->count(), 0.0);
     for (const auto& step : job_.journal().earlier_steps(plan_.name)) {
@@ -86,8 +102,11 @@ void Stage::run(const Planner& planner, const Observer& observe) {
       if (observe) observe(bisect::Done{});
       return;
     }
-    if (observe) observe(step);
+    const Turn turn = observe ? observe(step) : Turn::take;
+    done_ = turn == Turn::stop;
+    if (done_) return;
     job_.checkpoint();
+    if (turn == Turn::ask_again) continue;
     if (const auto* builds = std::get_if<bisect::Builds>(&step)) take(planner, *builds);
     if (const auto* round = std::get_if<bisect::PlannedRound>(&step)) take(planner, *round);
   }
@@ -124,6 +143,7 @@ void Stage::take(const Planner& planner, const bisect::PlannedRound& step) {
   std::set<std::string> labels;
   for (const auto& [build, workload] : step.runs) {
     if (!builds.contains(build)) builds[build] = job_.runner().rebuilt(plan_.name, request_for(build));
+    if (cases_.needs_listing(workload)) list_cases({builds[build], workload});
     requests.push_back({builds[build], workload, cases_.filter(workload, step.cases)});
     labels.insert(revision_label(revisions_[build.node]));
   }
@@ -136,6 +156,11 @@ void Stage::take(const Planner& planner, const bisect::PlannedRound& step) {
       are_refused_alike(round.runs))
     job_.fail(job_.runner().run_error(round.runs.front().revision(), 0));
   tell(planner, std::move(round));
+}
+
+void Stage::list_cases(const lab::RunRequest& request) {
+  workspace_.events(Activity{"listing the cases of " + config_.workloads[request.workload].name});
+  cases_.set_listed(request.workload, job_.runner().list_cases(request));
 }
 
 void Stage::tell(const Planner& planner, const Build& build) {

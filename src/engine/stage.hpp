@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <optional>
@@ -24,7 +25,12 @@ struct StagePlan {
   std::string name;  // unique in the job
   Focus focus;
   BrokenEnds broken_ends = BrokenEnds::fail_job;
+  double least_change = 0;     // as a fraction: if it is over a case's threshold, it takes its place
+  bool expects_hints = false;  // see bisect::Policy
 };
+
+// Those that hold any of these cases, or all of them without a focus.
+[[nodiscard]] std::set<std::size_t> workloads_of(const config::Config& config, const Focus& focus);
 
 // A revision that does not build, or of which no workload runs.
 struct Broken {
@@ -45,8 +51,10 @@ struct Ends {
 // Resuming is the same path, with the journal's steps told first.
 class Stage {
  public:
-  // Hears of each step before it is taken, and of the last, Done.
-  using Observer = std::function<void(const bisect::NextStep&)>;
+  // Hears of each step before it is taken, and of the last, Done. It may have the planner asked again, after
+  // telling it something, or end the stage there.
+  enum class Turn { take, ask_again, stop };
+  using Observer = std::function<Turn(const bisect::NextStep&)>;
 
   // Node n is `revisions[n]`. A revision that is listed twice is built twice.
   Stage(Workspace& workspace, Job& job, StagePlan plan, std::vector<Revision> revisions);
@@ -56,7 +64,11 @@ class Stage {
 
   // Goes on until the planner is done, or the budget is spent.
   void drive(auto& planner, const Observer& observe = {}) {
-    run({.add_case = [&](const bisect::Case& added) { planner.add_case(added); },
+    run({.add_case =
+             [&](bisect::Case added) {
+               added.threshold = std::max(added.threshold, plan_.least_change);
+               planner.add_case(added);
+             },
          .record_build = [&](const bisect::BuildRecord& build) { planner.record(build); },
          .record_round = [&](const bisect::RoundRecord& round) { planner.record(round); },
          .next = [&] { return planner.next(); }},
@@ -80,6 +92,7 @@ class Stage {
   void run(const Planner& planner, const Observer& observe);
   void take(const Planner& planner, const bisect::Builds& step);
   void take(const Planner& planner, const bisect::PlannedRound& step);
+  void list_cases(const lab::RunRequest& request);
   void tell(const Planner& planner, const Build& build);
   void tell(const Planner& planner, Round round);
   [[nodiscard]] const std::vector<bisect::NodeId>& nodes_of(const Revision& source);

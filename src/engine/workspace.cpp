@@ -17,7 +17,7 @@ namespace culprit::engine {
 namespace {
 
 config::Config checked(config::Config config) {
-  if (config.workloads.empty()) {
+  if (config.workloads.empty() && !config.times_nothing) {
     throw Error("there is nothing to run",
                 "pass --run COMMAND, or list workloads in config.yaml (`culprit init` writes one)");
   }
@@ -83,13 +83,17 @@ Revision Workspace::resolve_or_branch(const std::string& text) {
   return resolve(!text.empty() ? text : !config.branch.empty() ? config.branch : "HEAD");
 }
 
-std::vector<Revision> Workspace::resolve_range(const std::string& text, git::Follow follow) {
+std::pair<Revision, Revision> Workspace::resolve_ends(const std::string& text) {
   const auto dots = text.find("..");
-  if (dots == std::string::npos) return {resolve(text)};
   if (text.find("...") == dots)
     throw Error(fmt::format("\"{}\" has three dots", text), "write a range as OLD..NEW");
   const auto end = [&](const std::string& name) { return resolve(name.empty() ? "HEAD" : name); };
-  const auto first = end(text.substr(0, dots)), last = end(text.substr(dots + 2));
+  return {end(text.substr(0, dots)), end(text.substr(dots + 2))};
+}
+
+std::vector<Revision> Workspace::resolve_range(const std::string& text, git::Follow follow) {
+  if (text.find("..") == std::string::npos) return {resolve(text)};
+  const auto [first, last] = resolve_ends(text);
   std::vector<Revision> revisions;
   for (const auto& node : repository.range(first.commit, last.commit, follow)) {
     revisions.push_back({node.hash, last.toolchain, node.hash});

@@ -49,6 +49,9 @@ class Workspace {
   // The same, where an empty text stands for the config's branch, or else HEAD.
   [[nodiscard]] Revision resolve_or_branch(const std::string& text);
 
+  // The two of "A..B". One that is left out is HEAD.
+  [[nodiscard]] std::pair<Revision, Revision> resolve_ends(const std::string& text);
+
   // The commits of "A..B", oldest first, or the one that any other text names.
   [[nodiscard]] std::vector<Revision> resolve_range(const std::string& text, git::Follow follow);
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <map>
 
+#include "binary/names.hpp"
 #include "explain/wording.hpp"
-#include "gpu/kernel_name.hpp"
 
 namespace culprit::explain {
 namespace {
@@ -47,7 +47,7 @@ Reason reason_for(const Match& match) {
   const Shape& old_shape = before.operation.shape;
   const Shape& new_shape = after.operation.shape;
   if (old_shape.local_bytes && new_shape.local_bytes > old_shape.local_bytes) return Reason::spills;
-  if (gpu::family_of(before.name) == gpu::family_of(after.name) &&
+  if (binary::family_of(before.name) == binary::family_of(after.name) &&
       occupancy_explains(old_shape, new_shape, slowdown)) {
     return Reason::lower_occupancy;
   }

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "gpu/kernel_name.hpp"
+#include "binary/names.hpp"
 
 namespace culprit::explain {
 namespace {
@@ -24,7 +24,8 @@ double typical(const Nanoseconds& sum, std::int64_t count) {
 }
 
 Work work_of(const Operation& operation) {
-  return {operation, operation.kind == Kind::kernel ? gpu::kernel_name(operation.name) : operation.name};
+  return {operation, operation.kind == Kind::kernel ? binary::short_name(binary::demangle(operation.name))
+                                                    : operation.name};
 }
 
 // What recurs all through a phase. The rest is the tail of its first repetition, or the clearing up.
@@ -109,7 +110,7 @@ std::set<std::string> traits_of(const Loop& loop) {
   std::set<std::string> traits;
   for (const auto& [operation, name, count, seconds, bytes] : loop.work) {
     if (operation.kind == Kind::other_call) continue;
-    traits.insert({name, gpu::family_of(name)});
+    traits.insert({name, binary::family_of(name)});
     if (operation.kind != Kind::kernel) continue;
     traits.insert(
         fmt::format("{} {}", fmt::join(operation.shape.grid, ","), fmt::join(operation.shape.block, ",")));

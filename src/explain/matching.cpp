@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "gpu/kernel_name.hpp"
+#include "binary/names.hpp"
 
 namespace culprit::explain {
 namespace {
@@ -18,8 +18,8 @@ Key key_of(const std::string& name, const Shape& shape = {}) { return {name, sha
 constexpr std::array<Key (*)(const Work&), 5> keys{
     [](const Work& work) { return key_of(work.name, work.operation.shape); },
     [](const Work& work) { return key_of(work.name); },
-    [](const Work& work) { return key_of(gpu::family_of(work.name), work.operation.shape); },
-    [](const Work& work) { return key_of(gpu::family_of(work.name)); },
+    [](const Work& work) { return key_of(binary::family_of(work.name), work.operation.shape); },
+    [](const Work& work) { return key_of(binary::family_of(work.name)); },
     [](const Work& work) { return key_of("", work.operation.shape); }};
 
 std::vector<Work> kernels_of(const Loop& loop) {

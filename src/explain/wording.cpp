@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "gpu/kernel_name.hpp"
+#include "binary/names.hpp"
 
 namespace culprit::explain {
 namespace {
@@ -31,7 +31,7 @@ std::string longer(double before, double after) {
 // A framework's template arguments can fill a screen.
 std::string label(const Work& kernel) {
   constexpr std::size_t widest = 60;
-  const std::size_t room = std::max(widest, gpu::family_of(kernel.name).size() + 2);
+  const std::size_t room = std::max(widest, binary::family_of(kernel.name).size() + 2);
   return kernel.name.size() <= room ? kernel.name : shorten(kernel.name, room) + ">";
 }
 

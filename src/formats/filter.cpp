@@ -52,11 +52,9 @@ std::string as_argument(const std::string& name) {
 
 std::string value_of(std::string_view mark, std::vector<std::string> names) {
   if (contains(mark, "list")) return as_argument(join(names, ","));
-  const bool regex = contains(mark, "regex");
-  // Only what POSIX, ECMAScript and RE2 all agree is special: they differ on a needless backslash.
-  for (std::string& name : names)
-    name = regex ? with_backslashes(name, R"([]\^$.|?*+(){})") : as_argument(name);
-  return regex ? shell_quote("^(" + join(names, "|") + ")$") : join(names, " ");
+  if (contains(mark, "regex")) return shell_quote(regex_for(std::move(names)));
+  for (std::string& name : names) name = as_argument(name);
+  return join(names, " ");
 }
 
 std::string fill(const std::string& pattern, const std::vector<std::string>& names) {
@@ -81,6 +79,16 @@ std::string filter_arguments(const std::string& pattern, std::string_view format
   if (!contains(pattern, "{name}")) return fill(pattern, names);
   for (std::string& name : names) name = fill(pattern, {name});
   return join(names, " ");
+}
+
+std::string listing_arguments(const std::string& pattern) {
+  return contains(pattern, "--benchmark_filter") ? "--benchmark_list_tests=true" : "";
+}
+
+std::string regex_for(std::vector<std::string> names) {
+  // Only what they all agree is special: they differ on a needless backslash.
+  for (std::string& name : names) name = with_backslashes(name, R"([]\^$.|?*+(){})");
+  return "^(" + join(names, "|") + ")$";
 }
 
 void check_filter(const std::string& pattern) {

@@ -12,6 +12,13 @@ namespace culprit::formats {
 [[nodiscard]] std::string filter_arguments(const std::string& pattern, std::string_view format,
                                            const std::vector<std::string>& cases);
 
+// The arguments with which the tool that takes such a filter prints its cases' names, one a line, and runs
+// none. Empty if it has none, or its names are not those of its results.
+[[nodiscard]] std::string listing_arguments(const std::string& pattern);
+
+// A pattern that matches just these names, in POSIX, ECMAScript and RE2 alike.
+[[nodiscard]] std::string regex_for(std::vector<std::string> names);
+
 // Throws for a pattern that holds no placeholder.
 void check_filter(const std::string& pattern);
 

@@ -3,17 +3,16 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "git/diff.hpp"
 #include "git/repository.hpp"
-#include "git/store.hpp"
 
 namespace culprit::git {
 
 namespace {
 
-constexpr auto comparing = "compare two commits";
-
 // Reads folders only, so a partial clone need not fetch a file for it.
-DiffHandle diff_trees(Store& store, std::string from, const std::string& to) {
+DiffHandle diff_trees(Store& store, std::string from, const std::string& to,
+                      const git_diff_options* options = nullptr) {
   if (from.empty()) {
     const auto commit = store.commit(to);
     if (git_commit_parentcount(commit.get()) > 0) from = hex(*git_commit_parent_id(commit.get(), 0));
@@ -21,24 +20,7 @@ DiffHandle diff_trees(Store& store, std::string from, const std::string& to) {
   const auto before = from.empty() ? TreeHandle() : store.tree_of(from);
   const auto after = store.tree_of(to);
   return acquire<DiffHandle>(comparing, git_diff_tree_to_tree, store.own(), before.get(), after.get(),
-                             nullptr);
-}
-
-DiffHandle diff_files(Store& store, const std::string& from, const std::string& to) {
-  auto diff = diff_trees(store, from, to);
-  std::vector<git_oid> blobs;
-  for (std::size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
-    const auto* delta = git_diff_get_delta(diff.get(), i);
-    for (const auto& file : {delta->old_file, delta->new_file}) {
-      if (!git_oid_is_zero(&file.id) && file.mode != GIT_FILEMODE_COMMIT) blobs.push_back(file.id);
-    }
-  }
-  store.require(blobs);
-  git_diff_find_options options;
-  check(git_diff_find_options_init(&options, GIT_DIFF_FIND_OPTIONS_VERSION), comparing);
-  options.flags = GIT_DIFF_FIND_RENAMES;
-  check(git_diff_find_similar(diff.get(), &options), comparing);
-  return diff;
+                             options);
 }
 
 std::vector<std::string> conflicts_in(git_index& index) {
@@ -54,18 +36,36 @@ std::vector<std::string> conflicts_in(git_index& index) {
 
 }  // namespace
 
+DiffHandle diff_files(Store& store, const std::string& from, const std::string& to,
+                      const git_diff_options* how) {
+  auto diff = diff_trees(store, from, to, how);
+  std::vector<git_oid> blobs;
+  for (std::size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
+    const auto* delta = git_diff_get_delta(diff.get(), i);
+    for (const auto& file : {delta->old_file, delta->new_file}) {
+      if (!git_oid_is_zero(&file.id) && file.mode != GIT_FILEMODE_COMMIT) blobs.push_back(file.id);
+    }
+  }
+  store.require(blobs);
+  git_diff_find_options options;
+  check(git_diff_find_options_init(&options, GIT_DIFF_FIND_OPTIONS_VERSION), comparing);
+  options.flags = GIT_DIFF_FIND_RENAMES;
+  check(git_diff_find_similar(diff.get(), &options), comparing);
+  return diff;
+}
+
 std::vector<ChangedFile> Repository::changed_files(const std::string& from, const std::string& to) const {
   const auto lock = store_->lock();
   const auto diff = diff_files(*store_, from, to);
   std::vector<ChangedFile> files;
   for (std::size_t i = 0; i < git_diff_num_deltas(diff.get()); ++i) {
-    const auto patch =
-        acquire<Handle<git_patch, git_patch_free>>(comparing, git_patch_from_diff, diff.get(), i);
+    const auto patch = acquire<PatchHandle>(comparing, git_patch_from_diff, diff.get(), i);
     std::size_t added = 0;
     std::size_t removed = 0;
     if (patch) check(git_patch_line_stats(nullptr, &added, &removed, patch.get()), comparing);
-    files.push_back({git_diff_get_delta(diff.get(), i)->new_file.path, static_cast<long>(added),
-                     static_cast<long>(removed)});
+    const auto* delta = git_diff_get_delta(diff.get(), i);
+    files.push_back(
+        {delta->new_file.path, static_cast<long>(added), static_cast<long>(removed), delta->old_file.path});
   }
   return files;
 }
@@ -97,6 +97,27 @@ std::string Repository::patch(const std::string& from, const std::string& to) co
   return text.text();
 }
 
+std::string Repository::patch_to_apply(const std::string& from, const std::string& to,
+                                       const std::string& folder) const {
+  const auto lock = store_->lock();
+  const auto old_prefix = "a/" + folder, new_prefix = "b/" + folder;
+  const auto text_with = [&](std::uint32_t flags) {
+    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    options.flags = GIT_DIFF_SHOW_BINARY | flags;
+    options.id_abbrev = GIT_OID_HEXSZ;  // git applies a binary patch only with whole hashes
+    options.old_prefix = old_prefix.c_str();
+    options.new_prefix = new_prefix.c_str();
+    // A rename's own lines would lack the folder.
+    auto diff = diff_files(*store_, from, to, &options);
+    if (!folder.empty()) diff = diff_trees(*store_, from, to, &options);
+    Buffer text;
+    check(git_diff_to_buf(text.get(), diff.get(), GIT_DIFF_FORMAT_PATCH), comparing);
+    return text.text();
+  };
+  const auto text = text_with(0);
+  return is_utf8(text) ? text : text_with(GIT_DIFF_FORCE_BINARY);
+}
+
 std::vector<SubmoduleMove> Repository::moved_submodules(const std::string& from,
                                                         const std::string& to) const {
   const auto lock = store_->lock();
@@ -126,6 +147,11 @@ Revert Repository::revert(const std::string& commit, const std::string& onto) co
   git_oid tree;
   check(git_index_write_tree_to(&tree, index.get(), store_->own()), action);
   return {store_->make_commit(onto, tree, "Revert " + short_hash(commit)), {}};
+}
+
+Revert Repository::take_back(const std::string& from, const std::string& to, const std::string& onto) const {
+  const auto lock = store_->lock();
+  return revert(store_->make_commit(from, *git_commit_tree_id(store_->commit(to).get()), "Some hunks"), onto);
 }
 
 }  // namespace culprit::git

@@ -70,7 +70,8 @@ Pathspecs::Pattern Pathspecs::parse(const std::string& pathspec) {
 
 // Whether it names the path, or a folder above it.
 bool Pathspecs::Pattern::covers(const std::string& path) const {
-  if (text.empty() || (path + '/').starts_with(text + '/')) return true;
+  if (text.empty() || (path.starts_with(text) && (path.size() == text.size() || path[text.size()] == '/')))
+    return true;
   return fixed_start != text && matches(text, path, match_flags | FNM_LEADING_DIR);
 }
 

@@ -41,6 +41,7 @@ struct ChangedFile {
   std::string path;
   long added = 0;  // Lines. Both are zero for a binary file.
   long removed = 0;
+  std::string old_path;  // another one if it was renamed
 };
 
 // A line that a diff adds or removes.
@@ -49,6 +50,23 @@ struct ChangedLine {
   bool added = false;
   long number = 0;   // In the new file. For a removed line, that of the line which follows the gap.
   std::string text;  // With its line break.
+};
+
+// The least part of a diff that can be applied alone.
+struct Hunk {
+  enum class Kind {
+    lines,   // some of a text file's, with no context
+    file,    // all of it: it is added, removed, binary, a link or a submodule
+    naming,  // it is renamed or changes its mode, whatever becomes of its lines
+  };
+
+  Kind kind = Kind::lines;
+  std::string path;  // in the later commit, or else the earlier
+  std::string old_path;
+  long line = 0;      // the first that it adds, or the one after those that it removes
+  long old_line = 0;  // likewise in the earlier commit
+  std::string added;  // its lines, with their line breaks; also of a text file that is added or removed
+  std::string removed;
 };
 
 // A submodule that points at another commit than it did.
@@ -139,7 +157,12 @@ class Repository {
   // What differs between two commits. An empty `from` is the first parent of `to`.
   [[nodiscard]] std::vector<ChangedFile> changed_files(const std::string& from, const std::string& to) const;
   [[nodiscard]] std::vector<ChangedLine> changed_lines(const std::string& from, const std::string& to) const;
+  [[nodiscard]] std::vector<Hunk> hunks(const std::string& from, const std::string& to) const;
   [[nodiscard]] std::string patch(const std::string& from, const std::string& to) const;
+  // One that `git apply` takes, with `folder` in front of its paths. It is UTF-8, so a file that is not is in
+  // git's binary form.
+  [[nodiscard]] std::string patch_to_apply(const std::string& from, const std::string& to,
+                                           const std::string& folder) const;
   [[nodiscard]] std::vector<SubmoduleMove> moved_submodules(const std::string& from,
                                                             const std::string& to) const;
 
@@ -153,13 +176,21 @@ class Repository {
   void check_out(const std::string& commit, const std::filesystem::path& folder,
                  Untracked untracked = Untracked::remove) const;
 
-  // The next three make private commits. The same input always gives the same hash.
+  // The next five make private commits. The same input always gives the same hash.
 
   // The work tree on top of HEAD, with new files that git does not ignore. HEAD itself if nothing differs.
   [[nodiscard]] std::string snapshot() const;
 
   // Undoes `commit` on top of `onto`. A merge is undone towards its first parent.
   [[nodiscard]] Revert revert(const std::string& commit, const std::string& onto) const;
+
+  // Undoes all that lies between `from` and `to` on top of `onto`, following moved lines and renamed files.
+  [[nodiscard]] Revert take_back(const std::string& from, const std::string& to,
+                                 const std::string& onto) const;
+
+  // A child of `from` with some of its hunks towards `to`, which are in their order.
+  [[nodiscard]] std::string with_hunks(const std::string& from, const std::string& to,
+                                       const std::vector<const Hunk*>& some) const;
 
   // A child of `commit` in which the submodule at `path` points at `target`.
   [[nodiscard]] std::string with_submodule_at(const std::string& commit, const std::string& path,

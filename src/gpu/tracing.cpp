@@ -8,6 +8,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "process/process.hpp"
 
 namespace culprit::gpu {
 namespace {
@@ -29,14 +30,9 @@ void append(Trace& whole, Trace part) {
 }  // namespace
 
 std::optional<fs::path> find_tracer(const fs::path& program) {
-  std::vector<fs::path> places{program.parent_path() / "libculprit_tracer.so",
-                               program.parent_path() / "../lib/culprit/libculprit_tracer.so"};
-  if (const char* chosen = std::getenv("CULPRIT_TRACER")) places = {chosen};
-  for (const fs::path& place : places) {
-    std::error_code missing;
-    if (auto found = fs::canonical(place, missing); !missing) return found;
-  }
-  return std::nullopt;
+  const char* chosen = std::getenv("CULPRIT_TRACER");
+  if (chosen == nullptr) return process::find_companion("libculprit_tracer.so", program);
+  return fs::exists(chosen) ? std::optional(fs::canonical(chosen)) : std::nullopt;
 }
 
 std::map<std::string, std::string> tracing_environment(const fs::path& tracer, const fs::path& folder) {

@@ -41,6 +41,7 @@ void add_journal(RecordedJob& job, const db::Database& database) {
   std::map<Revision, RevisionEvidence> by_revision;
   for (const auto& step : db::read_journal(database, job.record.job)) {
     if (const auto* build = std::get_if<Build>(&step)) {
+      if (build->stage == "dropped") continue;
       const auto& revision = build->request.revision;
       auto& evidence =
           by_revision.try_emplace(revision, RevisionEvidence{revision.commit, revision.toolchain, "", false})

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "investigate/hints/code_hints.hpp"
+
 namespace culprit::investigate {
 namespace {
 
@@ -12,11 +14,27 @@ std::multimap<int, Opener>& openers() {
 
 }  // namespace
 
+Culprit culprit_between(engine::Workspace& workspace, const Revision& before, const Revision& after) {
+  const auto revision_at = [=, &workspace](const std::string& wanted) {
+    if (wanted != before.commit && wanted != after.commit) workspace.mark_private(wanted);
+    return Revision{wanted, after.toolchain};
+  };
+  return {{workspace.repository, "", revision_at}, before.commit, after.commit};
+}
+
 engine::Searched search_along(const Investigation& investigation, const Axis& axis,
                               engine::BrokenEnds broken_ends) {
   const auto& [workspace, job, focus] = investigation;
   if (!axis.title.empty()) workspace.events(Message{axis.title});
-  auto searched = engine::search(workspace, job, {axis.stage, focus, broken_ends}, axis.range);
+  const bool hinted = axis.takes_hints && may_get_hints(workspace, axis.range);
+  Caveats caveats;
+  CodeHints hints(investigation, axis.range, caveats);
+  const engine::Guide guide = [&](const engine::Outlook& outlook) { return hints.advise(outlook); };
+  auto searched = engine::search(
+      workspace, job,
+      {.name = axis.stage, .focus = focus, .broken_ends = broken_ends, .expects_hints = hinted}, axis.range,
+      hinted ? guide : engine::Guide());
+  append(searched.result.caveats, caveats);
   for (std::size_t i = 0; i < searched.suspects.size(); ++i)
     searched.result.findings[i].place = axis.place_of(searched.suspects[i]);
   return searched;

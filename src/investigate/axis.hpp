@@ -33,6 +33,11 @@ struct Culprit {
   std::string commit;
 };
 
+// All that lies between two revisions of the library. Any other commit that is asked of it is of our own
+// making, and stays out of the history.
+[[nodiscard]] Culprit culprit_between(engine::Workspace& workspace, const Revision& before,
+                                      const Revision& after);
+
 // What one search runs along: points between two ends, and what to make of those that are to blame.
 struct Axis {
   std::string stage;  // unique in the job, and the same when the job resumes
@@ -46,6 +51,8 @@ struct Axis {
   // second is said if no point is.
   std::function<Culprit(bisect::NodeId)> culprit_at;
   std::optional<Caveat> if_unplaced;
+
+  bool takes_hints = false;  // from what ran, which needs points that differ in the library's own files
 };
 
 // The one search. Each finding gets its place.

@@ -12,16 +12,8 @@ namespace {
 
 bool is_slower(const CaseChange& change) { return change.verdict == Verdict::slower; }
 
-// A trace says where time goes, and nothing of a metric such as memory.
 bool can_be_explained(const CaseChange& change) {
-  return (is_slower(change) || change.verdict == Verdict::faster) && change.ratio > 0 &&
-         (change.higher_is_better ? change.unit.ends_with("/s") : change.unit == "s");
-}
-
-explain::Slowdown slowdown_of(const CaseChange& change, const TracedRun& fast, const TracedRun& slow) {
-  const double ratio = std::max(*change.ratio, 1 / *change.ratio);
-  if (change.higher_is_better) return {ratio};
-  return {ratio, std::min(change.before, change.after), fast.value_of(change), slow.value_of(change)};
+  return (is_slower(change) || change.verdict == Verdict::faster) && is_of_time(change);
 }
 
 // The stretches of `files` that these lines change.

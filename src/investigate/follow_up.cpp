@@ -1,12 +1,17 @@
 #include "investigate/follow_up.hpp"
 
 #include <algorithm>
+#include <map>
+
+#include <re2/re2.h>
 
 #include "base/files.hpp"
 #include "base/lists.hpp"
 #include "base/text.hpp"
 #include "engine/comparison.hpp"
 #include "investigate/explainer.hpp"
+#include "investigate/isolation/isolation.hpp"
+#include "investigate/isolation/mixes.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -36,17 +41,6 @@ void note_remedies(engine::Workspace& workspace, const Culprit& culprit, Caveats
   }
 }
 
-// Any other commit that a finer axis asks for is of its own making, and stays out of the history.
-Culprit culprit_in_library(engine::Workspace& workspace, const Finding& finding) {
-  const auto commit = *finding.commit();
-  const auto parent = workspace.repository.commit(commit).parents.at(0);
-  const auto revision_at = [=, &workspace, toolchain = finding.after.toolchain](const std::string& wanted) {
-    if (wanted != commit && wanted != parent) workspace.mark_private(wanted);
-    return Revision{wanted, toolchain};
-  };
-  return {{workspace.repository, "", revision_at}, parent, commit};
-}
-
 // Whether the axis has one point, and its ends have the very files that were measured to blame the culprit.
 bool is_already_measured(const git::Repository& library, const Culprit& culprit, const engine::Range& range) {
   if (range.revisions.size() != 2) return false;
@@ -57,13 +51,17 @@ bool is_already_measured(const git::Repository& library, const Culprit& culprit,
   return trees[0] == trees[1] && trees[2] == trees[3];
 }
 
-// Adds to `whole` the findings that refine `finding`, or else that finding itself.
+// Adds to `whole` the findings that refine `finding`, or else that finding itself. `innermost` gets the
+// culprits that open no finer axis, by the places of their findings.
 void descend(const Investigation& investigation, const Culprit& culprit, Finding finding,
-             engine::Searched& whole) {
+             engine::Searched& whole, std::map<std::size_t, Culprit>& innermost) {
   auto& result = whole.result;
   const auto axis =
       whole.finished ? open_finer_axis(investigation, culprit, finding, result.caveats) : std::nullopt;
-  if (!axis) return result.findings.push_back(std::move(finding));
+  if (!axis) {
+    innermost.emplace(result.findings.size(), culprit);
+    return result.findings.push_back(std::move(finding));
+  }
 
   engine::Searched inner{{.findings = {finding}}, {{1}}};
   if (is_already_measured(investigation.workspace.repository, culprit, axis->range)) {
@@ -80,7 +78,8 @@ void descend(const Investigation& investigation, const Culprit& culprit, Finding
     Finding refined{found.place, found.direction, std::min(finding.confidence, found.confidence),
                     found.cases, finding.before,  finding.after};
     if (inner.suspects[i].size() == 1 && axis->culprit_at) {
-      descend(investigation, axis->culprit_at(inner.suspects[i].front()), std::move(refined), whole);
+      descend(investigation, axis->culprit_at(inner.suspects[i].front()), std::move(refined), whole,
+              innermost);
     } else {
       result.findings.push_back(std::move(refined));
     }
@@ -90,9 +89,6 @@ void descend(const Investigation& investigation, const Culprit& culprit, Finding
   result.findings.push_back(std::move(finding));
 }
 
-// `ratio` is the reverted tree's to the bad end's. Undoing all of the culprit's step would make it 1 / step.
-double recovered_share(double ratio, double step) { return (1 - ratio) / (1 - 1 / step); }
-
 Revert try_revert(const Investigation& investigation, const Revision& bad, const Finding& finding) {
   auto& workspace = investigation.workspace;
   const auto culprit = *finding.commit();
@@ -101,19 +97,24 @@ Revert try_revert(const Investigation& investigation, const Revision& bad, const
   if (!commit) return revert;
   workspace.mark_private(*commit);
 
+  // The remedy may be this very revert.
+  if (finding.remedy &&
+      finding.remedy->patch == workspace.repository.patch_to_apply(bad.commit, *commit, "") &&
+      finding.remedy->onto_commit == bad.commit) {
+    revert.recovered = finding.remedy->recovered;
+    revert.interval = finding.remedy->interval;
+    return revert;
+  }
   const auto& step = finding.cases.front();
   const auto compared = engine::compare(
       workspace, investigation.job, {"revert " + culprit, names_of({step}), engine::BrokenEnds::give_up}, bad,
       {*commit, bad.toolchain, "the revert of " + short_hash(culprit)});
   revert.broken = compared.broken.has_value();
   const auto* change = find_case(compared.cases, CaseName::of(step));
-  if (change == nullptr || !change->ratio || !(step.ratio > 0)) return revert;
-  revert.recovered = recovered_share(*change->ratio, *step.ratio);
-  if (change->interval) {
-    const auto [low, high] = *change->interval;
-    revert.interval = {recovered_share(low, *step.ratio), recovered_share(high, *step.ratio)};
-    std::ranges::sort(*revert.interval);
-  }
+  if (change == nullptr) return revert;
+  const auto [value, interval] = share_recovered(*change, step);
+  revert.recovered = value;
+  revert.interval = interval;
   return revert;
 }
 
@@ -127,19 +128,71 @@ bool wants_revert(const engine::Workspace& workspace, const Revision& bad, const
   return when == config::When::always || (traced && *finding.commit() != bad.commit);
 }
 
+// The job's own command, less what only a bisection or a nightly takes.
+std::string command_to_isolate(const engine::Workspace& workspace, const Finding& finding) {
+  static const RE2 shared(
+      "--(config|repo|state|build|run|output|suite|jobs|timeout|gpu-wait|format|regex|unit|warmup|"
+      "metric|better|threshold|confidence|hints)(=.*)?");
+  const auto name = [](const Revision& one) {
+    return short_hash(one.commit) + (one.toolchain.empty() ? "" : "@" + one.toolchain);
+  };
+  engine::Invocation isolating{
+      {"isolate", name(finding.before), name(finding.after), "--case", finding.cases.front().name}};
+  const auto& words = workspace.invocation.arguments;
+  for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+    if (!RE2::FullMatch(words[i], shared)) continue;
+    isolating.arguments.push_back(words[i]);
+    if (words[i].find('=') == std::string::npos && i + 1 < words.size())
+      isolating.arguments.push_back(words[++i]);
+  }
+  return isolating.command();
+}
+
+// Unasked, it may take half as many builds as the search measured revisions, and always two.
+bool is_cheap_to_isolate(const Culprit& culprit, const BisectResult& result) {
+  return builds_to_isolate(culprit, result.hints.has_value()) <=
+         std::max(2L, std::ssize(result.measured) / 2);
+}
+
+void add_isolation(const Investigation& investigation, const Culprit& culprit, const Revision& bad,
+                   Finding& finding, engine::Searched& searched) {
+  const auto& workspace = investigation.workspace;
+  const auto when = workspace.config.isolate;
+  auto& caveats = searched.result.caveats;
+  const bool is_asked = when == config::When::always;
+  if (when == config::When::never || (!is_asked && finding.direction != Direction::regression)) return;
+  try {
+    if (workspace.out_of_budget() || !(is_asked || is_cheap_to_isolate(culprit, searched.result))) {
+      if (culprit.source.path.empty()) finding.to_isolate = command_to_isolate(workspace, finding);
+      return;
+    }
+    const bool leads_to_bad = workspace.repository.is_ancestor(*finding.commit(), bad.commit);
+    auto isolated =
+        isolate(investigation, culprit, finding.cases.front(), leads_to_bad ? bad : finding.after, caveats);
+    finding.isolation = std::move(isolated.isolation);
+    finding.remedy = std::move(isolated.remedy);
+  } catch (const Error& error) {
+    investigation.job.checkpoint();  // A cancelled job ends here.
+    caveats.emplace_back(Caveat::not_isolated, Revision{culprit.commit}, error.what());
+  }
+}
+
 }  // namespace
 
 void follow_up(const Investigation& investigation, const Revision& bad, engine::Searched& searched) {
   auto& workspace = investigation.workspace;
   auto& caveats = searched.result.caveats;
+  std::map<std::size_t, Culprit> innermost;
   for (auto& finding : std::exchange(searched.result.findings, {})) {
     if (!finding.commit()) {
       searched.result.findings.push_back(std::move(finding));
       continue;
     }
-    const auto culprit = culprit_in_library(workspace, finding);
+    const auto commit = *finding.commit();
+    const auto culprit = culprit_between(workspace, {workspace.repository.commit(commit).parents.at(0)},
+                                         {commit, finding.after.toolchain});
     note_remedies(workspace, culprit, caveats);
-    descend(investigation, culprit, std::move(finding), searched);
+    descend(investigation, culprit, std::move(finding), searched, innermost);
   }
 
   Explainer explainer(workspace, investigation.job, caveats);
@@ -147,6 +200,9 @@ void follow_up(const Investigation& investigation, const Revision& bad, engine::
     if (workspace.config.explain != config::When::never && explainer.sees_a_gpu())
       finding.explanations =
           explainer.explain(finding.before, finding.after, finding.cases, cases_of_a_finding).explanations;
+    if (const auto culprit = innermost.find(&finding - searched.result.findings.data());
+        culprit != innermost.end())
+      add_isolation(investigation, culprit->second, bad, finding, searched);
     if (!wants_revert(workspace, bad, finding, !finding.explanations.empty())) continue;
     try {
       finding.revert = try_revert(investigation, bad, finding);

@@ -1,9 +1,9 @@
 #include "investigate/traced_run.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "bisect/records.hpp"
 #include "gpu/tracing.hpp"
 #include "wording/words.hpp"
@@ -15,20 +15,12 @@ constexpr const char* stage = "explain";
 
 }  // namespace
 
-TracedRun::Folder::~Folder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path, ignored);
-}
-
 TracedRun::TracedRun(engine::Workspace& workspace, engine::Job& job, const std::filesystem::path& tracer,
                      const Revision& revision, std::size_t workload, const std::vector<std::string>& cases)
     : build_(job.runner().rebuilt(stage, {revision, lab::clean_copy(workspace.config)})),
-      folder_{workspace.state / "traces" /
-              fmt::format("{}-{:.8}", job.id(), hash_of({revision.commit, revision.toolchain}))} {
+      folder_(workspace.state / "scratch") {
   const auto label = revision_label(revision);
   workspace.events(Activity{"tracing " + label, true});
-  remove_folder(folder());
-  make_folders(folder());
   run_ = job.runner().run_aside(stage, {build_, workload, cases, gpu::tracing_environment(tracer, folder())});
   if (run_.status != RunStatus::ok) {
     throw Error(
@@ -44,6 +36,16 @@ std::optional<double> TracedRun::value_of(const CaseChange& change) const {
     }
   }
   return {};
+}
+
+bool is_of_time(const CaseChange& change) {
+  return change.ratio > 0 && (change.higher_is_better ? change.unit.ends_with("/s") : change.unit == "s");
+}
+
+explain::Slowdown slowdown_of(const CaseChange& change, const TracedRun& fast, const TracedRun& slow) {
+  const double ratio = std::max(*change.ratio, 1 / *change.ratio);
+  if (change.higher_is_better) return {ratio};
+  return {ratio, std::min(change.before, change.after), fast.value_of(change), slow.value_of(change)};
 }
 
 }  // namespace culprit::investigate

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/scratch_folder.hpp"
 #include "engine/job.hpp"
+#include "explain/diagnosis.hpp"
 #include "gpu/trace.hpp"
 
 namespace culprit::investigate {
@@ -20,8 +22,9 @@ class TracedRun {
   [[nodiscard]] const gpu::Trace& trace() const { return trace_; }
 
   // Where the modules that it loaded lie, for as long as this lives.
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
 
+  [[nodiscard]] const lab::HeldBuild& build() const { return build_; }
   [[nodiscard]] const std::string& commit() const { return build_.request.revision.commit; }
   [[nodiscard]] std::filesystem::path sources() const { return build_.checkout(); }
 
@@ -29,15 +32,16 @@ class TracedRun {
   [[nodiscard]] std::optional<double> value_of(const CaseChange& change) const;
 
  private:
-  struct Folder {
-    ~Folder();
-    std::filesystem::path path;
-  };
-
   lab::HeldBuild build_;
-  Folder folder_;
+  ScratchFolder folder_;
   Run run_;
   gpu::Trace trace_;
 };
+
+// A trace or a profile says where time goes, and nothing of a metric such as memory.
+[[nodiscard]] bool is_of_time(const CaseChange& change);
+
+[[nodiscard]] explain::Slowdown slowdown_of(const CaseChange& change, const TracedRun& fast,
+                                            const TracedRun& slow);
 
 }  // namespace culprit::investigate

@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "lab/builder.hpp"
+#include "lab/held_build.hpp"
 
 namespace culprit::lab {
 

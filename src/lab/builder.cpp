@@ -41,6 +41,10 @@ std::string complaint_of(const HeldBuild& build) {
   return std::string(trim(complaint));
 }
 
+std::string key_with(const Goals& goals, const std::string& key) {
+  return hash_of({key, join(goals.names(), "\n")});
+}
+
 }  // namespace
 
 Builder::Builder(const config::Config& config, git::Repository repository, const fs::path& state, Host& host)
@@ -56,7 +60,9 @@ Builder::Builder(const config::Config& config, git::Repository repository, const
 }
 
 HeldBuild Builder::build(const BuildRequest& request, const std::stop_token& cancel) {
-  const auto key = keys_of({request.revision}, request.copy).front();
+  auto key = keys_of({request.revision}, request.copy).front();
+  const auto goals = goals_ && !are_cached({request.revision}, request.copy).front() ? goals_ : nullptr;
+  if (goals) key = key_with(*goals, key);
   HeldBuild build{
       {.request = request,
        .cached = true,
@@ -67,7 +73,7 @@ HeldBuild Builder::build(const BuildRequest& request, const std::stop_token& can
     build.cached = false;
     build.entry.folder = folder;
     try {
-      make(build, start, cancel);
+      make(build, start, goals.get(), cancel);
     } catch (const git::LostCommit& lost) {
       write_file(build.log, fmt::format("{}\n", lost.what()));
       build.failure = "could not start";
@@ -139,6 +145,8 @@ void Builder::prepare(HeldBuild& build, process::Command& command, git::Untracke
                                           join(left_out, ", ")));
   remove_folder(jit_folder(build.prefix()));
   command.environment = environment_of(build);
+  // A second try goes without, in case the build cannot bear a preloaded library.
+  if (config_.hints && build.failed_tries == 0) note_calls(build, command.environment);
   // The first clean copy fills the cache for the ordinary builds, and takes nothing from it.
   if (compiler_cache_ && copy <= 1) {
     const auto is_cmakes = [](const std::string& file) { return file.ends_with("CMakeLists.txt"); };
@@ -151,9 +159,48 @@ void Builder::prepare(HeldBuild& build, process::Command& command, git::Untracke
   build.elapsed += clock.elapsed();
 }
 
-// A commit is held not to build only if it failed by its own doing.
-void Builder::make(HeldBuild& build, Cache::Start start, const std::stop_token& cancel) {
+std::vector<std::string> Builder::build_only_for(const std::set<std::size_t>& workloads,
+                                                 const std::vector<HeldBuild>& whole) {
+  goals_.reset();
+  // An incremental build is small already, and a folder of one must be whole for the next.
+  if (workloads.empty() || config_.build.incremental || !config_.build.patches.empty()) return {};
+  std::vector<std::string> names;
+  for (const auto workload : workloads) names.push_back(config_.workloads.at(workload).name);
+  if (auto goals = Goals::of(whole, names, repository_)) goals_ = std::make_shared<Goals>(std::move(*goals));
+  return goals_ ? goals_->names() : std::vector<std::string>();
+}
+
+bool Builder::has_part_of(const BuildRequest& request) {
+  if (!goals_) return false;
+  const auto key = key_with(*goals_, keys_of({request.revision}, request.copy).front());
+  return std::ranges::any_of(cache_.list(),
+                             [&](const Cache::Stock& stock) { return stock.label.key == key; });
+}
+
+bool Builder::make_only(const Goals& goals, HeldBuild& build, const std::stop_token& cancel) {
   auto command = command_for(build);
+  prepare(build, command, git::Untracked::remove);
+  goals.attach(build, command.environment);
+  const auto result = host_.build(command, cancel);
+  build.elapsed += result.elapsed;
+  if (compiler_cache_) build.compiler_cache = CompilerCache::use_by(build.entry.folder);
+  if (result.ok() && goals.are_met_by(build)) return true;
+  build.failure = result.describe();
+  if (cancel.stop_requested() || (!result.ok() && tried_once_.contains(build.request.revision.commit)))
+    return true;
+  ++build.failed_tries;
+  return false;
+}
+
+// A commit is held not to build only if it failed by its own doing.
+void Builder::make(HeldBuild& build, Cache::Start start, const Goals* goals, const std::stop_token& cancel) {
+  auto command = command_for(build);
+  if (goals != nullptr && !goals_fall_short_ && !host_.is_under_way(command)) {
+    if (make_only(*goals, build, cancel)) return;
+    make(build, Cache::Start::nothing, nullptr, cancel);
+    if (build.ok()) goals_fall_short_ = true;
+    return;
+  }
   bool prepared = start == Cache::Start::unfinished_work && host_.is_under_way(command);
   bool clean = start != Cache::Start::donors_files && !(prepared && config_.build.incremental);
   for (int losses = 0;; clean = true) {
@@ -182,6 +229,7 @@ void Builder::make(HeldBuild& build, Cache::Start start, const std::stop_token& 
 bool Builder::deserves_another_try(const HeldBuild& build, const process::Result& result, bool was_clean) {
   if (!was_clean) return true;
   if (result.ending == process::Ending::timed_out) return false;
+  if (tried_once_.contains(build.request.revision.commit) && !looks_killed(result, build.log)) return false;
   const auto complaint = looks_killed(result, build.log) ? "" : complaint_of(build);
   const std::lock_guard lock(mutex_);
   if (build.failed_tries == 0) return !lasting_complaints_.contains(complaint);

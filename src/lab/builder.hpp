@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <compare>
 #include <filesystem>
 #include <map>
@@ -14,6 +15,8 @@
 #include "git/repository.hpp"
 #include "lab/cache.hpp"
 #include "lab/compiler_cache.hpp"
+#include "lab/goals.hpp"
+#include "lab/held_build.hpp"
 #include "lab/host.hpp"
 #include "lab/logs.hpp"
 #include "lab/remedies.hpp"
@@ -28,22 +31,6 @@ namespace culprit::lab {
   return config.build.incremental || config.build.compiler_cache ? 1 : 0;
 }
 
-// Its files stay for as long as any copy of this lives.
-struct HeldBuild : Build {
-  int failed_tries = 0;  // before the last one
-  CompilerCache::Use compiler_cache;
-  std::string compilers;
-  Cache::Entry entry;
-  std::string built_from;  // the commit in whose checkout it was made: with build.paths, others share it
-
-  [[nodiscard]] std::filesystem::path checkout() const { return entry.folder / "src"; }
-  [[nodiscard]] std::filesystem::path prefix() const { return entry.folder / "prefix"; }
-  [[nodiscard]] std::filesystem::path output_folder() const { return entry.folder / "output"; }
-  [[nodiscard]] std::filesystem::path patch_list() const { return entry.folder / "patches"; }
-  // Holds `built_from`. It is written last and the patch list first, so their dates say when it was made.
-  [[nodiscard]] std::filesystem::path built_mark() const { return entry.folder / "built"; }
-};
-
 // Turns revisions into builds, through the cache. Threads may share it.
 class Builder {
  public:
@@ -56,6 +43,16 @@ class Builder {
   // With build.incremental, a build takes over the checkout of the nearest commit that is neither in use
   // nor one of these.
   void spare(const std::vector<Revision>& revisions);
+
+  // See Executor::try_once.
+  void try_once(const std::string& commit) { tried_once_.insert(commit); }
+
+  // See Executor::build_only_for.
+  std::vector<std::string> build_only_for(const std::set<std::size_t>& workloads,
+                                          const std::vector<HeldBuild>& whole);
+
+  // Whether it is in the cache with just those goals built.
+  [[nodiscard]] bool has_part_of(const BuildRequest& request);
 
   // For each revision, whether this copy of it is in the cache.
   [[nodiscard]] std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy);
@@ -79,7 +76,9 @@ class Builder {
   [[nodiscard]] std::vector<std::string> donors_for(const Cache::Label& label);
   [[nodiscard]] process::Command command_for(const HeldBuild& build) const;
   void prepare(HeldBuild& build, process::Command& command, git::Untracked leftovers);
-  void make(HeldBuild& build, Cache::Start start, const std::stop_token& cancel);
+  void make(HeldBuild& build, Cache::Start start, const Goals* goals, const std::stop_token& cancel);
+  // Whether that settled it. If not, the whole build is still to be made.
+  [[nodiscard]] bool make_only(const Goals& goals, HeldBuild& build, const std::stop_token& cancel);
   [[nodiscard]] bool deserves_another_try(const HeldBuild& build, const process::Result& result,
                                           bool was_clean);
 
@@ -95,6 +94,9 @@ class Builder {
   std::set<std::string> spared_;                  // keys
   std::map<std::string, std::string> compilers_;  // by toolchain
   std::set<std::string> lasting_complaints_;      // of builds that failed twice
+  std::shared_ptr<const Goals> goals_;
+  std::set<std::string> tried_once_;            // commits
+  std::atomic<bool> goals_fall_short_ = false;  // builds under their keys are then whole
 };
 
 }  // namespace culprit::lab

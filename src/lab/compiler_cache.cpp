@@ -20,8 +20,7 @@ fs::path find_ccache() {
 
 // Kept builds remember the launcher's path, so they get a copy that no upgrade moves and every node sees.
 fs::path copy_launcher(const fs::path& folder) {
-  const std::string home = process::own_program().parent_path();
-  const auto original = process::find_program("culprit-compile", home + ":" + home + "/../lib/culprit");
+  const auto original = process::find_companion("culprit-compile");
   if (!original) {
     throw Error(
         "build.compiler_cache needs culprit-compile, which is not beside the program or in ../lib/culprit",

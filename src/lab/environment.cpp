@@ -25,6 +25,33 @@ void set_variables(process::Environment& environment, const config::Variables& v
   for (const auto& [name, value] : variables) environment[name] = config::expand(value, before);
 }
 
+bool preload(const std::string& library, process::Environment& environment) {
+  const auto file = process::find_companion(library);
+  if (!file || file->native().find_first_of(" :") != std::string::npos) return false;
+  const auto add = [&](const std::string& name, const std::string& item) {
+    auto& list = environment[name];
+    list += (list.empty() ? "" : ":") + item;
+  };
+  add("LD_PRELOAD", *file);
+  // Otherwise a program with AddressSanitizer refuses to start.
+  add("ASAN_OPTIONS", "verify_asan_link_order=0");
+  return true;
+}
+
+void add_python_hook(const std::filesystem::path& folder, const std::string& code,
+                     process::Environment& environment) {
+  write_file(folder / "sitecustomize.py", code + R"py(
+sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
+hook = sys.modules.pop("sitecustomize")
+try:
+    import sitecustomize
+except ImportError:
+    sys.modules["sitecustomize"] = hook
+)py");
+  auto& python_path = environment["PYTHONPATH"];
+  python_path = folder.string() + (python_path.empty() ? "" : ":" + python_path);
+}
+
 std::string compiler_versions(const process::Environment& environment, const std::string& build_command) {
   std::vector<std::string> compilers{"${CC:-cc}", "${CXX:-c++}", "${CUDACXX:-nvcc}"};
   // These are slow to start, so they are asked only if the command names them.

@@ -14,6 +14,15 @@ namespace culprit::lab {
 // name that it lacks, such as a linker's $ORIGIN, stays as it is.
 void set_variables(process::Environment& environment, const config::Variables& variables);
 
+// Has the loader put one of Culprit's libraries into each process. False if it is missing, or lies in a path
+// that LD_PRELOAD cannot name.
+bool preload(const std::string& library, process::Environment& environment);
+
+// Has each Python process run `code` as it starts, before any sitecustomize of its own. It is kept in
+// `folder`.
+void add_python_hook(const std::filesystem::path& folder, const std::string& code,
+                     process::Environment& environment);
+
 // A line for each compiler that `build_command` may use in this environment, with the version that it
 // reports.
 [[nodiscard]] std::string compiler_versions(const process::Environment& environment,

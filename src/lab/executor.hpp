@@ -10,6 +10,7 @@
 #include "config/config.hpp"
 #include "lab/builder.hpp"
 #include "lab/machine.hpp"
+#include "lab/probe.hpp"
 #include "model/run.hpp"
 
 namespace culprit::lab {
@@ -19,6 +20,7 @@ struct RunRequest {
   std::size_t workload = 0;        // its place in the config
   std::vector<std::string> cases;  // the only ones that are needed; empty for all
   config::Variables env;           // set last, as they are
+  std::filesystem::path profile;   // if set, a folder in which the run leaves samples of its host code
 };
 
 struct Measured {
@@ -40,9 +42,31 @@ class Executor {
                          const std::function<void(const HeldBuild&)>& on_built, const Wanted& wanted) = 0;
   [[nodiscard]] virtual HeldBuild build(const BuildRequest& request) = 0;
 
+  // The build that build() would give, if it need not be made.
+  [[nodiscard]] virtual std::optional<HeldBuild> kept(const BuildRequest& request) {
+    return are_cached({request.revision}, request.copy).front() ? std::optional(build(request))
+                                                                : std::nullopt;
+  }
+
   // Makes the runs in this order, with nothing between them. Throws if a workload's filter loses its cases,
   // or if a run uses a shared copy of the project in place of its build.
   [[nodiscard]] virtual Measured measure(const std::vector<RunRequest>& requests) = 0;
+
+  // The names of a workload's cases, if its tool can list them without running them.
+  [[nodiscard]] virtual std::vector<std::string> list_cases(const RunRequest&) { return {}; }
+
+  // Makes probes, so many side by side. A commit's own failure is a probe without functions.
+  [[nodiscard]] virtual std::vector<Probe> probe(const std::vector<ProbeRequest>& requests) {
+    return std::vector<Probe>(requests.size());
+  }
+  [[nodiscard]] virtual std::size_t parallel_probes() const { return 1; }
+
+  // From now on, new builds hold only what these workloads used of the `whole` builds, if make or ninja can
+  // be told that. Returns their goals. With no workloads, builds are whole again.
+  virtual std::vector<std::string> build_only_for(const std::set<std::size_t>& /*workloads*/,
+                                                  const std::vector<HeldBuild>& /*whole*/) {
+    return {};
+  }
 
   // Where the runs are made, which need not be where this program is.
   [[nodiscard]] virtual Machine machine() = 0;
@@ -51,6 +75,9 @@ class Executor {
   // For each revision, whether this copy of it is built already.
   [[nodiscard]] virtual std::vector<bool> are_cached(const std::vector<Revision>& revisions,
                                                      std::size_t copy) = 0;
+
+  // Says that a commit may well not build, so that a failure is believed at once.
+  virtual void try_once(const std::string& /*commit*/) {}
 
   // Keeps incremental builds from taking over the checkouts of these revisions.
   virtual void spare(const std::vector<Revision>&) {}

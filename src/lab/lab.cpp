@@ -9,7 +9,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/filter.hpp"
 #include "lab/environment.hpp"
+#include "lab/profiling.hpp"
 #include "lab/workload.hpp"
 
 namespace culprit::lab {
@@ -54,6 +56,7 @@ Lab::Lab(const config::Config& config, const git::Repository& repository, const 
     : config_(config),
       host_(std::move(host)),
       builder_(config, repository, state, *host_),
+      prober_(config, repository, builder_, *host_),
       load_watch_(config, builder_.suite()),
       case_names_(repository, builder_.suite()) {}
 
@@ -137,6 +140,24 @@ Measured Lab::measure_once(const std::vector<RunRequest>& requests) {
   return {std::move(round), std::move(caveats), outputs.conditions.discarded_runs};
 }
 
+std::vector<std::string> Lab::list_cases(const RunRequest& request) {
+  auto workload = config_.workloads.at(request.workload);
+  workload.filter = formats::listing_arguments(workload.filter);
+  if (workload.filter.empty()) return {};
+  auto task = task_for(request);
+  task.command.arguments = process::shell(lab::command_for(workload, {"all"}, ""));
+  const auto output = host_->measure({task}).runs.at(0);
+  if (!output.result.ok()) return {};
+  const auto lines = split_lines(output.result.out);
+  std::vector<std::string> names(lines.begin(), lines.end());
+  // A program that only borrows the tool's filter has run its cases.
+  if (const auto run = read_run(workload, output); !run.timed_whole && !run.readings.empty()) {
+    names.clear();
+    for (const auto& reading : run.readings) names.push_back(reading.case_name);
+  }
+  return names;
+}
+
 std::string Lab::workload_hash(std::size_t workload) const {
   return lab::workload_hash(config_, config_.workloads.at(workload), builder_.suite().hash);
 }
@@ -147,6 +168,7 @@ RunTask Lab::task_for(const RunRequest& request) const {
   auto environment = builder_.environment_of(build);
   set_variables(environment, workload.env);
   for (const auto& [name, value] : request.env) environment[name] = value;
+  if (!request.profile.empty()) attach_profilers(request.profile, environment);
   const bool names_file =
       !workload.output.empty() && workload.output != "stdout" && workload.output != "stderr";
   const auto format =

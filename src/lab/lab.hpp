@@ -15,6 +15,7 @@
 #include "lab/executor.hpp"
 #include "lab/host.hpp"
 #include "lab/load_watch.hpp"
+#include "lab/prober.hpp"
 
 namespace culprit::lab {
 
@@ -27,12 +28,25 @@ class Lab : public Executor {
   void build_all(const std::vector<BuildRequest>& requests,
                  const std::function<void(const HeldBuild&)>& on_built, const Wanted& wanted) override;
   HeldBuild build(const BuildRequest& request) override { return builder_.build(request, {}); }
+  std::optional<HeldBuild> kept(const BuildRequest& request) override {
+    return builder_.has_part_of(request) ? build(request) : Executor::kept(request);
+  }
   Measured measure(const std::vector<RunRequest>& requests) override;
+  std::vector<std::string> list_cases(const RunRequest& request) override;
+  std::vector<Probe> probe(const std::vector<ProbeRequest>& requests) override {
+    return prober_.probe(requests);
+  }
+  std::size_t parallel_probes() const override { return prober_.width(); }
+  std::vector<std::string> build_only_for(const std::set<std::size_t>& workloads,
+                                          const std::vector<HeldBuild>& whole) override {
+    return builder_.build_only_for(workloads, whole);
+  }
   Machine machine() override { return host_->machine(); }
   std::optional<gpu::DeviceState> gpu_state() override { return host_->gpu_state(); }
   std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy) override {
     return builder_.are_cached(revisions, copy);
   }
+  void try_once(const std::string& commit) override { builder_.try_once(commit); }
   void spare(const std::vector<Revision>& revisions) override { builder_.spare(revisions); }
   std::string recipe_of(const std::string& toolchain) override { return builder_.recipe_of(toolchain); }
   std::string workload_hash(std::size_t workload) const override;
@@ -48,6 +62,7 @@ class Lab : public Executor {
   const config::Config& config_;
   std::unique_ptr<Host> host_;
   Builder builder_;
+  Prober prober_;
   LoadWatch load_watch_;
   CaseNames case_names_;
   std::map<std::size_t, std::string> formats_;  // in which each workload last reported

@@ -12,6 +12,8 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "git/location.hpp"
+#include "lab/environment.hpp"
+#include "lab/goals.hpp"
 #include "lab/jit_caches.hpp"
 #include "lab/named_folders.hpp"
 #include "lab/open_watch.hpp"
@@ -25,7 +27,7 @@ namespace fs = std::filesystem;
 constexpr int most_watched_runs = 3;
 
 // Lists the script, and each top-level module as it is found, since a server is killed before it could at its
-// exit. Then it hands over to the sitecustomize that it hides.
+// exit.
 constexpr auto python_hook = R"py(import os, sys
 class Watch:
     folder, standard = os.path.dirname(__file__), os.path.dirname(os.__file__)
@@ -59,12 +61,6 @@ class Watch:
 for script in filter(os.path.isfile, getattr(sys, "argv", [])[:1]):
     Watch.write("script", script)
 sys.meta_path.insert(0, Watch)
-sys.path[:] = [folder for folder in sys.path if folder != Watch.folder]
-hook = sys.modules.pop("sitecustomize")
-try:
-    import sitecustomize
-except ImportError:
-    sys.modules["sitecustomize"] = hook
 )py";
 
 // With build.incremental, one folder holds one commit after another.
@@ -190,9 +186,7 @@ void LoadWatch::prepare(const std::vector<RunRequest>& round, std::vector<RunTas
     const auto records = records_of(build, i);
     remove_folder(records);
     OpenWatch::ask(records, folders, environment);
-    write_file(records / "sitecustomize.py", python_hook);
-    auto& python_path = environment["PYTHONPATH"];
-    python_path = records.string() + (python_path.empty() ? "" : ":" + python_path);
+    add_python_hook(records, python_hook, environment);
     if (environment.emplace("LD_DEBUG", "files").second) environment["LD_DEBUG_OUTPUT"] = records / "loaded";
   }
 }
@@ -255,6 +249,8 @@ std::set<std::string> LoadWatch::judge(const std::vector<RunRequest>& round,
   }
   std::set<std::string> caveats;
   for (const auto& [i, usage] : usages) {
+    if (usage.is_complete)
+      note_used_files(round[i].build, config_.workloads.at(round[i].workload).name, usage.files);
     const bool must_be_own = config_.has_source && compares_sources(round[i].build.request.revision, round);
     caveats.merge(caveats_of(round[i], usage, tasks[i].command.environment, must_be_own));
   }

@@ -63,6 +63,18 @@ struct Caveat {
     move_unknown,
     none_inside,
 
+    // Of hints and kernels.
+    no_hints,
+    only_ptx,
+    no_kernels,
+    kernels_unread,
+    flags_unseen,
+
+    // Of an isolation.
+    not_isolated,
+    hunks_unconfirmed,
+    no_remedy,
+
     // Of the explanation.
     no_gpu,
     no_gpu_work,

@@ -50,11 +50,13 @@ struct SearchState {
   long builds_left = 0;
   double seconds_left = 0;
   bool settled = false;  // the search is about to build or has ended, so the rows have had their runs
+  std::optional<Hints> hints;
 
-  CULPRIT_FIELDS(phase, rows, commits, suspects, first_suspect, last_suspect, builds_left, seconds_left)
+  CULPRIT_FIELDS(phase, rows, commits, suspects, first_suspect, last_suspect, builds_left, seconds_left,
+                 hints)
 };
 
-using Event = std::variant<Message, Activity, Reproduced, SearchState>;
+using Event = std::variant<Message, Activity, Reproduced, Hints, SearchState>;
 
 // May be called from any thread.
 using Events = std::function<void(const Event&)>;

@@ -7,6 +7,7 @@
 
 #include "model/case.hpp"
 #include "model/explanation.hpp"
+#include "model/isolation.hpp"
 #include "model/revision.hpp"
 
 namespace culprit {
@@ -53,6 +54,9 @@ struct Finding {
   Revision after;   // the first that is sure to have it
   std::vector<Explanation> explanations;
   std::optional<Revert> revert;
+  std::optional<Isolation> isolation;
+  std::optional<Remedy> remedy;
+  std::optional<std::string> to_isolate;  // the command, where isolating was too dear to do unasked
 
   // The library's own commits, of which some places have none.
   [[nodiscard]] const AmongCommits& commits() const;

@@ -11,6 +11,7 @@
 #include "model/caveat.hpp"
 #include "model/fields.hpp"
 #include "model/finding.hpp"
+#include "model/hints.hpp"
 
 namespace culprit {
 
@@ -45,13 +46,15 @@ struct Creep {
 
 // What a job really built and ran, over all its resumes.
 struct Cost {
-  long builds = 0;
+  long builds = 0;  // dropped ones too
   long runs = 0;
   double seconds = 0;        // from start to end, with Culprit's own work and waiting
   double build_seconds = 0;  // builds side by side each count
   double run_seconds = 0;
+  long probes = 0;
+  double probe_seconds = 0;  // probes side by side count once
 
-  CULPRIT_FIELDS(builds, runs, seconds, build_seconds, run_seconds)
+  CULPRIT_FIELDS(builds, runs, seconds, build_seconds, run_seconds, probes, probe_seconds)
 };
 
 struct BisectResult {
@@ -70,9 +73,26 @@ struct BisectResult {
   std::vector<Point> measured;        // along the range, for the case that the search followed
   std::optional<std::string> resume;  // the command that goes on, if the budget ended the job
   std::optional<Blame> blame;
+  std::optional<Hints> hints;
 
   CULPRIT_FIELDS(job, outcome, findings, unexplained, creeps, caveats, cost, good, bad, commits, testbed,
-                 ends, measured, resume, blame)
+                 ends, measured, resume, blame, hints)
+};
+
+struct IsolateResult {
+  std::int64_t job = 0;
+  Outcome outcome = Outcome::inconclusive;
+  Changes cases;  // the worst first; the first is the one that the isolation is of
+  std::optional<Isolation> isolation;
+  std::optional<Remedy> remedy;
+  Caveats caveats;
+  Cost cost;
+  Revision before;
+  Revision after;
+  std::string testbed;
+  std::optional<std::string> resume;  // the command that goes on, if the budget ended the job
+
+  CULPRIT_FIELDS(job, outcome, cases, isolation, remedy, caveats, cost, before, after, testbed, resume)
 };
 
 struct CompareResult {

@@ -40,6 +40,14 @@ std::optional<fs::path> find_program(const std::string& name) {
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
+std::optional<fs::path> find_companion(const std::string& name, const fs::path& program) {
+  for (const auto* folder : {".", "../lib/culprit"}) {
+    std::error_code missing;
+    if (auto found = fs::canonical(program.parent_path() / folder / name, missing); !missing) return found;
+  }
+  return {};
+}
+
 std::vector<std::string> shell(std::string script) { return {"/bin/sh", "-c", std::move(script)}; }
 
 std::string Result::describe() const {

@@ -27,6 +27,10 @@ using Environment = std::map<std::string, std::string>;
 // This program's own file.
 [[nodiscard]] std::filesystem::path own_program();
 
+// A file that comes with a program: beside it in a build folder, or in ../lib/culprit once it is installed.
+[[nodiscard]] std::optional<std::filesystem::path> find_companion(
+    const std::string& name, const std::filesystem::path& program = own_program());
+
 // The arguments that hand a script to sh.
 [[nodiscard]] std::vector<std::string> shell(std::string script);
 

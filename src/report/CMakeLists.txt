@@ -1,1 +1,1 @@
-culprit_layer(report PUBLIC culprit::wording PRIVATE PkgConfig::re2 pugixml::pugixml Threads::Threads)
+culprit_layer(report PUBLIC culprit::wording PRIVATE culprit::binary PkgConfig::re2 pugixml::pugixml Threads::Threads)

@@ -138,7 +138,11 @@ struct RunsCharts {
 struct Diff {
   std::string commit;
 };
-using Figure = std::variant<FindingCharts, RangeChart, RunsCharts, Diff>;
+struct Patch {
+  std::string title;
+  std::string text;
+};
+using Figure = std::variant<FindingCharts, RangeChart, RunsCharts, Diff, Patch>;
 
 // The blocks between two edges of a frame belong together.
 struct Edge {

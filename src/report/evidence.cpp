@@ -37,7 +37,7 @@ struct Topics {
   }
 
   void operator()(const auto& result) {
-    if constexpr (requires { result.verdict; }) cases = result.cases;
+    if constexpr (requires { cases = result.cases; }) cases = result.cases;
     lead_with(cases);
   }
 };

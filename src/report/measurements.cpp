@@ -21,6 +21,11 @@ std::string blame_text(Blame blame) {
   return sentences.at(static_cast<std::size_t>(blame));
 }
 
+std::string hints_text(const Hints& hints) {
+  return fmt::format("{} With that hint the search built {} between the ends, where halving takes {}.",
+                     slow_code_text(hints), count_of(hints.builds, "commit"), hints.builds_without);
+}
+
 void add_creep(Document& document, const Creep& creep, const std::vector<Point>& measured) {
   constexpr double bar_width = 40;
   double largest = 1e-9;
@@ -129,6 +134,10 @@ Document document_of(const BisectResult& result) {
   if (!result.findings.empty() && result.ends.size() > 1) {
     document.add(Heading{{"Every case, from end to end"}}, on_page);
     document.only(on_page, [&] { add_cases(document, result.ends, good, bad); });
+  }
+  if (result.hints) {
+    document.gap();
+    document.paragraph(hints_text(*result.hints), Tone::plain, 2);
   }
   add_ending(document, result);
   if (result.resume) document.add(Command{{"To go on", Tone::plain, 2}, *result.resume});

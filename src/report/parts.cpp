@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -26,12 +25,7 @@ std::string revert_text(const Revert& revert) {
     return fmt::format("{} conflicts in {}.", subject, listing(revert.conflicts));
   if (revert.broken) return subject + " gives a tree that does not build or run.";
   if (!revert.recovered) return subject + " has an effect that could not be measured.";
-  const auto percent = [](double share) { return std::lround(100 * share); };
-  const bool has_range = revert.interval && (*revert.interval)[0] != (*revert.interval)[1];
-  const auto range =
-      has_range ? fmt::format(" ({} to {})", percent((*revert.interval)[0]), percent((*revert.interval)[1]))
-                : "";
-  return fmt::format("{} recovers {}% of the slowdown{}.", subject, percent(*revert.recovered), range);
+  return fmt::format("{} recovers {}.", subject, share_text(*revert.recovered, revert.interval));
 }
 
 Commits list_of(const AmongCommits& commits, bool is_brief, const std::string& submodule = "") {
@@ -113,6 +107,12 @@ void add_finding(Document& document, const Finding& finding, const std::vector<P
   add_cases(document, finding.cases, before, after);
   document.only(is_fix ? on_page : everywhere,
                 [&] { add_explanations(document, finding.explanations, finding.cases); });
+  document.only(is_fix ? on_page : everywhere,
+                [&] { add_lines(document, finding.isolation, finding.remedy); });
+  if (finding.to_isolate) {
+    document.gap();
+    document.add(Command{{"To find its guilty lines", Tone::plain, 2}, *finding.to_isolate});
+  }
   if (finding.revert) {
     document.gap();
     document.add(Text{revert_text(*finding.revert), Tone::plain, 2},
@@ -121,6 +121,19 @@ void add_finding(Document& document, const Finding& finding, const std::vector<P
   const auto* submodule = finding.as<InSubmodule>();
   const auto inner = submodule != nullptr ? submodule->inside.culprit() : std::nullopt;
   if (const auto commit = inner ? inner : finding.commit()) document.add(Diff{*commit});
+}
+
+void add_early_hints(Document& document, const Hints& hints) {
+  document.paragraph(slow_code_text(hints));
+  if (hints.likeliest.empty()) return;
+  document.paragraph("The likeliest commits, none of them confirmed:");
+  Table table{.columns = {{"Commit", Column::commits, true},
+                          {"Chance", Column::figures, true},
+                          {"Subject", Column::words, true, 60}}};
+  for (const auto& [commit, subject, chance] : hints.likeliest)
+    table.rows.push_back(
+        {{.text = short_hash(commit), .commit = commit}, {fmt::format("{:.0f}%", 100 * chance)}, {subject}});
+  document.add(std::move(table));
 }
 
 bool is_suspect(const Finding& finding, const Revision& revision) {

@@ -30,6 +30,13 @@ void add_finding(Document& document, const Finding& finding, const std::vector<P
 // `cases` holds those that are explained.
 void add_explanations(Document& document, const std::vector<Explanation>& explanations, const Changes& cases);
 
+// The guilty lines, and the patch that takes them back.
+void add_lines(Document& document, const std::optional<Isolation>& isolation,
+               const std::optional<Remedy>& remedy);
+
+// The slow code and the likeliest commits, while a search is under way.
+void add_early_hints(Document& document, const Hints& hints);
+
 // Its kernels and totals.
 void add_trace(Document& document, const TraceSummary& trace);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>
@@ -80,6 +81,14 @@ void Progress::take(Document& document, const Reproduced& ends) {
   }
   document.add(std::move(table));
   listed_.clear();
+}
+
+void Progress::take(Document& document, const Hints& hints) {
+  auto gist = slow_code_text(hints);
+  for (const auto& likely : hints.likeliest) gist += likely.commit;
+  if (std::exchange(hinted_, gist) == gist) return;
+  document.line("");
+  add_early_hints(document, hints);
 }
 
 void Progress::take(Document& document, const SearchState& search) {

@@ -27,6 +27,7 @@ class Progress {
   void take(Document& document, const Message& note);
   void take(Document& document, const Activity& activity);
   void take(Document& document, const Reproduced& ends);
+  void take(Document& document, const Hints& hints);
   void take(Document& document, const SearchState& search);
   void write(const std::string& lasting_text);
 
@@ -36,6 +37,7 @@ class Progress {
   std::string activity_;
   Stopwatch activity_clock_;
   std::string outlook_;
+  std::string hinted_;            // the slow code and its likeliest commits, as they were last shown
   std::set<std::string> listed_;  // the commits that have their row
   std::mutex mutex_;
   std::condition_variable_any pause_;

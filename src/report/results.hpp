@@ -8,6 +8,7 @@
 #include "model/checkup.hpp"
 #include "model/demo.hpp"
 #include "model/history.hpp"
+#include "model/kernels.hpp"
 #include "model/upkeep.hpp"
 #include "report/document.hpp"
 
@@ -19,6 +20,12 @@ namespace culprit::report {
 [[nodiscard]] Document document_of(const ExplainResult& result);
 [[nodiscard]] Document document_of(const RevisionTable& table);
 [[nodiscard]] Document document_of(const RunResult& result);
+
+// lines.cpp and kernels.cpp
+[[nodiscard]] Document document_of(const IsolateResult& result);
+[[nodiscard]] Document document_of(const KernelList& list);
+[[nodiscard]] Document document_of(const KernelComparison& comparison);
+[[nodiscard]] Document document_of(const KernelHistory& history);
 
 // nightly.cpp
 [[nodiscard]] Document document_of(const NightlyResult& result);

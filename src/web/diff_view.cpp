@@ -40,7 +40,7 @@ std::string host_of(const std::string& url) {
 
 }  // namespace
 
-View diff_view(const std::string& commit, const history::CommitSource& source) {
+View diff_view(const std::string& title, const history::CommitSource& source, const std::string& commit) {
   auto files = View::array();
   std::size_t shown = 0;
   bool in_hunk = false;
@@ -56,7 +56,7 @@ View diff_view(const std::string& commit, const history::CommitSource& source) {
     ++shown;
   }
   if (files.empty()) return {};
-  return {{"commit", short_hash(commit)},
+  return {{"heading", title},
           {"files", files},
           {"url", source.url},
           {"forge", host_of(source.url)},

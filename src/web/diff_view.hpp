@@ -8,6 +8,7 @@
 namespace culprit::web {
 
 // For diff.html. Null if no diff was kept.
-[[nodiscard]] View diff_view(const std::string& commit, const history::CommitSource& source);
+[[nodiscard]] View diff_view(const std::string& title, const history::CommitSource& source,
+                             const std::string& commit = "");
 
 }  // namespace culprit::web

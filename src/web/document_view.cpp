@@ -148,8 +148,11 @@ class PageDrawer {
   void add_figure(const auto& wanted) { add("charts", {{"list", charts_of(wanted, job_)}}); }
 
   void add_figure(const report::Diff& diff) {
-    add("diff", diff_view(diff.commit, history::kept_source(source_.database, diff.commit)));
+    add("diff", diff_view("The diff of " + short_hash(diff.commit),
+                          history::kept_source(source_.database, diff.commit), diff.commit));
   }
+
+  void add_figure(const report::Patch& patch) { add("diff", diff_view(patch.title, {.diff = patch.text})); }
 
   void add_table(const report::Table& table, std::size_t first, std::size_t end, const std::string& fold) {
     constexpr std::size_t widest_unbroken = 12;

@@ -3,6 +3,7 @@
 #include "base/duration.hpp"
 #include "base/text.hpp"
 #include "model/events.hpp"
+#include "report/parts.hpp"
 #include "report/results.hpp"
 #include "web/addresses.hpp"
 #include "web/document_view.hpp"
@@ -46,7 +47,13 @@ std::string job_page(const Source& source, const std::string& number) {
   const auto job = db::find_job(source.database, recorded.record.job).value();
   // A job that was taken up again still holds its last answer.
   if (job.state == db::JobState::running) recorded.record.result.clear();
-  const auto document = report::document_of(recorded.record);
+  report::Document document = report::document_of(recorded.record);
+  if (recorded.record.result.empty() && !job.progress.empty()) {
+    report::Document early;
+    if (const auto hints = from_json<SearchState>(job.progress).hints) report::add_early_hints(early, *hints);
+    early.append(document);
+    document = std::move(early);
+  }
   auto view = job_summary(source, job);
   view.update(document_view(document, recorded, source));
   const auto what = view["kind"].get<std::string>() + " " + document.subject();

@@ -111,6 +111,27 @@ const char* pattern_of(Caveat::Kind kind) {
       return "{0} moves {1}, and the runs did not tell which one matters.";
     case none_inside:
       return "No commit inside {0} is named: {1}.";
+    case no_hints:
+      return "What ran gave the search no hints: {0}.";
+    case only_ptx:
+      return "The build of {0} holds PTX with no machine code beside it, whose kernels are not listed. Name "
+             "a "
+             "real architecture, as with -arch=sm_90.";
+    case no_kernels:
+      return "The build of {0} left no kernel in its checkout or $CULPRIT_PREFIX. Kernels that are compiled "
+             "as a "
+             "program runs, as Triton's are, cannot be read here.";
+    case kernels_unread:
+      return "{0} did not build, so a change that was made there is listed under a later commit.";
+    case flags_unseen:
+      return "The build's own files change in {0}, and those were not all built. A flag that was changed and "
+             "changed back is not listed.";
+    case not_isolated:
+      return "The lines of {0} were not isolated: {1}.";
+    case hunks_unconfirmed:
+      return "The hunks could not be narrowed further: {0}.";
+    case no_remedy:
+      return "There is no patch: {0}.";
     case no_gpu:
       return "No GPU is visible, so nothing was traced.";
     case no_gpu_work:

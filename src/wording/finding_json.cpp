@@ -36,9 +36,13 @@ struct FlatFinding {
   std::optional<FlatSubmodule> submodule;
   std::optional<FlatAxis> along;
   bool on_good_branch = false;
+  std::optional<Isolation> isolation;
+  std::optional<Remedy> remedy;
+  std::optional<std::string> to_isolate;
 
   CULPRIT_FIELDS(commit, suspects, direction, confidence, cases, details, before, after, toolchain,
-                 toolchain_suspects, explanations, revert, submodule, along, on_good_branch)
+                 toolchain_suspects, explanations, revert, submodule, along, on_good_branch, isolation,
+                 remedy, to_isolate)
 };
 
 Place place_in(const FlatFinding& flat) {
@@ -67,7 +71,10 @@ Json encode(const Finding& finding) {
                    .after = finding.after,
                    .explanations = finding.explanations,
                    .revert = finding.revert,
-                   .on_good_branch = finding.commits().on_good_branch};
+                   .on_good_branch = finding.commits().on_good_branch,
+                   .isolation = finding.isolation,
+                   .remedy = finding.remedy,
+                   .to_isolate = finding.to_isolate};
   if (const auto* toolchains = finding.as<AmongToolchains>()) {
     flat.toolchain_suspects = toolchains->suspects;
     if (toolchains->suspects.size() == 1) flat.toolchain = toolchains->suspects.front();
@@ -79,16 +86,17 @@ Json encode(const Finding& finding) {
     flat.along = {along->point, along->suspects};
   }
   auto json = encode(flat);
-  if (!flat.submodule) json.erase("submodule");
-  if (!flat.along) json.erase("along");
+  for (const auto* key : {"submodule", "along", "isolation", "remedy", "to_isolate"}) {
+    if (json[key].is_null()) json.erase(key);
+  }
   return json;
 }
 
 void decode(const Json& json, Finding& finding) {
   FlatFinding flat;
   decode(json, flat);
-  finding = {place_in(flat), flat.direction, flat.confidence,   flat.cases,
-             flat.before,    flat.after,     flat.explanations, flat.revert};
+  finding = {place_in(flat),    flat.direction, flat.confidence, flat.cases,  flat.before,    flat.after,
+             flat.explanations, flat.revert,    flat.isolation,  flat.remedy, flat.to_isolate};
 }
 
 }  // namespace culprit

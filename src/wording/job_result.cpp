@@ -37,6 +37,10 @@ struct Judgement {
     return verdict_of(result.findings,
                       result.outcome == Outcome::no_change ? Verdict::same : Verdict::unsure);
   }
+  std::optional<Verdict> operator()(const IsolateResult& result) const {
+    if (result.outcome == Outcome::no_change) return Verdict::same;
+    return result.isolation ? result.cases.front().verdict : Verdict::unsure;
+  }
   std::optional<Verdict> operator()(const NightlyResult& result) const {
     if (result.has_regression()) return Verdict::slower;
     if (result.error || !result.unconfirmed.empty()) return Verdict::unsure;
@@ -61,6 +65,10 @@ JobResult read_result(const std::string& kind, const std::string& json) {
   if (kind == "run") return decoded<RunResult>(object);
   if (kind == "nightly") return decoded<NightlyResult>(object);
   if (kind == "doctor") return decoded<DoctorResult>(object);
+  if (kind == "isolate") return decoded<IsolateResult>(object);
+  if (kind == "kernels" && object.contains("changes")) return decoded<KernelHistory>(object);
+  if (kind == "kernels" && object.contains("after")) return decoded<KernelComparison>(object);
+  if (kind == "kernels") return decoded<KernelList>(object);
   return {};
 }
 

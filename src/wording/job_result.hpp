@@ -8,12 +8,14 @@
 
 #include "model/alerts.hpp"
 #include "model/checkup.hpp"
+#include "model/kernels.hpp"
 
 namespace culprit {
 
 // The first stands for none yet, or for a kind of job that only a later release knows.
 using JobResult = std::variant<std::monostate, Failure, BisectResult, CompareResult, ExplainResult,
-                               RevisionTable, RunResult, NightlyResult, DoctorResult>;
+                               RevisionTable, RunResult, NightlyResult, DoctorResult, IsolateResult,
+                               KernelList, KernelComparison, KernelHistory>;
 
 [[nodiscard]] JobResult read_result(const std::string& kind, const std::string& json);
 

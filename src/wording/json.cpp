@@ -5,6 +5,7 @@
 #include "model/demo.hpp"
 #include "model/events.hpp"
 #include "model/history.hpp"
+#include "model/kernels.hpp"
 #include "model/upkeep.hpp"
 #include "wording/caveats.hpp"
 #include "wording/json_codec.hpp"
@@ -74,6 +75,10 @@ template std::string to_json(const DropResult&);
 template std::string to_json(const HistoryResult&);
 template std::string to_json(const ImportResult&);
 template std::string to_json(const InitResult&);
+template std::string to_json(const IsolateResult&);
+template std::string to_json(const KernelComparison&);
+template std::string to_json(const KernelHistory&);
+template std::string to_json(const KernelList&);
 template std::string to_json(const ParseResult&);
 template std::string to_json(const RenameResult&);
 template std::string to_json(const AlertList&);
@@ -95,6 +100,10 @@ template ExplainResult from_json(std::string_view);
 template Failure from_json(std::string_view);
 template RevisionTable from_json(std::string_view);
 template InitResult from_json(std::string_view);
+template IsolateResult from_json(std::string_view);
+template KernelComparison from_json(std::string_view);
+template KernelHistory from_json(std::string_view);
+template KernelList from_json(std::string_view);
 template AlertList from_json(std::string_view);
 template JobList from_json(std::string_view);
 template NightlyResult from_json(std::string_view);

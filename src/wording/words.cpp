@@ -236,13 +236,16 @@ std::vector<std::string> byline_of(const CommitSummary& commit) {
 }
 
 std::string cost_text(const Cost& cost) {
-  return fmt::format("{}, {}, {}", count_of(cost.builds, "build"), count_of(cost.runs, "run"),
+  return fmt::format("{}, {}{}, {}", count_of(cost.builds, "build"),
+                     cost.probes > 0 ? count_of(cost.probes, "probe") + ", " : "", count_of(cost.runs, "run"),
                      format_duration(Seconds(cost.seconds)));
 }
 
 std::string itemised_cost(const Cost& cost) {
-  const double building = std::min(cost.build_seconds, std::max(0.0, cost.seconds - cost.run_seconds));
-  return fmt::format("{} (building {}, running {})", cost_text(cost), format_duration(Seconds(building)),
+  const double building =
+      std::min(cost.build_seconds, std::max(0.0, cost.seconds - cost.run_seconds - cost.probe_seconds));
+  return fmt::format("{} (building {}, {}running {})", cost_text(cost), format_duration(Seconds(building)),
+                     cost.probes > 0 ? "probing " + format_duration(Seconds(cost.probe_seconds)) + ", " : "",
                      format_duration(Seconds(cost.run_seconds)));
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "model/checkup.hpp"
+#include "model/kernels.hpp"
 #include "model/results.hpp"
 
 namespace culprit {
@@ -53,6 +54,19 @@ struct Scale {
 [[nodiscard]] std::string headline(const RunResult& result);
 [[nodiscard]] std::string headline(const RevisionTable& table);
 [[nodiscard]] std::string headline(const DoctorResult& result);
+[[nodiscard]] std::string headline(const IsolateResult& result);
+[[nodiscard]] std::string headline(const KernelList& result);
+[[nodiscard]] std::string headline(const KernelComparison& result);
+[[nodiscard]] std::string headline(const KernelHistory& result);
+
+// "src/tile.cuh:41", "src/tile.cuh:41-43", or the file alone for a hunk without lines.
+[[nodiscard]] std::string hunk_label(const Hunk& hunk);
+
+// "98% of the slowdown (95 to 101)".
+[[nodiscard]] std::string share_text(double share, const std::optional<std::array<double, 2>>& interval);
+
+// "The change shows in the kernel attend_rows (kernels/attention.cu)."
+[[nodiscard]] std::string slow_code_text(const Hints& hints);
 
 // Its author, its date and, for a culprit, "kernels/reduce.cu (+12 -7)" or "3 files (+40 -9)".
 [[nodiscard]] std::vector<std::string> byline_of(const CommitSummary& commit);

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "engine/build_paths.hpp"
+#include "investigate/hints/touches.hpp"
 #include "wording/words.hpp"
 
 namespace culprit::investigate {
@@ -22,9 +23,7 @@ constexpr double outside_the_paths = 1e-4;
 
 std::vector<std::string> contents(const git::Repository& repository, const engine::Range& range,
                                   const std::vector<std::string>& paths, std::string_view source) {
-  std::vector<std::string> commits;
-  for (const auto& revision : range.revisions) commits.push_back(revision.commit);
-  auto hashes = repository.content_hashes(commits, paths);
+  auto hashes = contents_along(repository, range, paths);
   if (std::ranges::all_of(hashes, &std::string::empty)) {
     throw Error(fmt::format("no file of the range matches {}: {}", source, join(paths, ", ")),
                 "paths start at the root of the repository");

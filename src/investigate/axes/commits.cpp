@@ -86,7 +86,8 @@ engine::Searched search_commits_once(const Investigation& investigation, const C
   auto& workspace = investigation.workspace;
   Axis axis{
       .stage = search.stage,
-      .range = range != nullptr ? *range : range_between(workspace, search.good, search.bad, search.scope)};
+      .range = range != nullptr ? *range : range_between(workspace, search.good, search.bad, search.scope),
+      .takes_hints = true};
   if (!search.title.empty())
     axis.title = fmt::format("{}, {}", search.title, count_of(axis.range.points, "commit"));
   if (!axis.range.ends_alike) add_priors(workspace, investigation.job, axis.stage, axis.range);

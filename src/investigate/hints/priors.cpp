@@ -8,6 +8,7 @@
 #include "config/case_policy.hpp"
 #include "db/history.hpp"
 #include "db/journal.hpp"
+#include "investigate/hints/touches.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -18,9 +19,6 @@ using bisect::NodeId;
 // builds.
 constexpr double prose_weight = 0.02;
 
-// Beyond this many commits, reading each one's tree takes longer than the little that it saves.
-constexpr std::size_t most_commits_to_read = 20'000;
-
 // Stored timings hold nine tenths of the prior. Timings that mislead cost log2(10), about 3 builds.
 constexpr double history_weight = 9;
 
@@ -29,15 +27,9 @@ constexpr double least_share = 0.01;
 
 void weigh_by_files(const git::Repository& repository, const engine::Range& range, bisect::Graph& graph) {
   if (graph.nodes.size() > most_commits_to_read) return;
-  std::vector<std::string> commits;
-  for (const auto& revision : range.revisions) commits.push_back(revision.commit);
-  const auto code = repository.content_hashes(commits, {":!*.md", ":!*.rst", ":!*.png", ":!*.svg", ":!*.jpg",
-                                                        ":!docs", ":!doc", ":!.github", ":!LICENSE*"});
-  for (NodeId id = graph.good + 1; id <= graph.bad(); ++id) {
-    auto& node = graph.nodes[id];
-    if (std::ranges::any_of(node.parents, [&](NodeId parent) { return code[parent] == code[id]; }))
-      node.prior *= prose_weight;
-  }
+  const auto touched = touches(graph, contents_along(repository, range, all_but_prose()));
+  for (NodeId id = graph.good + 1; id <= graph.bad(); ++id)
+    graph.nodes[id].prior *= touched[id] > 0 ? 1 : prose_weight;
 }
 
 // Shares one series' change out among the stretches between its points, by the squares of their steps.

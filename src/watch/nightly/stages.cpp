@@ -20,6 +20,7 @@ engine::Ends survey_commit(engine::Workspace& workspace, engine::Job& job, const
                            const std::string& commit) {
   const Revision revision{.commit = commit};
   const BuildRequest request{revision, lab::clean_copy(workspace.config)};
+  job.runner().build_for(engine::workloads_of(workspace.config, {}));
   long rounds = 0;
   bool works = false;
   const auto take = [&](const Round& round) {

@@ -1,0 +1,204 @@
+#include "binary/functions.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "binary/elf_image.hpp"
+#include "binary/names.hpp"
+
+namespace culprit::binary {
+namespace {
+
+// The figures for cubins come from comparing them with what cuobjdump and nvdisasm print.
+constexpr unsigned char entry_point = 0x10;  // in st_other
+constexpr std::uint8_t frame_size = 0x11, stack_size = 0x12, register_count = 0x2f;
+constexpr int first_wide_architecture = 70;  // from here on, an instruction has 16 bytes
+constexpr std::size_t instruction_bytes = 16;
+
+int architecture_in(const ElfImage& image) {
+  constexpr int first_shifted_abi = 8;
+  const auto& header = image.header();
+  if (!image.is_cubin()) return 0;
+  return static_cast<int>(header.e_flags >> (header.e_ident[EI_ABIVERSION] >= first_shifted_abi ? 8 : 0) &
+                          0xff);
+}
+
+unsigned opcode_at(std::string_view code, std::size_t offset) {
+  return value_at<std::uint16_t>(code, offset) & 0xfffU;
+}
+
+long count_instructions(std::string_view code, int architecture) {
+  constexpr unsigned nop = 0x918;
+  // Before that, a word of control bits leads each three instructions of eight bytes.
+  if (architecture < first_wide_architecture) return std::ssize(code) / 32 * 3;
+  long count = 0;
+  for (std::size_t offset = 0; offset < code.size(); offset += instruction_bytes)
+    count += opcode_at(code, offset) != nop;
+  return count;
+}
+
+// An assert hands its line to __assertfail as a constant in R8, just before an absolute call.
+void blank_assert_lines(std::string& code) {
+  constexpr std::size_t reach = 32 * instruction_bytes, destination = 2, constant = 4;
+  static const std::set<unsigned> calls{0x343, 0x943}, constant_moves{0x802, 0x424, 0x431, 0x435};
+  for (std::size_t call = 0; call + instruction_bytes <= code.size(); call += instruction_bytes) {
+    if (!calls.contains(opcode_at(code, call))) continue;
+    for (auto move = call; move > 0 && call - move < reach;) {
+      move -= instruction_bytes;
+      if (code[move + destination] != 8 || !constant_moves.contains(opcode_at(code, move))) continue;
+      code.replace(move + constant, sizeof(std::uint32_t), sizeof(std::uint32_t), '\0');
+      break;
+    }
+  }
+}
+
+// By symbol and attribute. A record has a format, an attribute and two bytes, which may be the size of more.
+std::map<std::pair<std::size_t, std::uint8_t>, long> attributes_in(std::string_view records) {
+  constexpr char sized = 4;
+  std::map<std::pair<std::size_t, std::uint8_t>, long> attributes;
+  while (records.size() >= 4) {
+    const auto body = records[0] == sized ? slice(records, 4, value_at<std::uint16_t>(records, 2)) : "";
+    attributes[{value_at<std::uint32_t>(body, 0), records[1]}] = value_at<std::int32_t>(body, 4);
+    records.remove_prefix(4 + body.size());
+  }
+  return attributes;
+}
+
+class Fingerprints {
+ public:
+  explicit Fingerprints(std::string_view bytes)
+      : image_(bytes),
+        symbols_(image_.symbols()),
+        attributes_(attributes_in(image_.section(".nv.info").bytes)) {
+    has_asserts_ = architecture_ >= first_wide_architecture &&
+                   std::ranges::count(symbols_, "__assertfail", &ElfImage::Symbol::name) > 0;
+  }
+
+  [[nodiscard]] std::vector<Function> all() {
+    std::vector<Function> functions;
+    for (std::size_t index = 0; index < symbols_.size(); ++index) {
+      const auto& symbol = symbols_[index];
+      if (!symbol.is_function() || (image_.is_cubin() && (symbol.st_other & entry_point) == 0)) continue;
+      auto code = image_.is_cubin() ? resources_of(index) : KernelCode{.instructions = static_cast<long>(symbol.st_size)};
+      constexpr std::size_t digits = 16;
+      code.fingerprint = hash_of({hash_with_callees(symbol.section),
+                                  fmt::format("{} {} {} {}", architecture_, code.registers, code.local_bytes,
+                                              code.shared_bytes)})
+                             .substr(0, digits);
+      functions.push_back({demangle(symbol.name), architecture_, std::move(code)});
+    }
+    return functions;
+  }
+
+ private:
+  struct Part {
+    std::string hash;
+    std::vector<std::size_t> callees;  // sections
+  };
+
+  [[nodiscard]] KernelCode resources_of(std::size_t index) {
+    // From sm_90 on, the linked section starts with a kibibyte that the system keeps for itself.
+    constexpr long reserved = 1024, first_reserving_architecture = 90;
+    const auto& symbol = symbols_[index];
+    auto shared = static_cast<long>(image_.section(".nv.shared." + std::string(symbol.name)).header.sh_size);
+    if (architecture_ >= first_reserving_architecture && image_.header().e_type != ET_REL &&
+        shared >= reserved)
+      shared -= reserved;
+    return {.registers = attributes_[{index, register_count}],
+            .local_bytes = std::max(attributes_[{index, frame_size}], attributes_[{index, stack_size}]),
+            .shared_bytes = shared,
+            .instructions = count_instructions(image_.section(symbol.section).bytes, architecture_)};
+  }
+
+  // Constants count by their values. Texts do not count, since they hold paths.
+  [[nodiscard]] std::string describe_data(const ElfImage::Symbol& symbol) const {
+    const auto& [name, bytes, header] = image_.section(symbol.section);
+    if (symbol.section == 0) return versionless(demangle(symbol.name));
+    if (!name.starts_with(".rodata") || (header.sh_flags & SHF_STRINGS) != 0) return {};
+    return std::string(slice(bytes, symbol.st_value, std::max(symbol.st_size, header.sh_entsize)));
+  }
+
+  const Part& part_at(std::size_t index) {
+    const auto [found, is_new] = parts_.try_emplace(index);
+    if (!is_new) return found->second;
+    const auto& section = image_.section(index);
+    const std::string function(slice(section.name, std::string_view(".text.").size(), std::string::npos));
+    std::vector pieces{std::string(section.bytes),
+                       std::string(image_.section(".nv.constant2." + function).bytes)};
+    if (has_asserts_) blank_assert_lines(pieces.front());
+    for (const auto& relocation : image_.relocations_of(index)) {
+      if (relocation.symbol >= symbols_.size()) continue;
+      const auto& target = symbols_[relocation.symbol];
+      if ((image_.section(target.section).header.sh_flags & SHF_EXECINSTR) != 0) {
+        found->second.callees.push_back(target.section);
+      } else {
+        pieces.push_back(describe_data(target));
+      }
+    }
+    found->second.hash = hash_of(pieces);
+    return found->second;
+  }
+
+  [[nodiscard]] std::string hash_with_callees(std::size_t section) {
+    std::vector<std::string> hashes;
+    std::set<std::size_t> seen{section};
+    for (std::vector open{section}; !open.empty();) {
+      const Part& part = part_at(open.back());
+      open.pop_back();
+      hashes.push_back(part.hash);
+      std::ranges::copy_if(part.callees, std::back_inserter(open),
+                           [&](auto one) { return seen.insert(one).second; });
+    }
+    return hash_of(hashes);
+  }
+
+  ElfImage image_;
+  int architecture_ = architecture_in(image_);
+  std::vector<ElfImage::Symbol> symbols_;
+  std::map<std::pair<std::size_t, std::uint8_t>, long> attributes_;
+  bool has_asserts_ = false;
+  std::map<std::size_t, Part> parts_;
+};
+
+}  // namespace
+
+std::vector<Function> functions_in(std::string_view image) { return Fingerprints(image).all(); }
+
+std::vector<Function> counterparts_of(const std::string& name, const std::vector<Function>& among) {
+  using Key = std::string (*)(const std::string&);
+  std::vector<Function> found;
+  for (const Key key :
+       std::initializer_list<Key>{[](const std::string& one) { return one; }, versionless,
+                                  [](const std::string& one) { return family_of(short_name(one)); }}) {
+    const auto wanted = key(name);
+    std::ranges::copy_if(among, std::back_inserter(found),
+                         [&](const Function& one) { return key(one.name) == wanted; });
+    if (!found.empty()) break;
+  }
+  return found;
+}
+
+std::string joint_fingerprint(const std::vector<Function>& functions) {
+  std::set<std::string> all;
+  for (const auto& function : functions) all.insert(function.code.fingerprint);
+  if (all.size() <= 1) return all.empty() ? "" : *all.begin();
+  return hash_of({all.begin(), all.end()}).substr(0, all.begin()->size());
+}
+
+std::vector<Symbol> symbols_in(std::string_view image) {
+  const auto all = ElfImage(image).symbols();
+  std::vector<Symbol> functions;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (all[index].is_function())
+      functions.push_back({std::string(all[index].name), all[index].st_value, all[index].st_size, index});
+  }
+  std::ranges::stable_sort(functions, {}, &Symbol::address);
+  return functions;
+}
+
+int architecture_of(std::string_view image) { return architecture_in(ElfImage(image)); }
+
+}  // namespace culprit::binary

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "lab/cache.hpp"
+#include "lab/compiler_cache.hpp"
+#include "model/run.hpp"
+
+namespace culprit::lab {
+
+// Its files stay for as long as any copy of this lives.
+struct HeldBuild : Build {
+  int failed_tries = 0;  // before the last one
+  CompilerCache::Use compiler_cache;
+  std::string compilers;
+  Cache::Entry entry;
+  std::string built_from;  // the commit in whose checkout it was made: with build.paths, others share it
+
+  [[nodiscard]] std::filesystem::path checkout() const { return entry.folder / "src"; }
+  [[nodiscard]] std::filesystem::path prefix() const { return entry.folder / "prefix"; }
+  [[nodiscard]] std::filesystem::path output_folder() const { return entry.folder / "output"; }
+  [[nodiscard]] std::filesystem::path patch_list() const { return entry.folder / "patches"; }
+  [[nodiscard]] std::filesystem::path calls_folder() const { return entry.folder / "calls"; }
+  // Holds `built_from`. It is written last and the patch list first, so their dates say when it was made.
+  [[nodiscard]] std::filesystem::path built_mark() const { return entry.folder / "built"; }
+};
+
+}  // namespace culprit::lab
