@@ -29,6 +29,9 @@ struct Change {
 // Commits that leave the machine code of every timed kernel as it was, oldest first.
 [[nodiscard]] const std::vector<Change>& innocent_changes();
 
+// More such work, all over the library, as a squashed pull request has it around the lines that matter.
+[[nodiscard]] Change squashed_with_tidying(Change change);
+
 // A commit that moves one case, with a version for each backend.
 struct Plant {
   std::string_view kind;

@@ -21,6 +21,34 @@ Edit append(std::string_view path, std::string_view text) { return {path, "", te
 
 }  // namespace
 
+Change squashed_with_tidying(Change change) {
+  const std::vector<Edit> tidying = {
+      {cuda_attention, "__device__ void scale(", "// In place.\n__device__ void scale("},
+      {cuda_attention, "__device__ void load_tile(",
+       "// Rows past the end are zero.\n__device__ void load_tile("},
+      {cuda_attention, "new_largest", "next_largest"},
+      {cuda_attention, "const dim3 grid(heads,", "const dim3 blocks(heads,"},
+      {cuda_attention, "<<<grid,", "<<<blocks,"},
+      {cuda_copy, "threads = 256;", "threads = 256;  // In a block."},
+      {cuda_copy, "pointer", "address"},
+      {cuda_descent, "threads = 256;", "threads = 256;  // In a block."},
+      {cuda_descent, "  float* gradient = scratch;",
+       "  // The scratch array has two halves.\n  float* gradient = scratch;"},
+      {cuda_matmul, "inside", "in_bounds"},
+      {host_attention, "float dot(", "// Of two rows of a head.\nfloat dot("},
+      {host_attention, "shrink", "rescale"},
+      {host_descent, "raised", "at_least"},
+      {host_matmul, "float element(", "// In either layout.\nfloat element("},
+      {errors, "there are no heads", "it needs at least one head"},
+      {errors, "there are no tokens", "it needs at least one token"},
+      {checks, "static std::mt19937 random(1);",
+       "static std::mt19937 random(1);  // The same inputs in every run."},
+      append(readme, "\nAttention takes its softmax in a single pass.\n"),
+      append(news, "- Attention was tuned.\n")};
+  change.edits.insert(change.edits.end(), tidying.begin(), tidying.end());
+  return change;
+}
+
 const std::vector<Change>& innocent_changes() {
   static const std::vector<Change> all = {
       {"Add a README", {append(readme, "# kernels\n\nA few array kernels, for CUDA and for the host.\n")}},

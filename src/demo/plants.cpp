@@ -95,14 +95,14 @@ Plant spilled_registers() {
           .position = 41,
           .case_name = "attention",
           .cuda = {"a launch bound makes registers spill",
-                   {"Score more keys at a time, in more blocks at once",
-                    {{"kernels/cuda/attention.cu", "group = 8;", "group = 32;"},
-                     {"kernels/cuda/attention.cu", "__launch_bounds__(threads)",
-                      "__launch_bounds__(threads, 4)"}}}},
+                   squashed_with_tidying({"Tune attention, and tidy up",
+                                          {{"kernels/cuda/attention.cu", "group = 8;", "group = 32;"},
+                                           {"kernels/cuda/attention.cu", "__launch_bounds__(threads)",
+                                            "__launch_bounds__(threads, 4)"}}})},
           .host = {"a volatile sum leaves its register for memory",
-                   {"Round attention's scores alike on every compiler",
-                    {{"kernels/host/attention.cpp", "  float sum = 0;\n",
-                      "  volatile float sum = 0;  // No excess precision.\n"}}}}};
+                   squashed_with_tidying({"Round attention's scores alike everywhere, and tidy up",
+                                          {{"kernels/host/attention.cpp", "  float sum = 0;\n",
+                                            "  volatile float sum = 0;  // No excess precision.\n"}}})}};
 }
 
 constexpr std::string_view transfer_thread = R"(#pragma once

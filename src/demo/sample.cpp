@@ -26,6 +26,7 @@ branch: main
 state: state
 suite: workloads
 threshold: {threshold}
+isolate: always
 cases:
   # The host's clock times these two, and their processes differ the most.
   chain: {{threshold: {chain_threshold}}}

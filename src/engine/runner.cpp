@@ -184,7 +184,7 @@ std::vector<lab::Probe> Runner::probe(const std::vector<lab::ProbeRequest>& requ
 }
 
 void Runner::build_only_for(const std::set<std::size_t>& workloads, const std::vector<BuildRequest>& whole) {
-  const auto is_kept = [&](const BuildRequest& one) {
+  const auto is_kept = [&](const BuildRequest& one) -> bool {
     return executor_.are_cached({one.revision}, one.copy).front();
   };
   if (std::ranges::includes(only_for_, workloads)) return;

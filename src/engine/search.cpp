@@ -142,6 +142,12 @@ Located locate(Workspace& workspace, Job& job, const StagePlan& plan, const Rang
                                                                        : Stage::Turn::take;
   });
   located.finished = stage.conclude(planner.conclusion(), range.graph.good, range.graph.bad()).finished;
+  // Short of time, a search confirms the suspects that it has. Otherwise only broken nodes leave it several.
+  const auto is_suspect = [&](bisect::NodeId node) {
+    return std::ranges::binary_search(located.suspects, node);
+  };
+  if (located.suspects.size() > 1 && !located.broken && is_in_phase(planner.next(), bisect::Phase::confirm))
+    located.finished = located.finished && std::ranges::any_of(asked_about, is_suspect);
   if (located.finished && !located.broken && !is_in_phase(planner.next(), bisect::Phase::confirm))
     located.suspects.clear();
   return located;

@@ -149,9 +149,4 @@ Revert Repository::revert(const std::string& commit, const std::string& onto) co
   return {store_->make_commit(onto, tree, "Revert " + short_hash(commit)), {}};
 }
 
-Revert Repository::take_back(const std::string& from, const std::string& to, const std::string& onto) const {
-  const auto lock = store_->lock();
-  return revert(store_->make_commit(from, *git_commit_tree_id(store_->commit(to).get()), "Some hunks"), onto);
-}
-
 }  // namespace culprit::git

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.hpp"
+#include "base/text.hpp"
 #include "git/diff.hpp"
 #include "git/repository.hpp"
 
@@ -66,6 +68,29 @@ std::string with_lines(std::string_view text, const std::vector<const Hunk*>& hu
   return result.append(text);
 }
 
+// Whether they replace none of the same lines, and do not both add some at one place.
+bool are_apart(const Hunk& one, const Hunk& other) {
+  const auto ends_before = [](const Hunk& first, const Hunk& second) {
+    return first.old_line < second.old_line &&
+           first.old_line + std::ssize(split_lines(first.removed)) <= second.old_line;
+  };
+  if (one.old_path != other.old_path || other.kind == Hunk::Kind::naming) return true;
+  return other.kind == Hunk::Kind::lines && (ends_before(one, other) || ends_before(other, one));
+}
+
+// The hunks of two changes to one commit as one change, if ours are all of lines and apart from theirs.
+std::optional<std::vector<Hunk>> merged(std::vector<Hunk> ours, const std::vector<Hunk>& theirs) {
+  for (auto& hunk : ours) {
+    const auto is_apart = [&](const Hunk& other) { return are_apart(hunk, other); };
+    if (hunk.kind != Hunk::Kind::lines || !std::ranges::all_of(theirs, is_apart)) return {};
+    if (const auto moved = std::ranges::find(theirs, hunk.old_path, &Hunk::old_path); moved != theirs.end())
+      hunk.path = moved->path;
+  }
+  append(ours, theirs);
+  std::ranges::stable_sort(ours, {}, &Hunk::old_line);
+  return ours;
+}
+
 }  // namespace
 
 std::vector<Hunk> Repository::hunks(const std::string& from, const std::string& to) const {
@@ -105,6 +130,21 @@ std::string Repository::with_hunks(const std::string& from, const std::string& t
   git_oid tree;
   check(git_index_write_tree_to(&tree, index.get(), store_->own()), action);
   return store_->make_commit(from, tree, "Some hunks");
+}
+
+Revert Repository::take_back(const std::string& from, const std::string& to, const std::string& onto) const {
+  const auto lock = store_->lock();
+  auto undone =
+      revert(store_->make_commit(from, *git_commit_tree_id(store_->commit(to).get()), "Some hunks"), onto);
+  if (undone.commit) return undone;
+  // Git holds changes to neighbouring lines to be a conflict, and those are the very lines that later work
+  // tunes.
+  const auto both = merged(hunks(to, from), hunks(to, onto));
+  if (!both) return undone;
+  std::vector<const Hunk*> all;
+  for (const auto& hunk : *both) all.push_back(&hunk);
+  const auto commit = store_->commit(with_hunks(to, onto, all));
+  return {store_->make_commit(onto, *git_commit_tree_id(commit.get()), "Take back some hunks"), {}};
 }
 
 }  // namespace culprit::git

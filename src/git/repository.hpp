@@ -185,6 +185,7 @@ class Repository {
   [[nodiscard]] Revert revert(const std::string& commit, const std::string& onto) const;
 
   // Undoes all that lies between `from` and `to` on top of `onto`, following moved lines and renamed files.
+  // It conflicts only where `onto` has changed the very same lines.
   [[nodiscard]] Revert take_back(const std::string& from, const std::string& to,
                                  const std::string& onto) const;
 

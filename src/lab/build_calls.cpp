@@ -65,6 +65,8 @@ bool is_a_trial(const Call& call) {
     const auto holds_it = [&](const std::string& word) { return word.find(text) != std::string::npos; };
     return holds_it(call.folder) || std::ranges::any_of(call.arguments, holds_it);
   };
+  const auto only_asks = [](const std::string& word) { return word == "--version" || word == "-t"; };
+  if (!call.is_of_a_compiler() && std::ranges::any_of(call.arguments, only_asks)) return true;
   return std::ranges::any_of(std::array{"/CMakeScratch", "/CMakeTmp", "/CompilerId", "meson-private"},
                              mentions);
 }

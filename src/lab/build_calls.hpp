@@ -31,7 +31,7 @@ struct Call {
 // Has the processes of a build, which gets this environment, note their calls.
 void note_calls(const HeldBuild& build, process::Environment& environment);
 
-// Without those by which CMake and Meson try a compiler. An incremental build keeps those of the builds
+// Without those by which CMake and Meson try their tools. An incremental build keeps those of the builds
 // before it, so the latest come last.
 [[nodiscard]] std::vector<Call> calls_of(const HeldBuild& build);
 

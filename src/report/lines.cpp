@@ -36,11 +36,14 @@ std::string isolation_text(const Isolation& isolation) {
   std::vector<std::string> guilty, needed;
   for (const auto& hunk : isolation.hunks) (hunk.needed ? needed : guilty).push_back(hunk_label(hunk));
   const auto count = std::ssize(guilty);
-  auto text = isolation.of == 1 ? listing(guilty) + " is its only hunk."
-              : !isolation.share
-                  ? fmt::format("{}: {} of its {} hunks.", listing(guilty), count, isolation.of)
-                  : fmt::format("{}: {} of its {} hunks, with {}.", listing(guilty), count, isolation.of,
-                                share_text(*isolation.share, isolation.interval));
+  const auto* verb = count == 1 ? "carries" : "carry";
+  const auto what = isolation.share
+                        ? fmt::format("{} {}", verb, share_text(*isolation.share, isolation.interval))
+                    : count == 1 ? "is left"
+                                 : "are left";
+  auto text = isolation.of == 1
+                  ? fmt::format("It has only one hunk: {}.", listing(guilty))
+                  : fmt::format("{} of its {} hunks {}: {}.", count, isolation.of, what, listing(guilty));
   if (!needed.empty())
     text += fmt::format(" {} only with {}.", count == 1 ? "It works" : "They work", listing(needed));
   return text;
@@ -81,7 +84,7 @@ void add_lines(Document& document, const std::optional<Isolation>& isolation,
   if (!remedy) return;
   document.gap();
   document.paragraph(remedy_text(*remedy), Tone::plain, 2);
-  document.add(Command{{"To try it", Tone::plain, 2},
+  document.add(Command{{"To try it on " + remedy->onto, Tone::plain, 2},
                        fmt::format("culprit show {} --patch | git apply", remedy->job)});
   document.add(Patch{"The patch for " + remedy->onto, remedy->patch});
 }

@@ -124,7 +124,7 @@ void add_finding(Document& document, const Finding& finding, const std::vector<P
 }
 
 void add_early_hints(Document& document, const Hints& hints) {
-  document.paragraph(slow_code_text(hints));
+  if (!hints.code.empty()) document.paragraph(slow_code_text(hints));
   if (hints.likeliest.empty()) return;
   document.paragraph("The likeliest commits, none of them confirmed:");
   Table table{.columns = {{"Commit", Column::commits, true},

@@ -84,11 +84,12 @@ void Progress::take(Document& document, const Reproduced& ends) {
 }
 
 void Progress::take(Document& document, const Hints& hints) {
-  auto gist = slow_code_text(hints);
-  for (const auto& likely : hints.likeliest) gist += likely.commit;
-  if (std::exchange(hinted_, gist) == gist) return;
-  document.line("");
-  add_early_hints(document, hints);
+  auto news = hints;
+  std::string commits;
+  for (const auto& likely : hints.likeliest) commits += likely.commit;
+  if (std::exchange(slow_code_, slow_code_text(hints)) == slow_code_text(hints)) news.code.clear();
+  if (std::exchange(likeliest_, commits) == commits) news.likeliest.clear();
+  add_early_hints(document, news);
 }
 
 void Progress::take(Document& document, const SearchState& search) {

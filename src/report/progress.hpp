@@ -37,7 +37,8 @@ class Progress {
   std::string activity_;
   Stopwatch activity_clock_;
   std::string outlook_;
-  std::string hinted_;            // the slow code and its likeliest commits, as they were last shown
+  std::string slow_code_;  // as it was last shown, and so is the next
+  std::string likeliest_;
   std::set<std::string> listed_;  // the commits that have their row
   std::mutex mutex_;
   std::condition_variable_any pause_;

@@ -161,7 +161,8 @@ TEST_F(Snapshot, KeepsTheFilesThatASparseCheckoutHides) {
   library.git("sparse-checkout set shown");
   shell("printf 2 >library/shown/a");
   const auto repository = open(library.path());
-  EXPECT_THAT(repository.changed_files("", repository.snapshot()), ElementsAre(FieldsAre("shown/a", 1, 1)));
+  EXPECT_THAT(repository.changed_files("", repository.snapshot()),
+              ElementsAre(FieldsAre("shown/a", 1, 1, "shown/a")));
 }
 
 TEST_F(Snapshot, HoldsEditsThatGitWasToldToOverlook) {

@@ -33,7 +33,7 @@ class Clones : public GitTest {
     repository.check_out(commits[3], folder / "out");
     EXPECT_EQ(text_of("out/sub/n"), "3");
     EXPECT_EQ(shell("git -C out describe --dirty"), "v1-2-g" + commits[3].substr(0, 7));
-    EXPECT_THAT(repository.changed_files("", commits[2]), ElementsAre(FieldsAre("sub/n", 1, 1)));
+    EXPECT_THAT(repository.changed_files("", commits[2]), ElementsAre(FieldsAre("sub/n", 1, 1, "sub/n")));
     EXPECT_THAT(repository.revert(commits[4], bad).conflicts, ElementsAre("sub/n"));
     EXPECT_THAT(warnings, IsEmpty());
   }

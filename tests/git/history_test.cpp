@@ -46,7 +46,7 @@ TEST_F(History, DescribesACommitAndItsChanges) {
   EXPECT_EQ(commit.time.time_since_epoch().count(), 1'700'000'120);
   EXPECT_THAT(commit.parents, ElementsAre(first));
   EXPECT_THAT(repository.changed_files("", second),
-              ElementsAre(FieldsAre("a", 2, 1), FieldsAre("new", 0, 0)));
+              ElementsAre(FieldsAre("a", 2, 1, "a"), FieldsAre("new", 0, 0, "old")));
   EXPECT_THAT(repository.changed_files("", first), SizeIs(2));
   EXPECT_THAT(repository.patch(first, second), HasSubstr("-2\n+3\n+4\n"));
   EXPECT_THAT(repository.changed_lines(first, second),

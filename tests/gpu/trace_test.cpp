@@ -3,7 +3,6 @@
 
 #include "base/files.hpp"
 #include "explain/loop.hpp"
-#include "gpu/kernel_name.hpp"
 #include "gpu/tracing.hpp"
 #include "support/fake_program.hpp"
 #include "support/temp_folder.hpp"
@@ -94,13 +93,6 @@ TEST(Tracing, TheTracerIsFoundBesideTheProgramOrInItsInstallation) {
     write_file(folder / place, "");
     EXPECT_EQ(find_tracer(folder / "bin/culprit"), std::filesystem::canonical(folder / place));
   }
-}
-
-TEST(KernelName, ItIsTheSameInEveryBuild) {
-  EXPECT_EQ(kernel_name("_ZN7kernels39_GLOBAL__N__1717007d_7_copy_cu_6e2ac99b11copy_chunksI6float4EEvPfPKfm"),
-            "copy_chunks<float4>");
-  EXPECT_EQ(kernel_name("triton_poi_fused_add_0"), "triton_poi_fused_add_0");
-  EXPECT_EQ(kernel_name("_Zbroken"), "_Zbroken");
 }
 
 }  // namespace

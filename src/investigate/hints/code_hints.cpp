@@ -16,6 +16,9 @@ constexpr double chance_anywhere = 0.1;
 // Each costs two runs or more, and one commit often moves many cases by way of the same code.
 constexpr std::size_t most_cases_looked_at = 2;
 
+// Profiling may go on for a quarter of the time that it could save, and always for this long.
+constexpr Seconds always_worth{2};
+
 }  // namespace
 
 bool may_get_hints(const engine::Workspace& workspace, const engine::Range& range) {
@@ -58,7 +61,8 @@ void CodeHints::look_at_ends(const engine::Outlook& outlook) {
     if (!(at_stake > 3 * outlook.run * (cases + 1)) || cases++ == most_cases_looked_at ||
         workspace.out_of_budget())
       return;
-    const auto slow_code = find_slow_code(investigation_, good, bad, change, at_stake / 4);
+    const auto slow_code =
+        find_slow_code(investigation_, good, bad, change, std::max(at_stake / 4, always_worth));
     if (slow_code.empty()) continue;
     FollowedCode::Builds builds{.nodes = {range_.graph.bad(), range_.graph.good}, .build = build};
     if ((*change.ratio > 1) == change.higher_is_better) std::ranges::reverse(builds.nodes);

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include <re2/re2.h>
-
-#include "base/text.hpp"
 #include "binary/names.hpp"
+#include "investigate/hints/python_functions.hpp"
 #include "investigate/hints/touches.hpp"
 #include "lab/build_files.hpp"
 #include "lab/source_files.hpp"
@@ -30,23 +28,6 @@ void add_spread(std::vector<double>& chances, const std::vector<double>& weights
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (std::size_t node = 0; total > 0 && node < weights.size(); ++node)
     chances[node] += chance * weights[node] / total;
-}
-
-// Each "def" of that name with its body, less comments and empty lines.
-std::string python_definitions(const std::string& source, const std::string& name) {
-  const RE2 header(R"(\s*(?:async\s+)?def\s+)" + RE2::QuoteMeta(name) + R"(\W)");
-  std::string text;
-  std::optional<std::size_t> depth;
-  for (const auto line : split_lines(source)) {
-    const auto code = trim(line);
-    if (code.empty() || code.starts_with('#')) continue;
-    const std::size_t indent = code.data() - line.data();
-    if (depth && indent <= *depth && !code.starts_with(')')) depth.reset();
-    if (re2::StringPiece start(line.data(), line.size()); !depth && RE2::Consume(&start, header))
-      depth = indent;
-    if (depth) text.append(line).push_back('\n');
-  }
-  return text;
 }
 
 // Whether the two are compiled alike: with the same options, and the same files of the builds' own making.
@@ -98,11 +79,10 @@ FollowedCode::FollowedCode(const Investigation& investigation, const engine::Ran
     file_weights_[node] *= weights.back();
   }
   const auto is_python = [](const std::string& file) { return file.ends_with(".py"); };
-  if (!inputs_.empty() && std::ranges::all_of(inputs_, is_python)) contents = definitions_along(contents);
+  if (!inputs_.empty() && std::ranges::all_of(inputs_, is_python))
+    contents = definitions_along(workspace_.repository, range, contents, code_.lines, builds.nodes[0]);
   probing_.emplace(range.graph, std::move(contents), std::move(weights));
-  for (const auto& [node, fingerprint] : own_fingerprints_) {
-    if (!are_flags_in_doubt_ || node == builds.nodes[0]) probing_->record(node, fingerprint);
-  }
+  for (const auto& [node, fingerprint] : own_fingerprints_) probing_->record(node, fingerprint);
 }
 
 void FollowedCode::compile_at_ends(const Builds& builds) {
@@ -139,8 +119,9 @@ void FollowedCode::compile_at_ends(const Builds& builds) {
   take(index, builds.nodes[0]);
   if (index > 0 || twin == builds.units[1].end()) return;
   if (has_twin && probes.back().functions) take(candidates.size(), builds.nodes[1]);
-  are_flags_in_doubt_ = !are_compiled_alike(workspace_.repository, units_.front(), *twin);
-  if (are_flags_in_doubt_) flags_chance_ = chance_in_other_flags;
+  if (are_compiled_alike(workspace_.repository, units_.front(), *twin)) return;
+  flags_chance_ = chance_in_other_flags;
+  if (units_.size() == 2) end_to_probe_again_ = builds.nodes[1];
 }
 
 // Empty if the unit does not hold the code at that revision.
@@ -162,44 +143,23 @@ double FollowedCode::weight_of_change_at(bisect::NodeId node) const {
   const auto before = version_at(range_.graph.nodes[node].parents.front()), after = version_at(node);
   if (before == versions_.end() || after == versions_.end()) return of_an_unknown_change;
   double weight = of_the_least_change;
-  for (const auto figure : {&KernelCode::instructions, &KernelCode::registers, &KernelCode::local_bytes, &KernelCode::shared_bytes}) {
+  for (const auto figure : {&KernelCode::instructions, &KernelCode::registers, &KernelCode::local_bytes,
+                            &KernelCode::shared_bytes}) {
     const auto [less, more] = std::minmax(before->second.*figure, after->second.*figure);
     weight += static_cast<double>(more - less) / static_cast<double>(std::max(more, 1L));
   }
   return weight;
 }
 
-// For Python and Triton, the text of the function stands for its machine code.
-std::vector<std::string> FollowedCode::definitions_along(const std::vector<std::string>& contents) const {
-  const auto name = code_.name.substr(code_.name.rfind('.') + 1);
-  std::map<std::string, std::string> by_content;
-  std::vector<std::string> definitions;
-  for (std::size_t node = 0; node < contents.size(); ++node) {
-    const auto [known, is_new] = by_content.try_emplace(contents[node]);
-    if (is_new) {
-      std::vector<std::string> texts;
-      for (const auto& file : inputs_) {
-        const auto source = workspace_.repository.read_file(range_.revisions[node].commit, file);
-        texts.push_back(python_definitions(source.value_or(""), name));
-      }
-      known->second = hash_of(texts);
-    }
-    definitions.push_back(known->second);
-  }
-  return definitions;
-}
-
 bool FollowedCode::probe(const engine::Outlook& outlook) {
   bool made_any = false;
   while (probes_ && !workspace_.out_of_budget()) {
-    auto nodes =
-        probing_->next(outlook.suspects, {probe_time_.count(), workspace_.executor->parallel_probes(),
-                                          (build_time_ + outlook.judge).count(), workspace_.config.jobs});
-    // The faster end with the slower one's flags tells whether those matter.
-    if (std::exchange(are_flags_in_doubt_, false) && own_fingerprints_.size() == 2) {
-      const auto slower_commit = units_.front().build.request.revision.commit;
-      nodes = {range_.revisions.back().commit == slower_commit ? range_.graph.good : range_.graph.bad()};
-    }
+    const auto end = std::exchange(end_to_probe_again_, {});
+    const auto width = std::max<std::size_t>(1, workspace_.executor->parallel_probes() - (end ? 1 : 0));
+    auto nodes = probing_->next(
+        outlook.suspects,
+        {probe_time_.count(), width, (build_time_ + outlook.judge).count(), workspace_.config.jobs});
+    if (end) nodes.push_back(*end);
     if (nodes.empty()) break;
     std::vector<lab::ProbeRequest> requests;
     for (const auto node : nodes)
@@ -224,7 +184,8 @@ bool FollowedCode::probe(const engine::Outlook& outlook) {
 
 std::vector<double> FollowedCode::chances() const {
   auto in_code = probing_->chances();
-  for (auto node = range_.graph.good + 1; node <= range_.graph.bad(); ++node) in_code[node] *= weight_of_change_at(node);
+  for (auto node = range_.graph.good + 1; node <= range_.graph.bad(); ++node)
+    in_code[node] *= weight_of_change_at(node);
   const bool has_changed = std::ranges::max(in_code) > 0;
   const bool has_other_lead = has_changed || flags_chance_ == chance_in_telling_flags;
   std::vector<double> chances(in_code.size());

@@ -39,7 +39,6 @@ class FollowedCode {
   void compile_at_ends(const Builds& builds);
   [[nodiscard]] std::optional<std::string> fingerprint_in(const lab::Probe& probe);
   [[nodiscard]] double weight_of_change_at(bisect::NodeId node) const;
-  [[nodiscard]] std::vector<std::string> definitions_along(const std::vector<std::string>& contents) const;
 
   engine::Workspace& workspace_;
   engine::Job& job_;
@@ -51,10 +50,10 @@ class FollowedCode {
   std::vector<lab::Unit> units_;
   std::set<std::string> inputs_;
   std::map<bisect::NodeId, std::string> own_fingerprints_;  // of the ends, each with its own flags
-  std::map<std::string, KernelCode> versions_;  // by fingerprint
+  std::map<std::string, KernelCode> versions_;              // by fingerprint
   double flags_chance_;
-  bool are_flags_in_doubt_ =
-      false;  // they differ between the ends, and no probe has told whether that matters
+  // The ends' flags differ, and the faster end with the slower one's will tell whether that matters.
+  std::optional<bisect::NodeId> end_to_probe_again_;
   std::vector<double> file_weights_;
   std::optional<bisect::Probing> probing_;
 };

@@ -109,6 +109,12 @@ int main(int argc, char** argv) {
               [](auto seed) { return assorted_history(seed, false); });
     print_row("one change", std::stoul(arguments[1]), policy,
               [](auto seed) { return assorted_history(seed, true); });
+  } else if (arguments.size() == 2 && arguments[0] == "misled") {
+    print_heading();
+    for (const bool with_step : {false, true}) {
+      print_row(with_step ? "one change" : "no change", std::stoul(arguments[1]), policy,
+                [&](auto seed) { return with_misleading_hints(assorted_history(seed, with_step), seed); });
+    }
   } else if (arguments.size() >= 2 && arguments[0] == "scenarios") {
     print_heading();
     for (const Scenario& scenario : scenarios()) {
@@ -119,7 +125,8 @@ int main(int argc, char** argv) {
     }
   } else {
     fmt::print(stderr,
-               "usage: search_benchmark [--jobs N] (scenarios TRIALS [NAME...] | blame TRIALS | planning)\n");
+               "usage: search_benchmark [--jobs N] (scenarios TRIALS [NAME...] | blame TRIALS | misled "
+               "TRIALS | planning)\n");
     return 2;
   }
 }

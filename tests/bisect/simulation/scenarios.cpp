@@ -132,6 +132,14 @@ std::span<const Scenario> scenarios() {
   return all;
 }
 
+FakeHistory with_misleading_hints(FakeHistory history, std::uint64_t seed) {
+  Random random(~seed);
+  const auto hinted = distinct_commits(1 + random() % 4, random);
+  for (const NodeId node : hinted)
+    history.graph.nodes[node].prior = 8.0 * kCommits / static_cast<double>(hinted.size());
+  return history;
+}
+
 FakeHistory assorted_history(std::uint64_t seed, bool with_step) {
   Random random(seed);
   constexpr std::array kMadeUp{two_modes, heavy_tails, drifting};

@@ -22,4 +22,7 @@ struct Scenario {
 // Any of the recorded and made-up noises, some with builds that have offsets, and no step or one.
 [[nodiscard]] FakeHistory assorted_history(std::uint64_t seed, bool with_step);
 
+// The same history with hints as strong as probes give, at one to four commits drawn at random.
+[[nodiscard]] FakeHistory with_misleading_hints(FakeHistory history, std::uint64_t seed);
+
 }  // namespace culprit::bisect::simulation

@@ -45,7 +45,7 @@ class FakeExecutor : public lab::Executor {
       const auto& workload = project_.config.workloads.at(request.workload);
       lab::RunOutput output;
       output.result.elapsed = project_.run_time;
-      output.result.out = repository_.read_file(revision.commit, "timings").value_or("");
+      output.result.out = project_.output ? project_.output(reader(revision)) : reader(revision)("timings");
       if (project_.on_run) project_.on_run(request.build.request, output.result);
       auto& run = round.runs.emplace_back(lab::read_run(workload, output));
       run.commit = revision.commit;
@@ -68,6 +68,12 @@ class FakeExecutor : public lab::Executor {
   std::string workload_hash(std::size_t) const override { return {}; }
 
  private:
+  [[nodiscard]] FakeProject::Read reader(const Revision& revision) const {
+    return [=, this](const std::string& file) {
+      return repository_.read_file(revision.commit, file).value_or("");
+    };
+  }
+
   [[nodiscard]] Seconds time_of(const BuildRequest& request) const {
     if (project_.kept.contains(request)) return Seconds(0);
     const auto slow = project_.slow_builds.find(request.revision.commit);
@@ -78,10 +84,13 @@ class FakeExecutor : public lab::Executor {
     if (project_.kept.contains(request)) return {{.request = request, .cached = true}};
     ++project_.builds;
     const auto elapsed = time_of(request);
-    const bool broken = !repository_.read_file(request.revision.commit, "broken").value_or("").empty();
+    const auto read = reader(request.revision);
+    const auto complaint = project_.complaint ? project_.complaint(read) : read("broken");
+    const bool broken = !complaint.empty();
     if (!broken) project_.kept.insert(request);
     lab::HeldBuild made{
         {.request = request, .failure = broken ? "exited with code 1" : "", .elapsed = elapsed}};
+    if (broken) write_file(made.log = project_.folder / request.revision.commit, complaint);
     made.entry.folder = project_.folder / "build";
     return made;
   }

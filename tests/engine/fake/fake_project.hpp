@@ -39,6 +39,12 @@ class FakeProject {
   // If set, it may change what a run prints, or make it exit with another code.
   std::function<void(const BuildRequest&, process::Result&)> on_run;
 
+  // If set, they take the place of the files "broken" and "timings": what a build complains of as it fails,
+  // and what a run prints. `read` gives a file of the commit, or "".
+  using Read = std::function<std::string(const std::string&)>;
+  std::function<std::string(const Read& read)> complaint;
+  std::function<std::string(const Read& read)> output;
+
   Seconds now{0};
   std::set<BuildRequest> kept;
   long builds = 0;  // dropped ones too

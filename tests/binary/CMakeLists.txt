@@ -1,0 +1,1 @@
+culprit_tests(binary culprit::binary)

@@ -1,0 +1,152 @@
+// Machine code from the real compilers.
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "base/files.hpp"
+#include "binary/images.hpp"
+#include "binary/kernel_table.hpp"
+#include "binary/line_table.hpp"
+#include "binary/names.hpp"
+#include "support/shell.hpp"
+#include "support/temp_folder.hpp"
+
+namespace culprit::binary {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+using testing::Key;
+
+TEST(Names, TheyAreTheSameInEveryBuild) {
+  const auto name =
+      demangle("_ZN7kernels39_GLOBAL__N__1717007d_7_copy_cu_6e2ac99b11copy_chunksI6float4EEvPfPKfm");
+  EXPECT_EQ(short_name(name), "copy_chunks<float4>");
+  EXPECT_EQ(family_of(short_name(name)), "copy_chunks");
+  EXPECT_EQ(demangle("triton_poi_fused_add_0"), "triton_poi_fused_add_0");
+  EXPECT_EQ(demangle("_Zbroken"), "_Zbroken");
+  EXPECT_EQ(demangle("_Z3sumPfi.constprop.0"), "sum(float*, int)");
+  EXPECT_EQ(demangle("__nv_static_25__c2de202b_4_a_cu_2f1254c8__Z4statPfi"), "stat(float*, int)");
+  EXPECT_EQ(versionless("void cub::CUB_200700_SM_900::Reduce<cuda::std::__4::plus<int> >(int*)"),
+            "void cub::Reduce<cuda::std::plus<int> >(int*)");
+}
+
+class Compiled : public testing::Test {
+ protected:
+  void shell(const std::string& script) const { test::shell(folder.path(), script); }
+  [[nodiscard]] bool has_nvcc() const { return test::try_shell(folder.path(), "command -v nvcc").code == 0; }
+  [[nodiscard]] std::vector<Kernel> kernels_of(const std::string& file) const {
+    return tabulate(kernels_in({folder / file}).functions, {});
+  }
+  [[nodiscard]] std::vector<std::string> statuses(const std::string& before, const std::string& after) const {
+    std::vector<std::string> all;
+    for (const auto& change : compare(kernels_of(before), kernels_of(after)))
+      all.push_back(short_name(change.name) + " " + std::string(name_of(change.status)));
+    return all;
+  }
+
+  test::TempFolder folder;
+};
+
+constexpr auto two_kernels = R"(#include <cassert>
+#include "twice.cuh"
+namespace lib { inline namespace VERSION {
+__device__ __noinline__ float helper(float x) { return x * HELPER; }
+namespace { __global__ void tiled(float* p) { __shared__ float s[64]; s[threadIdx.x] = p[1]; __syncthreads(); *p = twice(s[3]); } }
+__global__ void stacked(float* p, int n) {
+  assert(n > 3);
+  float a[400];
+  for (int i = 0; i < n; ++i) a[i] = p[i];
+  assert(p[2] > 0);
+  *p = helper(a[n / 2]);
+}
+void launch(float* p) { tiled<<<1, 1>>>(p); }
+}}
+)";
+
+class Cuda : public Compiled {
+ protected:
+  void SetUp() override {
+    if (!has_nvcc()) GTEST_SKIP() << "There is no nvcc.";
+    write_file(folder / "twice.cuh", "__device__ inline float twice(float x) { return x * 2.5f; }\n");
+    write_file(folder / "one.cu", two_kernels);
+  }
+};
+
+TEST_F(Cuda, AFingerprintIgnoresPathsLinesAndVersionsAndCoversWhatIsCalled) {
+  write_file(folder / "a longer path/other.cu", std::string(300, '\n') + "// Moved.\n" + two_kernels);
+  for (const std::string flags : {"-arch=sm_80", "-arch=sm_90 -rdc=true"}) {
+    shell("build() { nvcc -cubin -I. " + flags + R"( "$@"; }
+      build -DVERSION=v1 -DHELPER=3 one.cu -o first & build -DVERSION=v22 -DHELPER=3 'a longer path/other.cu' -o moved &
+      build -DVERSION=v1 -DHELPER=4 one.cu -o edited; wait)");
+    EXPECT_THAT(statuses("first", "moved"), ElementsAre("tiled same", "stacked same")) << flags;
+    EXPECT_THAT(statuses("first", "edited"), ElementsAre("stacked changed", "tiled same")) << flags;
+  }
+}
+
+TEST_F(Cuda, EveryKindOfFileGivesTheFiguresThatPtxasReports) {
+  shell(R"(nvcc -c -Xcompiler -fPIC -DVERSION=v1 -DHELPER=3 -gencode arch=compute_80,code=sm_80 \
+      -gencode arch=compute_90,code=sm_90 -Xfatbin -compress-all -Xptxas -v one.cu 2>log
+    ar rcs libone.a one.o && g++ -shared one.o -o one.so && python3 -m zipfile -c one.whl one.so)");
+  const auto kernels = kernels_of("one.o");
+  ASSERT_THAT(kernels, ElementsAre(Field(&Kernel::name, "lib::v1::(anonymous namespace)::tiled(float*)"),
+                                   Field(&Kernel::name, "lib::v1::stacked(float*, int)")));
+  const auto log = read_file(folder / "log");
+  EXPECT_THAT(log, testing::HasSubstr("Used " + std::to_string(kernels[1].code.registers) + " registers"));
+  EXPECT_THAT(log,
+              testing::HasSubstr(" " + std::to_string(kernels[1].code.local_bytes) + " bytes stack frame"));
+  EXPECT_GE(kernels[1].code.local_bytes, 1600);
+  EXPECT_EQ(kernels[0].code.shared_bytes, 256);
+  EXPECT_GT(kernels[1].code.instructions, 3 * kernels[0].code.instructions);
+  for (const auto* file : {"libone.a", "one.so", "one.whl"})
+    EXPECT_THAT(statuses("one.o", file), ElementsAre("tiled same", "stacked same")) << file;
+  EXPECT_THAT(tabulate(kernels_in({folder / "one.o"}).functions, {"stack*", "lib::v1::stacked"}),
+              testing::SizeIs(1));
+}
+
+TEST_F(Cuda, EachKernelHasItsOwnLinesAndNoDamageCrashesTheReader) {
+  shell(R"(build() { nvcc -DVERSION=v1 -DHELPER=3 one.cu "$@"; }
+    build -cubin -lineinfo -o cubin & build -fatbin -Xfatbin -compress-all -arch=sm_80 -o fatbin &
+    build -fatbin -arch=compute_80 -code=compute_80 -o ptx; wait)");
+  const auto lines_in = [](const std::string& image, const std::string& name) {
+    Lines lines;
+    for (const auto& [file, numbers] : lines_of(image, name))
+      lines[std::filesystem::path(file).filename()] = numbers;
+    return lines;
+  };
+  const auto cubin = read_file(folder / "cubin");
+  const std::string stacked = "lib::v1::stacked(float*, int)";
+  EXPECT_THAT(lines_in(cubin, "lib::v1::(anonymous namespace)::tiled(float*)"),
+              ElementsAre(Key("one.cu"), Key("twice.cuh")));
+  EXPECT_THAT(lines_in(cubin, stacked), ElementsAre(testing::Pair("one.cu", testing::IsSupersetOf({4, 9}))));
+  EXPECT_TRUE(kernels_in({folder / "ptx"}).has_lone_ptx);
+
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 400; ++trial) {
+    auto bytes = trial % 2 == 0 ? cubin : read_file(folder / "fatbin");
+    for (int i = 0; i < 8; ++i)
+      bytes[4 + random() % (i == 0 ? 120 : bytes.size() - 4)] = static_cast<char>(random());
+    if (trial % 5 == 0) bytes.resize(random() % bytes.size());
+    write_file(folder / "damaged", bytes);
+    EXPECT_LE(kernels_of("damaged").size(), 40);
+    EXPECT_LE(lines_in(bytes, stacked).size(), 40);
+  }
+}
+
+TEST_F(Compiled, AHostFunctionsFingerprintCoversItsConstantsAndCallees) {
+  write_file(folder / "sum.c", R"(__attribute__((noinline)) static float weigh(float x) { return x * WEIGHT; }
+    float other(float x) { return x + OTHER; }
+    float sum(const float* x) { return weigh(x[0]) + weigh(x[1]); })");
+  const auto fingerprint = [&](const std::string& flags) {
+    shell("cc -O2 -g1 -gdwarf-4 -ffunction-sections -c sum.c " + flags);
+    return joint_fingerprint(counterparts_of("sum", functions_in(read_file(folder / "sum.o"))));
+  };
+  const auto first = fingerprint("-DWEIGHT=1.5f -DOTHER=7.5f");
+  EXPECT_EQ(fingerprint("-DWEIGHT=1.5f -DOTHER=x*8.5f"), first);
+  EXPECT_NE(fingerprint("-DWEIGHT=2.5f -DOTHER=7.5f"), first);
+  EXPECT_THAT(lines_of(read_file(folder / "sum.o"), "sum"),
+              ElementsAre(testing::Pair(testing::EndsWith("sum.c"), ElementsAre(3))));
+}
+
+}  // namespace
+}  // namespace culprit::binary
