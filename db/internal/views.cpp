@@ -22,7 +22,10 @@ INSERT INTO slots SELECT n FROM count;
 
 CREATE TEMP VIEW commits AS
 SELECT hash AS commit_hash, position, datetime(time, 'unixepoch') AS date, subject, author
-FROM ({ordered_commits});
+FROM ({ordered_commits})
+-- Mixes of a commit's hunks are none of the library's.
+WHERE time IS NOT NULL OR id NOT IN (
+  SELECT commit_id FROM main.builds JOIN main.steps s ON s.id = step_id WHERE stage GLOB 'hunks*');
 
 CREATE TEMP VIEW series AS
 SELECT s.id AS series, t.gpu, t.cpu, s.workload, coalesce(n.new_name, s.case_name) AS case_name, s.metric,

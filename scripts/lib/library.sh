@@ -114,7 +114,7 @@ EOF
 library_cmake() {
   cat <<EOF
 cmake_minimum_required(VERSION 3.18)
-set(CMAKE_CUDA_ARCHITECTURES 80 90)
+set(CMAKE_CUDA_ARCHITECTURES 90)
 project(Library LANGUAGES $([[ $language == cu ]] && echo CUDA || echo C))
 add_compile_options($flags)
 include_directories(include)

@@ -1,6 +1,7 @@
 #include "binary/functions.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -82,7 +83,8 @@ class Fingerprints {
     for (std::size_t index = 0; index < symbols_.size(); ++index) {
       const auto& symbol = symbols_[index];
       if (!symbol.is_function() || (image_.is_cubin() && (symbol.st_other & entry_point) == 0)) continue;
-      auto code = image_.is_cubin() ? resources_of(index) : KernelCode{.instructions = static_cast<long>(symbol.st_size)};
+      auto code = image_.is_cubin() ? resources_of(index)
+                                    : KernelCode{.instructions = static_cast<long>(symbol.st_size)};
       constexpr std::size_t digits = 16;
       code.fingerprint = hash_of({hash_with_callees(symbol.section),
                                   fmt::format("{} {} {} {}", architecture_, code.registers, code.local_bytes,
@@ -189,14 +191,21 @@ std::string joint_fingerprint(const std::vector<Function>& functions) {
 }
 
 std::vector<Symbol> symbols_in(std::string_view image) {
-  const auto all = ElfImage(image).symbols();
   std::vector<Symbol> functions;
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    if (all[index].is_function())
-      functions.push_back({std::string(all[index].name), all[index].st_value, all[index].st_size, index});
+  const ElfImage elf(image);
+  for (const auto& symbol : elf.symbols()) {
+    if (symbol.is_function())
+      functions.push_back({std::string(symbol.name), symbol.st_value, symbol.st_size});
   }
   std::ranges::stable_sort(functions, {}, &Symbol::address);
   return functions;
+}
+
+// The section with its code keeps that in the low bits of its sh_info.
+std::optional<unsigned> symbol_index(std::string_view cubin, const std::string& symbol) {
+  const ElfImage image(cubin);
+  const auto section = image.index_of(".text." + symbol);
+  return section == 0 ? std::nullopt : std::optional(image.section(section).header.sh_info & 0xffffffU);
 }
 
 int architecture_of(std::string_view image) { return architecture_in(ElfImage(image)); }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,11 +33,13 @@ struct Symbol {
   std::string name;  // as it is in the image
   std::uint64_t address = 0;
   std::uint64_t size = 0;
-  std::size_t index = 0;  // in the symbol table
 };
 
 // The functions that an image defines, by their addresses. It is quick, as it reads no code.
 [[nodiscard]] std::vector<Symbol> symbols_in(std::string_view image);
+
+// The place of a kernel's symbol in a cubin's table, if it holds that kernel.
+[[nodiscard]] std::optional<unsigned> symbol_index(std::string_view cubin, const std::string& symbol);
 
 // 90 for a cubin of sm_90, and 0 for any other image.
 [[nodiscard]] int architecture_of(std::string_view image);

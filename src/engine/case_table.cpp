@@ -84,6 +84,12 @@ std::vector<std::string> CaseTable::filter(std::size_t workload,
   for (const auto id : cases) {
     if (keys_.at(id).workload == workload) needed.insert(keys_[id].name);
   }
+  if (all.empty() && !focus_.empty()) {
+    for (const auto& one : focus_) {
+      if (one.workload == config_.workloads[workload].name) needed.insert(one.name);
+    }
+    return {needed.begin(), needed.end()};
+  }
   if (all.empty() && listed_.contains(workload)) return listed_.at(workload);
   if (all.empty() && std::ranges::none_of(config_.only_cases, is_glob)) return config_.only_cases;
   if (needed == all && config_.only_cases.empty()) return {};
@@ -92,8 +98,9 @@ std::vector<std::string> CaseTable::filter(std::size_t workload,
 
 bool CaseTable::needs_listing(std::size_t workload) const {
   const auto next_seen = seen_.lower_bound({workload});
-  return !config_.workloads.at(workload).filter.empty() && std::ranges::any_of(config_.only_cases, is_glob) &&
-         !listed_.contains(workload) && (next_seen == seen_.end() || next_seen->first.workload != workload);
+  return focus_.empty() && !config_.workloads.at(workload).filter.empty() &&
+         std::ranges::any_of(config_.only_cases, is_glob) && !listed_.contains(workload) &&
+         (next_seen == seen_.end() || next_seen->first.workload != workload);
 }
 
 void CaseTable::set_listed(std::size_t workload, const std::vector<std::string>& names) {

@@ -101,21 +101,30 @@ std::string Repository::patch_to_apply(const std::string& from, const std::strin
                                        const std::string& folder) const {
   const auto lock = store_->lock();
   const auto old_prefix = "a/" + folder, new_prefix = "b/" + folder;
-  const auto text_with = [&](std::uint32_t flags) {
+  const auto diff_with = [&](std::uint32_t flags) {
     git_diff_options options = GIT_DIFF_OPTIONS_INIT;
     options.flags = GIT_DIFF_SHOW_BINARY | flags;
     options.id_abbrev = GIT_OID_HEXSZ;  // git applies a binary patch only with whole hashes
     options.old_prefix = old_prefix.c_str();
     options.new_prefix = new_prefix.c_str();
-    // A rename's own lines would lack the folder.
     auto diff = diff_files(*store_, from, to, &options);
-    if (!folder.empty()) diff = diff_trees(*store_, from, to, &options);
+    // A rename's own lines would lack the folder.
+    return folder.empty() ? std::move(diff) : diff_trees(*store_, from, to, &options);
+  };
+  const auto text_of = [](const DiffHandle& diff, std::size_t file) {
     Buffer text;
-    check(git_diff_to_buf(text.get(), diff.get(), GIT_DIFF_FORMAT_PATCH), comparing);
+    check(git_patch_to_buf(text.get(),
+                           acquire<PatchHandle>(comparing, git_patch_from_diff, diff.get(), file).get()),
+          comparing);
     return text.text();
   };
-  const auto text = text_with(0);
-  return is_utf8(text) ? text : text_with(GIT_DIFF_FORCE_BINARY);
+  const auto plain = diff_with(0), binary = diff_with(GIT_DIFF_FORCE_BINARY);
+  std::string patch;
+  for (std::size_t file = 0; file < git_diff_num_deltas(plain.get()); ++file) {
+    const auto text = text_of(plain, file);
+    patch += is_utf8(text) ? text : text_of(binary, file);
+  }
+  return patch;
 }
 
 std::vector<SubmoduleMove> Repository::moved_submodules(const std::string& from,

@@ -1,7 +1,5 @@
 #include "gpu/disassembler.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "base/error.hpp"
@@ -12,18 +10,8 @@
 #include "process/process.hpp"
 
 namespace culprit::gpu {
-namespace {
 
 namespace fs = std::filesystem;
-
-// A framework's module holds thousands of kernels, and nvdisasm picks one only by its symbol's index.
-std::optional<std::size_t> symbol_index(std::string_view module, const std::string& symbol) {
-  const auto symbols = binary::symbols_in(module);
-  const auto found = std::ranges::find(symbols, symbol, &binary::Symbol::name);
-  return found == symbols.end() ? std::nullopt : std::optional(found->index);
-}
-
-}  // namespace
 
 std::optional<fs::path> find_disassembler() {
   auto environment = process::current_environment();
@@ -38,7 +26,8 @@ Code disassemble(const fs::path& disassembler, const fs::path& folder, const std
                  const fs::path& sources) {
   for (const auto& entry : fs::directory_iterator(folder)) {
     if (entry.path().extension() != ".cubin") continue;
-    const auto index = symbol_index(read_file(entry.path()), symbol);
+    // A framework's module holds thousands of kernels, and nvdisasm picks one only by its symbol's index.
+    const auto index = binary::symbol_index(read_file(entry.path()), symbol);
     if (!index) continue;
     const auto result =
         process::run({.arguments = {disassembler, "-c", "-gi", "-fun", std::to_string(*index), entry.path()},

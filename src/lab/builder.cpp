@@ -186,8 +186,7 @@ bool Builder::make_only(const Goals& goals, HeldBuild& build, const std::stop_to
   if (compiler_cache_) build.compiler_cache = CompilerCache::use_by(build.entry.folder);
   if (result.ok() && goals.are_met_by(build)) return true;
   build.failure = result.describe();
-  if (cancel.stop_requested() || (!result.ok() && tried_once_.contains(build.request.revision.commit)))
-    return true;
+  if (cancel.stop_requested() || is_broken_as_expected(build, result)) return true;
   ++build.failed_tries;
   return false;
 }
@@ -224,12 +223,19 @@ void Builder::make(HeldBuild& build, Cache::Start start, const Goals* goals, con
   }
 }
 
+bool Builder::is_broken_as_expected(const HeldBuild& build, const process::Result& result) const {
+  static const RE2 in_the_source(R"([:(]\d+\)?: (fatal )?error|undefined reference|multiple definition)",
+                                 RE2::Latin1);
+  return !result.ok() && may_be_broken_.contains(build.request.revision.commit) &&
+         RE2::PartialMatch(last_lines(build.log, 300), in_the_source);
+}
+
 // A download may be lost, and a stale object may fail to link. Commits that are broken mostly share one
 // fault, so a complaint that has outlasted a second try is believed at once from then on.
 bool Builder::deserves_another_try(const HeldBuild& build, const process::Result& result, bool was_clean) {
   if (!was_clean) return true;
   if (result.ending == process::Ending::timed_out) return false;
-  if (tried_once_.contains(build.request.revision.commit) && !looks_killed(result, build.log)) return false;
+  if (is_broken_as_expected(build, result)) return false;
   const auto complaint = looks_killed(result, build.log) ? "" : complaint_of(build);
   const std::lock_guard lock(mutex_);
   if (build.failed_tries == 0) return !lasting_complaints_.contains(complaint);

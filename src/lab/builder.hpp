@@ -44,8 +44,8 @@ class Builder {
   // nor one of these.
   void spare(const std::vector<Revision>& revisions);
 
-  // See Executor::try_once.
-  void try_once(const std::string& commit) { tried_once_.insert(commit); }
+  // See Executor::may_be_broken.
+  void may_be_broken(const std::string& commit) { may_be_broken_.insert(commit); }
 
   // See Executor::build_only_for.
   std::vector<std::string> build_only_for(const std::set<std::size_t>& workloads,
@@ -79,6 +79,7 @@ class Builder {
   void make(HeldBuild& build, Cache::Start start, const Goals* goals, const std::stop_token& cancel);
   // Whether that settled it. If not, the whole build is still to be made.
   [[nodiscard]] bool make_only(const Goals& goals, HeldBuild& build, const std::stop_token& cancel);
+  [[nodiscard]] bool is_broken_as_expected(const HeldBuild& build, const process::Result& result) const;
   [[nodiscard]] bool deserves_another_try(const HeldBuild& build, const process::Result& result,
                                           bool was_clean);
 
@@ -95,7 +96,7 @@ class Builder {
   std::map<std::string, std::string> compilers_;  // by toolchain
   std::set<std::string> lasting_complaints_;      // of builds that failed twice
   std::shared_ptr<const Goals> goals_;
-  std::set<std::string> tried_once_;            // commits
+  std::set<std::string> may_be_broken_;         // commits
   std::atomic<bool> goals_fall_short_ = false;  // builds under their keys are then whole
 };
 

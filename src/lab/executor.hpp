@@ -76,8 +76,8 @@ class Executor {
   [[nodiscard]] virtual std::vector<bool> are_cached(const std::vector<Revision>& revisions,
                                                      std::size_t copy) = 0;
 
-  // Says that a commit may well not build, so that a failure is believed at once.
-  virtual void try_once(const std::string& /*commit*/) {}
+  // Says that a commit may well not build, so that a compiler's complaint is believed at once.
+  virtual void may_be_broken(const std::string& /*commit*/) {}
 
   // Keeps incremental builds from taking over the checkouts of these revisions.
   virtual void spare(const std::vector<Revision>&) {}

@@ -24,6 +24,11 @@ struct HeldBuild : Build {
   [[nodiscard]] std::filesystem::path calls_folder() const { return entry.folder / "calls"; }
   // Holds `built_from`. It is written last and the patch list first, so their dates say when it was made.
   [[nodiscard]] std::filesystem::path built_mark() const { return entry.folder / "built"; }
+  [[nodiscard]] Seconds time_to_make() const {
+    std::error_code missing;
+    return std::filesystem::last_write_time(built_mark(), missing) -
+           std::filesystem::last_write_time(patch_list(), missing);
+  }
 };
 
 }  // namespace culprit::lab

@@ -46,7 +46,7 @@ class Lab : public Executor {
   std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy) override {
     return builder_.are_cached(revisions, copy);
   }
-  void try_once(const std::string& commit) override { builder_.try_once(commit); }
+  void may_be_broken(const std::string& commit) override { builder_.may_be_broken(commit); }
   void spare(const std::vector<Revision>& revisions) override { builder_.spare(revisions); }
   std::string recipe_of(const std::string& toolchain) override { return builder_.recipe_of(toolchain); }
   std::string workload_hash(std::size_t workload) const override;

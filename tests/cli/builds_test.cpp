@@ -91,7 +91,7 @@ TEST_F(Builds, StoredTimingsSayWhereToLookButNeverDecide) {
   };
   import_step_at(9, "../right");
   import_step_at(25, "../wrong");
-  const auto led = bisect("--state ../right");
+  const auto led = bisect("--state ../right --isolate never");
   EXPECT_EQ(led.findings.at(0).commit(), commits[9]);
   EXPECT_LE(led.cost.builds, 5);
   EXPECT_EQ(bisect("--state ../wrong").findings.at(0).commit(), commits[9]);

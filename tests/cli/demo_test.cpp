@@ -15,7 +15,8 @@ TEST_F(Demo, WithoutAGpuItSaysSoAndFindsItsPlantedCommitInTheHostCode) {
   const auto done = run("CUDA_VISIBLE_DEVICES= culprit demo --dir '../a demo'");
   EXPECT_EQ(done.code, 0) << done.err << done.out;
   EXPECT_THAT(done.err, HasSubstr("No NVIDIA GPU is visible, so this is demo --cpu."));
-  EXPECT_THAT(done.out, HasSubstr("Round attention's scores alike on every compiler"));
+  EXPECT_THAT(done.out, HasSubstr("Round attention's scores alike everywhere"));
+  EXPECT_THAT(done.out, HasSubstr("+  volatile float sum = 0;"));
   EXPECT_THAT(done.out, HasSubstr("Right: that is the planted commit."));
 }
 

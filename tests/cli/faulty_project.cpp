@@ -40,7 +40,7 @@ void FaultyProject::mend() const {
 std::string FaultyProject::bisect(const std::string& flags) const {
   return fmt::format(
       R"(setsid --wait env --default-signal HERE={} sh -c 'echo $$ >"$HERE/pid"; exec "$@"' - )"
-      "culprit bisect {} HEAD --seed 1 --json {}",
+      "culprit bisect {} HEAD --seed 1 --isolate never --json {}",
       shell_quote(folder.path().string()), commits.front(), flags);
 }
 

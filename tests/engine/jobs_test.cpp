@@ -12,6 +12,8 @@ using testing::HasSubstr;
 
 class WholeJob : public EngineTest {
  protected:
+  WholeJob() { config.isolate = config::When::never; }
+
   void slower_from_five(int count = 9) { change_at_five("work 100.0 us", "work 130.0 us", count); }
 };
 

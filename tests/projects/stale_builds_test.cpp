@@ -99,10 +99,12 @@ TEST_F(StaleBuilds, EveryBuildMayFailOnce) {
   slower_from(5, 9);
   write_config("build: echo lost the download; ! mkdir $TRIED/$CULPRIT_COMMIT\nenv: {TRIED: " +
                folder.path().string() + "}\nworkloads: [run: cat timings]");
-  const auto result = bisect(ends());
+  const auto result = bisect(ends() + " --isolate never");
   EXPECT_THAT(culprits(result), ElementsAre(commits[5]));
   EXPECT_THAT(sentences_of(result.caveats), ElementsAre());
   EXPECT_EQ(result.cost.builds, 10);
+  EXPECT_THAT(bisect(ends() + " --isolate always").findings.at(0).isolation.value().hunks,
+              ElementsAre(testing::Field(&Hunk::file, "timings")));
 }
 
 TEST_F(StaleBuilds, AComplaintThatOutlastedASecondTryIsBelieved) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "db/journal.hpp"
 #include "investigate/hints/touches.hpp"
 
 namespace culprit::investigate {
@@ -52,7 +51,10 @@ std::optional<engine::Advice> CodeHints::advise(const engine::Outlook& outlook) 
 void CodeHints::look_at_ends(const engine::Outlook& outlook) {
   auto& workspace = investigation_.workspace;
   const auto &good = range_.revisions[range_.graph.good], &bad = range_.revisions.back();
-  const Seconds build(db::latest_build_seconds(workspace.database, bad.commit).value_or(0));
+  const auto built = [&](const Revision& end) {
+    return investigation_.job.runner().rebuilt("hints", {end, lab::clean_copy(workspace.config)});
+  };
+  const Seconds build = built(bad).time_to_make();
   const double halvings = std::log2(static_cast<double>(outlook.suspects.size()));
   // At best they leave one or two builds. A traced run takes longer than another, and there are two.
   const Seconds at_stake = (halvings - 1) * (build + outlook.judge);
@@ -66,10 +68,8 @@ void CodeHints::look_at_ends(const engine::Outlook& outlook) {
     if (slow_code.empty()) continue;
     FollowedCode::Builds builds{.nodes = {range_.graph.bad(), range_.graph.good}, .build = build};
     if ((*change.ratio > 1) == change.higher_is_better) std::ranges::reverse(builds.nodes);
-    for (const std::size_t side : {0, 1}) {
-      const BuildRequest request{range_.revisions[builds.nodes[side]], lab::clean_copy(workspace.config)};
-      builds.units[side] = lab::units_of(investigation_.job.runner().rebuilt("hints", request));
-    }
+    for (const std::size_t side : {0, 1})
+      builds.units[side] = lab::units_of(built(range_.revisions[builds.nodes[side]]));
     for (const auto& code : slow_code) {
       const auto is_it = [&](const FollowedCode& known) { return known.code().name == code.name; };
       if (std::ranges::none_of(followed_, is_it))

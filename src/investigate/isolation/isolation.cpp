@@ -185,9 +185,7 @@ Isolated isolate(const Investigation& investigation, const Culprit& culprit, con
 // One for each halving, one for the answer alone, and one for the remedy.
 long builds_to_isolate(const Culprit& culprit, bool has_hints) {
   const auto hunks = culprit.source.repository.hunks(culprit.parent, culprit.commit).size();
-  return 1 + (hunks <= 1                ? 0
-              : has_hints || hunks == 2 ? 1
-                                        : 1 + static_cast<long>(std::bit_width(hunks - 1)));
+  return 1 + (hunks <= 1 ? 0 : has_hints ? 1 : 1 + static_cast<long>(std::bit_width(hunks - 1)));
 }
 
 IsolateResult run_isolate(engine::Workspace& workspace, const std::string& before_name,

@@ -59,7 +59,7 @@ std::string Mixes::commit_of(const Mix& mix) {
 Revision Mixes::revision_of(const Mix& mix) {
   auto revision = culprit_.source.revision_at(commit_of(mix));
   if (mix.empty() || mix == all_) return revision;
-  investigation_.workspace.executor->try_once(revision.commit);
+  investigation_.workspace.executor->may_be_broken(revision.commit);
   revision.name = fmt::format("{} of {}", mix.size(), count_of(std::ssize(all_), "hunk"));
   return revision;
 }
