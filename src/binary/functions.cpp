@@ -41,19 +41,48 @@ long count_instructions(std::string_view code, int architecture) {
   return count;
 }
 
-// An assert hands its line to __assertfail as a constant in R8, just before an absolute call.
-void blank_assert_lines(std::string& code) {
+// Blanks the constant that a register was last given, shortly before an instruction, and returns it.
+std::uint32_t take_constant_in(unsigned char target, std::string& code, std::size_t before) {
   constexpr std::size_t reach = 32 * instruction_bytes, destination = 2, constant = 4;
-  static const std::set<unsigned> calls{0x343, 0x943}, constant_moves{0x802, 0x424, 0x431, 0x435};
-  for (std::size_t call = 0; call + instruction_bytes <= code.size(); call += instruction_bytes) {
-    if (!calls.contains(opcode_at(code, call))) continue;
-    for (auto move = call; move > 0 && call - move < reach;) {
-      move -= instruction_bytes;
-      if (code[move + destination] != 8 || !constant_moves.contains(opcode_at(code, move))) continue;
-      code.replace(move + constant, sizeof(std::uint32_t), sizeof(std::uint32_t), '\0');
-      break;
-    }
+  static const std::set<unsigned> constant_moves{0x802, 0x424, 0x431, 0x435};
+  for (auto move = before; move > 0 && before - move < reach;) {
+    move -= instruction_bytes;
+    if (code[move + destination] != static_cast<char>(target) ||
+        !constant_moves.contains(opcode_at(code, move)))
+      continue;
+    const auto value = value_at<std::uint32_t>(code, move + constant);
+    code.replace(move + constant, sizeof value, sizeof value, '\0');
+    return value;
   }
+  return 0;
+}
+
+// An assert hands its line to __assertfail in R8, just before an absolute call.
+void blank_assert_lines(std::string& code) {
+  for (std::size_t at = 0; at + instruction_bytes <= code.size(); at += instruction_bytes) {
+    if (opcode_at(code, at) == 0x343 || opcode_at(code, at) == 0x943) take_constant_in(8, code, at);
+  }
+}
+
+// Bank 4 of constant memory holds the addresses of the module's globals and texts, in slots that move
+// whenever any kernel gains one. Blanks the slots that the code names, and returns them.
+std::vector<std::uint64_t> take_address_slots(std::string& code) {
+  constexpr unsigned bank_shift = 54, offset_shift = 38, load_constant = 0xb82, no_register = 0xff;
+  constexpr std::uint64_t offset_mask = 0xffff;
+  constexpr std::size_t index_register = 3;
+  std::vector<std::uint64_t> slots;
+  for (std::size_t at = 0; at + instruction_bytes <= code.size(); at += instruction_bytes) {
+    auto word = value_at<std::uint64_t>(code, at);
+    const unsigned form = opcode_at(code, at) >> 9U;  // of its operands: 3 and 5 have one in constant memory
+    if ((form != 3 && form != 5) || (word >> bank_shift & 0x1fU) != 4) continue;
+    const auto index = static_cast<unsigned char>(code[at + index_register]);
+    const bool is_indexed = opcode_at(code, at) == load_constant && index != no_register;
+    slots.push_back(is_indexed ? take_constant_in(index, code, at)
+                               : word >> offset_shift & offset_mask & ~3U);
+    word &= ~(offset_mask << offset_shift);
+    std::memcpy(&code[at], &word, sizeof word);
+  }
+  return slots;
 }
 
 // By symbol and attribute. A record has a format, an attribute and two bytes, which may be the size of more.
@@ -76,6 +105,13 @@ class Fingerprints {
         attributes_(attributes_in(image_.section(".nv.info").bytes)) {
     has_asserts_ = architecture_ >= first_wide_architecture &&
                    std::ranges::count(symbols_, "__assertfail", &ElfImage::Symbol::name) > 0;
+    for (const auto& [slot, symbol, addend] : image_.relocations_of(image_.index_of(".nv.constant4"))) {
+      if (symbol >= symbols_.size() || architecture_ < first_wide_architecture) continue;
+      const auto name = symbols_[symbol].name;
+      // The compiler numbers its own texts through the module.
+      slots_[slot] =
+          name.starts_with("$str") || name.starts_with("__unnamed_") ? "" : versionless(demangle(name));
+    }
   }
 
   [[nodiscard]] std::vector<Function> all() {
@@ -131,6 +167,9 @@ class Fingerprints {
     std::vector pieces{std::string(section.bytes),
                        std::string(image_.section(".nv.constant2." + function).bytes)};
     if (has_asserts_) blank_assert_lines(pieces.front());
+    if (!slots_.empty()) {
+      for (const auto slot : take_address_slots(pieces.front())) pieces.push_back(slots_[slot]);
+    }
     for (const auto& relocation : image_.relocations_of(index)) {
       if (relocation.symbol >= symbols_.size()) continue;
       const auto& target = symbols_[relocation.symbol];
@@ -162,6 +201,7 @@ class Fingerprints {
   std::vector<ElfImage::Symbol> symbols_;
   std::map<std::pair<std::size_t, std::uint8_t>, long> attributes_;
   bool has_asserts_ = false;
+  std::map<std::uint64_t, std::string> slots_;  // whose address each one holds
   std::map<std::size_t, Part> parts_;
 };
 

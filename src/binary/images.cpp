@@ -33,7 +33,7 @@ struct FatbinHeader {
 };
 
 struct FatbinEntry {
-  static constexpr std::uint16_t ptx = 1, cubin = 2;
+  static constexpr std::uint16_t cubin = 2;  // the other kinds are PTX and code for LTO
   static constexpr std::uint64_t lz4 = 0x2000, zstd = 0x8000;
 
   std::uint16_t kind;
@@ -41,7 +41,9 @@ struct FatbinEntry {
   std::uint32_t header_size;
   std::uint64_t payload_size;
   std::uint32_t packed_size;
-  std::array<std::uint32_t, 5> unread;
+  std::array<std::uint32_t, 2> unread;
+  std::uint32_t architecture;
+  std::array<std::uint32_t, 2> name;
   std::uint64_t flags;
   std::uint64_t reserved;
   std::uint64_t unpacked_size;
@@ -68,17 +70,17 @@ void visit_fatbins(std::string_view bytes, bool is_linked, const Visit& visit) {
     const auto first_entry = start + std::max<std::size_t>(header.header_size, sizeof header);
     auto entries = slice(bytes, first_entry, header.entries_size);
     bytes = slice(bytes, first_entry + entries.size(), bytes.size());
-    bool has_ptx = false, has_cubin = false;
+    std::uint32_t newest_cubin = 0, newest_other = 0;
     while (entries.size() >= sizeof(FatbinEntry)) {
       const auto entry = value_at<FatbinEntry>(entries, 0);
       if (entry.header_size < sizeof entry) break;
       const auto payload = slice(entries, entry.header_size, entry.payload_size);
       entries = slice(entries, entry.header_size + payload.size(), entries.size());
-      has_ptx = has_ptx || entry.kind == FatbinEntry::ptx;
-      has_cubin = has_cubin || entry.kind == FatbinEntry::cubin;
+      auto& newest = entry.kind == FatbinEntry::cubin ? newest_cubin : newest_other;
+      newest = std::max(newest, entry.architecture);
       if (entry.kind == FatbinEntry::cubin) visit_cubin(entry, payload, is_linked, visit);
     }
-    if (has_ptx && !has_cubin) visit({Image::Kind::lone_ptx});
+    if (newest_other > newest_cubin) visit({Image::Kind::lone_ptx});
   }
 }
 

@@ -8,11 +8,7 @@
 namespace culprit::binary {
 
 struct Image {
-  enum class Kind {
-    host,
-    cubin,
-    lone_ptx
-  };  // the last is a fat binary that holds no cubin, and has no bytes
+  enum class Kind { host, cubin, lone_ptx };  // the last is newer than any cubin beside it, and has no bytes
 
   Kind kind = Kind::host;
   std::string_view bytes;  // valid during the visit

@@ -58,15 +58,19 @@ std::vector<Kernel> tabulate(const std::vector<Function>& functions, const std::
 
 std::vector<KernelChange> compare(const std::vector<Kernel>& before, const std::vector<Kernel>& after) {
   using Sides = std::array<std::vector<Kernel>, 2>;
-  using Key = std::string (*)(const std::string&);
+  using Key = std::string (*)(const Kernel&);
   Sides left{before, after};
   std::vector<KernelChange> changes;
-  for (const Key key :
-       std::initializer_list<Key>{[](const std::string& name) { return name; }, versionless, short_name}) {
+  constexpr std::array<Key, 4> keys{
+      [](const Kernel& one) { return one.name; }, [](const Kernel& one) { return versionless(one.name); },
+      [](const Kernel& one) { return short_name(one.name); },
+      // A lambda's name holds the signature of the host function around it.
+      [](const Kernel& one) { return family_of(short_name(one.name)) + one.code.fingerprint; }};
+  for (const Key key : keys) {
     std::map<std::string, Sides> groups;
     for (const std::size_t side : {0, 1}) {
       for (auto& kernel : std::exchange(left[side], {}))
-        groups[key(kernel.name)][side].push_back(std::move(kernel));
+        groups[key(kernel)][side].push_back(std::move(kernel));
     }
     for (const auto& [shared, group] : groups) {
       if (group[0].size() != 1 || group[1].size() != 1) {

@@ -22,6 +22,7 @@ struct BuiltKernels {
                                            const std::vector<std::string>& globs);
 
 // Pairs them by name, then across a change of a namespace's version, then across one of the parameters.
+// Instances of one template with the same code are paired last.
 [[nodiscard]] std::vector<KernelChange> compare(const std::vector<Kernel>& before,
                                                 const std::vector<Kernel>& after);
 

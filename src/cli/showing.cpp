@@ -21,26 +21,24 @@ int read_port(const std::string& text) {
   throw Error("\"" + text + "\" is not a port from 0 to 65535");
 }
 
-// Those of several findings follow each other, if they are for the same revision as the first.
-std::string patch_of(const JobRecord& record) {
+// Of several findings, the first whose patch is for the bad end, unless `of` starts the hash of one's
+// culprit.
+std::string patch_of(const JobRecord& record, const std::string& of) {
   std::vector<Remedy> remedies;
   const auto result = read_result(record.kind, record.result);
   if (const auto* isolated = std::get_if<IsolateResult>(&result); isolated != nullptr && isolated->remedy)
     remedies.push_back(*isolated->remedy);
   for (const auto& finding : findings_in(record.result).findings) {
-    if (finding.remedy) remedies.push_back(*finding.remedy);
+    if (finding.remedy && finding.commit().value_or("").starts_with(of)) remedies.push_back(*finding.remedy);
   }
   if (remedies.empty()) {
     throw Error(
-        "job " + std::to_string(record.job) + " has no patch",
+        "job " + std::to_string(record.job) + " has no patch" + (of.empty() ? "" : " of " + of),
         "`culprit isolate A B` makes one for a slowdown, and so does `culprit bisect --isolate always`");
   }
   std::ranges::stable_partition(remedies,
                                 [](const Remedy& one) { return one.conflicts.empty() && !one.broken; });
-  std::string patch;
-  for (const auto& remedy : remedies)
-    patch += remedy.onto_commit == remedies.front().onto_commit ? remedy.patch : "";
-  return patch;
+  return remedies.front().patch;
 }
 
 }  // namespace
@@ -52,6 +50,7 @@ void add_show(const Command& program) {
   auto& output = command.keep<JobOutput>();
   output.add_flags(command);
   const auto& only_patch = command.flag("--patch", "Print its remedy and nothing else, for `git apply`");
+  const auto& of = command.option("--of", "COMMIT", "With --patch: which culprit's, if there are several");
   const auto& settings = place_settings(command);
   command.examples({"culprit show 17 --html job-17.html", "culprit show 17 --patch | git apply"});
   command.on_run([&] {
@@ -59,7 +58,7 @@ void add_show(const Command& program) {
     const auto config = settings.config();
     if (only_patch && settings.json())
       throw Error("--patch and --json would share standard output", "the JSON has it as remedy.patch");
-    if (only_patch) return print(patch_of(history::job_record(read_database(config), job)));
+    if (only_patch) return print(patch_of(history::job_record(read_database(config), job), of));
     output.write(history::job_record(read_database(config), job), config, settings);
   });
 }

@@ -146,15 +146,16 @@ Run Runner::run_aside(const std::string& stage, const lab::RunRequest& request) 
   return run;
 }
 
-bool Runner::tries_out(const std::string& stage, const BuildRequest& request, std::size_t workload,
-                       const std::string& case_name) {
+bool Runner::tries_out(const std::string& stage, const BuildRequest& request, const CaseChange& step) {
+  const auto workload = workload_named(config_, step.workload);
   // A workload may fail now and then whatever it runs.
   constexpr int tries = 2;
   bool built = false;
   build(stage, {request}, [&](const Build& made) { built = made.ok(); });
   for (int i = 0; built && i < tries; ++i) {
-    const auto run = run_aside(stage, {rebuilt(stage, request), workload, {case_name}});
-    if (run.status == RunStatus::timed_out || !known_good_.has_failed(run)) return true;
+    const auto run = run_aside(stage, {rebuilt(stage, request), workload, {step.name}});
+    if (run.status == RunStatus::timed_out) return !step.before || !step.after;
+    if (!known_good_.has_failed(run)) return true;
     failed_runs_[{request.revision, workload}] = run;
   }
   return false;
@@ -199,6 +200,11 @@ void Runner::build_only_for(const std::set<std::size_t>& workloads, const std::v
 void Runner::build_for(const std::set<std::size_t>& workloads) {
   if (only_for_.empty() || std::ranges::includes(only_for_, workloads)) return;
   only_for_.clear();
+  executor_.build_only_for({}, {});
+}
+
+void Runner::build_whole() {
+  for (std::size_t workload = 0; workload < config_.workloads.size(); ++workload) only_for_.insert(workload);
   executor_.build_only_for({}, {});
 }
 

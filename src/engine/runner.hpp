@@ -39,10 +39,9 @@ class Runner {
   // A run whose timings are no evidence, such as a traced one. The journal keeps its cost, and no reading.
   [[nodiscard]] Run run_aside(const std::string& stage, const lab::RunRequest& request);
 
-  // Whether it builds, and a run of the workload for that case then reports, or times out. The run is no
-  // evidence.
-  [[nodiscard]] bool tries_out(const std::string& stage, const BuildRequest& request, std::size_t workload,
-                               const std::string& case_name);
+  // Whether it builds, and a run for the case of `step` then reports, or times out as that step does. The run
+  // is no evidence.
+  [[nodiscard]] bool tries_out(const std::string& stage, const BuildRequest& request, const CaseChange& step);
 
   // The names of a workload's cases: as its tool lists them, or else as one whole run reports them.
   [[nodiscard]] std::vector<std::string> list_cases(const lab::RunRequest& request);
@@ -56,6 +55,9 @@ class Runner {
 
   // Ends that, unless those builds serve these workloads.
   void build_for(const std::set<std::size_t>& workloads);
+
+  // Ends it for the rest of the job.
+  void build_whole();
 
   // The end of what a revision's build or a run of it printed as it failed. Empty if neither did.
   [[nodiscard]] std::string complaint_of(const Revision& revision) const;

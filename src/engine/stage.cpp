@@ -138,11 +138,10 @@ void Stage::take(const Planner& planner, const bisect::Builds& step) {
 }
 
 void Stage::take(const Planner& planner, const bisect::PlannedRound& step) {
-  std::map<bisect::BuildId, lab::HeldBuild> builds;
+  auto builds = builds_for(step);
   std::vector<lab::RunRequest> requests;
   std::set<std::string> labels;
   for (const auto& [build, workload] : step.runs) {
-    if (!builds.contains(build)) builds[build] = job_.runner().rebuilt(plan_.name, request_for(build));
     if (cases_.needs_listing(workload)) list_cases({builds[build], workload});
     requests.push_back({builds[build], workload, cases_.filter(workload, step.cases)});
     labels.insert(revision_label(revisions_[build.node]));
@@ -156,6 +155,23 @@ void Stage::take(const Planner& planner, const bisect::PlannedRound& step) {
       are_refused_alike(round.runs))
     job_.fail(job_.runner().run_error(round.runs.front().revision(), 0));
   tell(planner, std::move(round));
+}
+
+// A whole build may do something that the goals of a partial one leave out, so no verdict sets one against
+// the other.
+std::map<bisect::BuildId, lab::HeldBuild> Stage::builds_for(const bisect::PlannedRound& step) {
+  std::map<bisect::BuildId, lab::HeldBuild> builds;
+  std::set<bool> kinds;
+  for (const auto& run : step.runs) {
+    if (!builds.contains(run.build))
+      builds[run.build] = job_.runner().rebuilt(plan_.name, request_for(run.build));
+    kinds.insert(std::filesystem::exists(builds[run.build].goals_file()));
+  }
+  const bool gives_a_verdict = step.phase == bisect::Phase::confirm || step.phase == bisect::Phase::reproduce;
+  if (kinds.size() == 1 || !gives_a_verdict) return builds;
+  job_.runner().build_whole();
+  for (auto& [id, build] : builds) build = job_.runner().rebuilt(plan_.name, request_for(id));
+  return builds;
 }
 
 void Stage::list_cases(const lab::RunRequest& request) {

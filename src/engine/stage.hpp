@@ -92,6 +92,7 @@ class Stage {
   void run(const Planner& planner, const Observer& observe);
   void take(const Planner& planner, const bisect::Builds& step);
   void take(const Planner& planner, const bisect::PlannedRound& step);
+  [[nodiscard]] std::map<bisect::BuildId, lab::HeldBuild> builds_for(const bisect::PlannedRound& step);
   void list_cases(const lab::RunRequest& request);
   void tell(const Planner& planner, const Build& build);
   void tell(const Planner& planner, Round round);

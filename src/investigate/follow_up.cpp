@@ -168,9 +168,11 @@ void add_isolation(const Investigation& investigation, const Culprit& culprit, c
     }
     const bool leads_to_bad = workspace.repository.is_ancestor(*finding.commit(), bad.commit);
     auto isolated =
-        isolate(investigation, culprit, finding.cases.front(), leads_to_bad ? bad : finding.after, caveats);
+        isolate(investigation, culprit, finding.cases, leads_to_bad ? bad : finding.after, caveats);
     finding.isolation = std::move(isolated.isolation);
     finding.remedy = std::move(isolated.remedy);
+    if (finding.remedy && (searched.result.findings.size() > 1 || !investigation.focus.empty()))
+      finding.remedy->of = *finding.commit();
   } catch (const Error& error) {
     investigation.job.checkpoint();  // A cancelled job ends here.
     caveats.emplace_back(Caveat::not_isolated, Revision{culprit.commit}, error.what());

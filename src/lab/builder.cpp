@@ -61,7 +61,10 @@ Builder::Builder(const config::Config& config, git::Repository repository, const
 
 HeldBuild Builder::build(const BuildRequest& request, const std::stop_token& cancel) {
   auto key = keys_of({request.revision}, request.copy).front();
-  const auto goals = goals_ && !are_cached({request.revision}, request.copy).front() ? goals_ : nullptr;
+  const auto goals = goals_ && !built_whole_.contains(request.revision.commit) &&
+                             !are_cached({request.revision}, request.copy).front()
+                         ? goals_
+                         : nullptr;
   if (goals) key = key_with(*goals, key);
   HeldBuild build{
       {.request = request,
@@ -171,7 +174,7 @@ std::vector<std::string> Builder::build_only_for(const std::set<std::size_t>& wo
 }
 
 bool Builder::has_part_of(const BuildRequest& request) {
-  if (!goals_) return false;
+  if (!goals_ || built_whole_.contains(request.revision.commit)) return false;
   const auto key = key_with(*goals_, keys_of({request.revision}, request.copy).front());
   return std::ranges::any_of(cache_.list(),
                              [&](const Cache::Stock& stock) { return stock.label.key == key; });

@@ -51,6 +51,8 @@ class Builder {
   std::vector<std::string> build_only_for(const std::set<std::size_t>& workloads,
                                           const std::vector<HeldBuild>& whole);
 
+  void build_whole(const std::string& commit) { built_whole_.insert(commit); }
+
   // Whether it is in the cache with just those goals built.
   [[nodiscard]] bool has_part_of(const BuildRequest& request);
 
@@ -95,6 +97,7 @@ class Builder {
   std::set<std::string> spared_;                  // keys
   std::map<std::string, std::string> compilers_;  // by toolchain
   std::set<std::string> lasting_complaints_;      // of builds that failed twice
+  std::set<std::string> built_whole_;             // commits
   std::shared_ptr<const Goals> goals_;
   std::set<std::string> may_be_broken_;         // commits
   std::atomic<bool> goals_fall_short_ = false;  // builds under their keys are then whole

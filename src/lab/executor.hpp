@@ -68,6 +68,9 @@ class Executor {
     return {};
   }
 
+  // Excepts a commit from that.
+  virtual void build_whole(const std::string& /*commit*/) {}
+
   // Where the runs are made, which need not be where this program is.
   [[nodiscard]] virtual Machine machine() = 0;
   [[nodiscard]] virtual std::optional<gpu::DeviceState> gpu_state() { return {}; }

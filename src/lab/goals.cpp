@@ -59,6 +59,32 @@ std::string cmake_target_of(const std::string& file, const std::vector<Call>& ca
   return target;
 }
 
+bool is_hand_written(const fs::path& folder, const HeldBuild& build) {
+  const fs::path real_folder = placed(folder, build.entry.folder);
+  return !is_file(real_folder / ".ninja_log") && !is_file(real_folder / "CMakeCache.txt");
+}
+
+// Whether it rewrote a source, or made a file that no compiler does. A Makefile may do that by the order of
+// its default goal's parts, which other goals would not follow.
+bool does_more_than_compile(const HeldBuild& build, const std::vector<fs::path>& made,
+                            const git::Repository& repository) {
+  static const RE2 compilers_own(R"(\.(a|d|gch|fatbin|ptx))");
+  std::error_code missing;
+  const auto start = fs::last_write_time(build.patch_list()), end = fs::last_write_time(build.built_mark());
+  const auto is_written = [&](const fs::path& file) {
+    const auto time = fs::last_write_time(file, missing);
+    return time > start && time <= end;
+  };
+  const auto is_other = [&](const fs::path& file) {
+    return !is_compiled(file) && !RE2::FullMatch(file.extension().native(), compilers_own) &&
+           fs::last_write_time(file, missing) <= end;
+  };
+  return std::ranges::any_of(made, is_other) ||
+         std::ranges::any_of(repository.files(build.request.revision.commit), [&](const auto& path) {
+           return is_file(build.checkout() / path) && is_written(build.checkout() / path);
+         });
+}
+
 std::vector<std::string> goals_for(const std::set<std::string>& needed, const std::vector<Call>& calls,
                                    const fs::path& folder, const HeldBuild& build,
                                    const std::vector<fs::path>& made) {
@@ -111,6 +137,7 @@ std::optional<Goals> Goals::of(const std::vector<HeldBuild>& builds,
     const auto folder = folder_of_default_goal(own.call_);
     const auto needed = needed_in(build, workloads, made);
     if (!folder || !needed) return {};
+    if (is_hand_written(*folder, build) && does_more_than_compile(build, made, repository)) return {};
     own.needed_ = *needed;
     own.names_ = goals_for(*needed, calls, *folder, build, made);
     own.options_ = options_in(calls);
@@ -139,7 +166,7 @@ void Goals::attach(const HeldBuild& build, process::Environment& environment) co
   auto wanted = call_.arguments;
   std::erase(wanted, "all");
   append(wanted, names_);
-  const auto file = build.entry.folder / "goals";
+  const auto file = build.goals_file();
   write_file(file, as_words({call_.folder}, real_path(build.entry.folder)) +
                        as_words(call_.arguments, build.entry.folder) + '\0' +
                        as_words(wanted, build.entry.folder));

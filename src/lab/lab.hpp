@@ -41,6 +41,7 @@ class Lab : public Executor {
                                           const std::vector<HeldBuild>& whole) override {
     return builder_.build_only_for(workloads, whole);
   }
+  void build_whole(const std::string& commit) override { builder_.build_whole(commit); }
   Machine machine() override { return host_->machine(); }
   std::optional<gpu::DeviceState> gpu_state() override { return host_->gpu_state(); }
   std::vector<bool> are_cached(const std::vector<Revision>& revisions, std::size_t copy) override {

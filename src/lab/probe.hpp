@@ -25,7 +25,8 @@ struct Probe {
   std::optional<std::vector<binary::Function>> functions;  // nothing if it failed
   std::set<std::string> inputs;                            // what it read, by their paths in the repository
   std::vector<std::string> read;                           // for Unit::read, in the unit's own build
-  binary::Lines lines;                                     // by their paths in the repository
+  bool reads_a_made_file = false;
+  binary::Lines lines;  // by their paths in the repository
 };
 
 }  // namespace culprit::lab

@@ -136,7 +136,9 @@ Probe Prober::compile(const Unit& unit, const ProbeRequest& request, const fs::p
     const auto file = (command.folder / name).lexically_normal();
     if (marked(file, here) == file) continue;
     probe.read.push_back(marked(file, here));
-    if (const auto origin = sources.origin_of(file)) probe.inputs.insert(*origin);
+    const auto origin = sources.origin_of(file);
+    if (origin) probe.inputs.insert(*origin);
+    probe.reads_a_made_file = probe.reads_a_made_file || !origin;
   }
   return probe;
 }

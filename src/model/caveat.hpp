@@ -73,6 +73,7 @@ struct Caveat {
     // Of an isolation.
     not_isolated,
     hunks_unconfirmed,
+    other_cases,
     no_remedy,
 
     // Of the explanation.

@@ -31,8 +31,9 @@ struct Isolation {
   bool smallest = true;  // false if the budget, noise or broken mixes kept it from narrowing them further
   std::string diff;      // of these hunks
   std::vector<std::string> builds;  // the checkouts that are built without them and with them
+  std::string name;                 // of the leading case
 
-  CULPRIT_FIELDS(hunks, of, share, interval, smallest, diff, builds)
+  CULPRIT_FIELDS(hunks, of, share, interval, smallest, diff, builds, ("case", name))
 };
 
 // A patch that takes an isolation's hunks back, and what it was measured to recover.
@@ -45,8 +46,9 @@ struct Remedy {
   std::vector<std::string> conflicts;  // at the bad end, if it is for the culprit on that account
   bool broken = false;                 // the same, as the patched bad end does not build or run
   std::int64_t job = 0;                // that measured it
+  std::string of;                      // the culprit, where that job may have several
 
-  CULPRIT_FIELDS(patch, recovered, interval, onto, onto_commit, conflicts, broken, job)
+  CULPRIT_FIELDS(patch, recovered, interval, onto, onto_commit, conflicts, broken, job, of)
 };
 
 }  // namespace culprit

@@ -66,8 +66,10 @@ void add_lines(Document& document, const std::optional<Isolation>& isolation,
                const std::optional<Remedy>& remedy) {
   constexpr std::size_t lines_on_a_terminal = 30, lines_in_markdown = 100;
   if (!isolation) return;
-  document.add(Heading{{isolation->smallest ? "The guilty lines:" : "The suspected lines:", Tone::strong, 2},
-                       Heading::minor});
+  document.add(Heading{
+      {fmt::format("The {} lines for {}:", isolation->smallest ? "guilty" : "suspected", isolation->name),
+       Tone::strong, 2},
+      Heading::minor});
   document.paragraph(isolation_text(*isolation), Tone::plain, 4);
   for (const auto& [where, most] :
        {std::pair{on_terminal, lines_on_a_terminal}, {in_markdown, lines_in_markdown}}) {
@@ -85,7 +87,8 @@ void add_lines(Document& document, const std::optional<Isolation>& isolation,
   document.gap();
   document.paragraph(remedy_text(*remedy), Tone::plain, 2);
   document.add(Command{{"To try it on " + remedy->onto, Tone::plain, 2},
-                       fmt::format("culprit show {} --patch | git apply", remedy->job)});
+                       fmt::format("culprit show {} --patch{} | git apply", remedy->job,
+                                   remedy->of.empty() ? "" : " --of " + short_hash(remedy->of))});
   document.add(Patch{"The patch for " + remedy->onto, remedy->patch});
 }
 

@@ -114,9 +114,9 @@ const char* pattern_of(Caveat::Kind kind) {
     case no_hints:
       return "What ran gave the search no hints: {0}.";
     case only_ptx:
-      return "The build of {0} holds PTX with no machine code beside it, whose kernels are not listed. Name "
-             "a "
-             "real architecture, as with -arch=sm_90.";
+      return "The build of {0} holds PTX or LTO code for an architecture that it has no machine code for, "
+             "and that is "
+             "not read. Build for that architecture too, as with -gencode arch=compute_90,code=sm_90.";
     case no_kernels:
       return "The build of {0} left no kernel in its checkout or $CULPRIT_PREFIX. Kernels that are compiled "
              "as a "
@@ -124,12 +124,16 @@ const char* pattern_of(Caveat::Kind kind) {
     case kernels_unread:
       return "{0} did not build, so a change that was made there is listed under a later commit.";
     case flags_unseen:
-      return "The build's own files change in {0}, and those were not all built. A flag that was changed and "
-             "changed back is not listed.";
+      return "{0} may change flags or generated files, and were probed and not built. A change that was made "
+             "that way "
+             "and then undone is not listed. With --hints never, every commit is built.";
     case not_isolated:
       return "The lines of {0} were not isolated: {1}.";
     case hunks_unconfirmed:
-      return "The hunks could not be narrowed further: {0}.";
+      return "The hunks are not sure: {0}.";
+    case other_cases:
+      return "The lines are those of {0}. Other lines may have moved {1}: `culprit isolate` with --case "
+             "tells.";
     case no_remedy:
       return "There is no patch: {0}.";
     case no_gpu:

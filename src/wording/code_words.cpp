@@ -18,6 +18,10 @@ std::string hunk_label(const Hunk& hunk) {
 
 std::string share_text(double share, const std::optional<std::array<double, 2>>& interval) {
   const auto percent = [](double part) { return std::lround(100 * part); };
+  // Noise can put the estimate far above the whole, and its upper bound anywhere.
+  if (interval && (*interval)[0] <= 1 && (share > 1.1 || (*interval)[1] > 1.5))
+    return fmt::format("{} of the slowdown (at least {}%)",
+                       share > 1 ? "about all" : fmt::format("{}%", percent(share)), percent((*interval)[0]));
   const bool has_range = interval && (*interval)[0] != (*interval)[1];
   return fmt::format(
       "{}% of the slowdown{}", percent(share),

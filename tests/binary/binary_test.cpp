@@ -84,6 +84,20 @@ TEST_F(Cuda, AFingerprintIgnoresPathsLinesAndVersionsAndCoversWhatIsCalled) {
   }
 }
 
+TEST_F(Cuda, AnotherKernelsTextsMoveNoFingerprint) {
+  write_file(folder / "more.cu", std::string("#include <cstdio>\n__device__ int count;\n"
+                                             "__global__ void a() { printf(\"a %d\", ++count); }\n") +
+                                     two_kernels + "__global__ void z() { printf(\"z\"); }\n");
+  for (const std::string architecture : {"sm_80", "sm_90", "sm_120"}) {
+    if (test::try_shell(folder.path(), "nvcc --list-gpu-code | grep -x " + architecture).code != 0) continue;
+    shell("for file in one more; do nvcc -cubin -DVERSION=v1 -DHELPER=3 -arch=" + architecture +
+          " $file.cu & done; wait");
+    EXPECT_THAT(statuses("one.cubin", "more.cubin"),
+                ElementsAre("a added", "z added", "tiled same", "stacked same"))
+        << architecture;
+  }
+}
+
 TEST_F(Cuda, EveryKindOfFileGivesTheFiguresThatPtxasReports) {
   shell(R"(nvcc -c -Xcompiler -fPIC -DVERSION=v1 -DHELPER=3 -gencode arch=compute_80,code=sm_80 \
       -gencode arch=compute_90,code=sm_90 -Xfatbin -compress-all -Xptxas -v one.cu 2>log
@@ -107,7 +121,7 @@ TEST_F(Cuda, EveryKindOfFileGivesTheFiguresThatPtxasReports) {
 TEST_F(Cuda, EachKernelHasItsOwnLinesAndNoDamageCrashesTheReader) {
   shell(R"(build() { nvcc -DVERSION=v1 -DHELPER=3 one.cu "$@"; }
     build -cubin -lineinfo -o cubin & build -fatbin -Xfatbin -compress-all -arch=sm_80 -o fatbin &
-    build -fatbin -arch=compute_80 -code=compute_80 -o ptx; wait)");
+    build -fatbin -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=compute_90 -o ptx; wait)");
   const auto lines_in = [](const std::string& image, const std::string& name) {
     Lines lines;
     for (const auto& [file, numbers] : lines_of(image, name))

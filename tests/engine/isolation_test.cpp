@@ -195,6 +195,43 @@ TEST(Isolation, ABudgetEndsItWithTheSmallestSetSoFarAndTheSameCommandGoesOn) {
   EXPECT_LE(resumed.cost.builds, 10);
 }
 
+TEST(Isolation, AHunkThatIsSlowOnlyWithoutAnotherIsNotTheCause) {
+  PlantedCommit commit(1);
+  commit.slowness = [](const Numbers& mix) {
+    return (mix.contains(0) && !mix.contains(9)) || mix.contains(8) ? 2 : 1;
+  };
+  const auto result = commit.isolate();
+  EXPECT_EQ(PlantedCommit::named(result), Numbers{8});
+  EXPECT_NEAR(result.remedy.value().recovered.value(), 1, 1e-6);
+}
+
+TEST(Isolation, TwoHunksOfWhichEitherIsEnoughAreBothTakenBack) {
+  PlantedCommit commit(1);
+  commit.slowness = [](const Numbers& mix) { return mix.contains(5) || mix.contains(40) ? 2 : 1; };
+  const auto result = commit.isolate();
+  EXPECT_EQ(PlantedCommit::named(result), (Numbers{5, 40}));
+  EXPECT_NEAR(result.remedy.value().recovered.value(), 1, 1e-6);
+}
+
+TEST(Isolation, AMixThatHangsIsBrokenAndNotSlow) {
+  PlantedCommit commit(1);
+  commit.slowness = [](const Numbers& mix) {
+    return mix.contains(0) != mix.contains(9) ? 1000 : mix.contains(8) ? 2 : 1;
+  };
+  commit.on_run = [](const BuildRequest&, process::Result& run) {
+    if (run.out.starts_with("copy 10000")) run = {.ending = process::Ending::timed_out};
+  };
+  EXPECT_EQ(PlantedCommit::named(commit.isolate(), false), Numbers{8});
+}
+
+TEST(Isolation, ASlowdownThatIsSpreadThinIsNotCalledFound) {
+  PlantedCommit commit(1);
+  commit.slowness = [](const Numbers& mix) {
+    return 1.0 + std::ranges::count_if(mix, [](int hunk) { return hunk < 8; });
+  };
+  EXPECT_EQ(commit.isolate().outcome, Outcome::narrowed);
+}
+
 TEST(Isolation, NoChangeIsolatesNothingAndASpeedUpGetsNoRemedy) {
   PlantedCommit same(1), faster(1);
   same.slowness = [](const Numbers&) { return 1; };

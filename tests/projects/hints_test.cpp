@@ -21,6 +21,7 @@ class Hinted : public ProjectTest {
   // A third of the commits touch a shared header, and another third the slow function's file.
   void commit_library(const Files& first, const std::function<Files(int)>& changes) {
     auto files = first;
+    if (files.contains("Makefile")) files.try_emplace("version.h", "");
     files.try_emplace("bench.c", bench(1));
     files.insert({{"shared.h", ""},
                   {"spin.c", spin(0, 1)},
@@ -65,7 +66,7 @@ int spin(int size) {{
   static std::string makefile(int scale) {
     return fmt::format(
         "CFLAGS = -O1 -DSCALE={}\nall: bench check\nbench: bench.o spin.o other.o\ncheck: check.o\n"
-        "spin.o: version.h\nversion.h:\n\techo >$@\n\tsleep 0.5\n",
+        "other.o: other.c\n\tsleep 0.5\n\tcc -c $<\n",
         scale);
   }
 
@@ -140,6 +141,32 @@ TEST_F(Hinted, AGoalWithOptionsOfItsOwnIsBuiltWhole) {
   commit_slower_code({{"Makefile", "all: CPPFLAGS = -DONLY_FOR_ALL\n" + makefile(1)}});
   EXPECT_EQ(search().cost.builds, 5);
   EXPECT_EQ(count_built("check"), "4\n");
+}
+
+TEST_F(Hinted, WhatOnlyTheDefaultGoalDoesMovesNoBlame) {
+  // The first writes a header that the source can do without. The second leaves no file to tell of it.
+  for (const std::string step :
+       {"echo >version.h; cp size bench.h", "cp size bench.h; $(MAKE) -B bench; rm bench.h"}) {
+    commits.clear();
+    const auto text = "all: bench check\n\t" + step + "\n" + makefile(1).substr(makefile(1).find("bench: ")) +
+                      "CFLAGS = -DSCALE=1\n";
+    commit_library({{"Makefile", text.find("$(MAKE)") == std::string::npos
+                                     ? "first:\n\t" + step + "; $(MAKE) bench check\n" + text
+                                     : text},
+                    {"size", "#define SIZE 1\n"},
+                    {"bench.c",
+                     "#if __has_include(\"bench.h\")\n#include \"bench.h\"\n#else\n#define SIZE 1\n#endif\n"
+                     "#include <stdio.h>\nint main(void) { printf(\"spin %d0 ms\\n\", SIZE); }\n"}},
+                   [](int i) {
+                     return i == culprit_number ? Files{{"size", "#define SIZE 4\n"}} : Files{};
+                   });
+    const auto result = from_json<BisectResult>(
+        run(fmt::format(
+                "culprit bisect {} main --build 'make -s MAKE=make' --run ./bench --isolate never --json",
+                commits[0]))
+            .out);
+    EXPECT_THAT(culprits(result), testing::Each(commits[culprit_number])) << step;
+  }
 }
 
 TEST_F(Hinted, ACompileOfItsOwnFindsTheFileOfAFunctionThatLeftNoObject) {

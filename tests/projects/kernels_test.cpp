@@ -88,6 +88,14 @@ TEST_F(Kernels, ARangeIsProbedThroughAChangeThatIsUndoneAndAHeaderThatComesAndGo
   EXPECT_EQ(history.cost.builds, 2);
 }
 
+TEST_F(Kernels, OneThatComesAndGoesInAnotherFileIsListed) {
+  edit_makefile("1s|$| docs/other.cubin|; $a %.cubin: %.cu; nvcc -cubin $< -o $@");
+  for (const auto* text : {"", "__global__ void brief(int* x) { *x = 1; }\n", "// Gone.\n", ""})
+    commit({{"docs/other.cu", text}});
+  EXPECT_THAT(changed_at(ask<KernelHistory>(fmt::format("culprit kernels {}..main", commits[2]), 0)),
+              testing::ElementsAre(3, 4));
+}
+
 TEST_F(Kernels, ARangeIsBuiltWhereAFlagChangesAndFollowsAMovedFile) {
   commit({{"notes", "1"}});
   edit_makefile("s/$(FLAGS)/--use_fast_math/");

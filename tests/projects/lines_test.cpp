@@ -97,6 +97,18 @@ TEST_F(GuiltyLines, WithHintsAnUncommittedEditAmong60HunksTakesFourBuilds) {
   EXPECT_EQ(run("culprit show --patch | git apply && make -s && ./bench").out, "spin 10 ms\n");
 }
 
+TEST_F(GuiltyLines, EachOfTwoSlowdownsHasItsOwnPatchAndItsOwnTimeBack) {
+  write_config("workloads: [run: 'echo sum $(($(cat parts) 0)) ms']\n");
+  repository.commit({{"parts", "5 +\n5 +\n"}});
+  for (const auto* parts : {"25 +\n5 +\n", "25 +\n45 +\n"})
+    commits.push_back(repository.commit({{"parts", parts}}));
+  for (const auto& finding : bisect("main~2 main --isolate always").findings)
+    EXPECT_NEAR(finding.remedy.value().recovered.value(), 1, 1e-9);
+  EXPECT_THAT(run("culprit show").out, HasSubstr("--patch --of " + commits[2].substr(0, 7)));
+  EXPECT_EQ(run("culprit show --patch --of " + commits[2].substr(0, 7) + " | git apply && cat parts").out,
+            "25 +\n5 +\n");
+}
+
 TEST_F(GuiltyLines, WhereItIsDearBesideTheSearchTheCommandIsPrintedAndWorks) {
   commits.push_back(repository.commit(library(true)));
   const auto finding = bisect(commits[0] + " main --hints never").findings.at(0);

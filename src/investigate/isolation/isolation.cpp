@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "investigate/isolation/narrowing.hpp"
+#include "investigate/isolation/fewest.hpp"
 #include "investigate/isolation/remedy.hpp"
 
 namespace culprit::investigate {
@@ -14,114 +14,6 @@ namespace {
 
 constexpr std::size_t most_hunks = 10'000;
 constexpr std::size_t longest_diff = 64 * 1024;
-
-// These are judgements. Hunks that carry this much of a step are its answer, and one that adds less than the
-// rest of it is left out. Each search adds a hunk, and one that needs more than a few has no short answer.
-constexpr double enough_share = 0.9;
-constexpr std::size_t most_searches = 6;
-
-// Adds hunks to an answer, one search at a time, until they carry the step.
-class Isolator {
- public:
-  Isolator(const Investigation& investigation, Mixes& mixes) : investigation_(investigation), mixes_(mixes) {}
-
-  // Says why if it could not.
-  [[nodiscard]] std::optional<std::string> run(Caveats& caveats) {
-    const auto order = order_hunks(investigation_, mixes_, caveats);
-    for (std::size_t searches = 0; searches < most_searches && !carries_all(answer_); ++searches) {
-      const auto pick = narrow(investigation_, mixes_, order, answer_.mix);
-      if (pick.empty()) break;
-      picks_.push_back({pick});
-      const auto measured = mixes_.is_out_of_budget() ? std::nullopt : measure(guilty(), order);
-      if (!measured) break;
-      picks_.back().adds_its_part = share_of(*measured) - share_of(answer_) > 1 - enough_share;
-      answer_ = *measured;
-    }
-    if (!is_confirmed(answer_) || !std::ranges::includes(answer_.mix, guilty())) return give_up();
-    drop_needless_picks(order);
-    if (mixes_.is_out_of_budget()) return "the budget ran out";
-    return {};
-  }
-
-  [[nodiscard]] Mix guilty() const {
-    Mix all;
-    for (const auto& pick : picks_) all.insert(pick.hunks.begin(), pick.hunks.end());
-    return all;
-  }
-
-  [[nodiscard]] const Mix& mix() const { return answer_.mix; }
-  [[nodiscard]] Share share() const {
-    return answer_.change ? share_carried(*answer_.change, mixes_.step()) : Share();
-  }
-  [[nodiscard]] bool is_confirmed() const { return is_confirmed(answer_); }
-
- private:
-  struct Pick {
-    Mix hunks;
-    bool adds_its_part = false;  // if not, it is slow only with a later one, or noise chose it
-  };
-  struct Measured {
-    Mix mix;
-    std::optional<CaseChange> change;  // from the culprit's parent
-  };
-
-  [[nodiscard]] bool is_confirmed(const Measured& one) const {
-    return one.change && one.change->verdict == mixes_.step().verdict;
-  }
-
-  // A step without a size, such as a timeout, is carried whole or not at all.
-  [[nodiscard]] double share_of(const Measured& one) const {
-    if (!is_confirmed(one)) return 0;
-    return share_carried(*one.change, mixes_.step()).value.value_or(one.change->ratio > 0 ? 0 : 1);
-  }
-
-  [[nodiscard]] bool carries_all(const Measured& one) const { return share_of(one) >= enough_share; }
-
-  // With all that it turns out to need.
-  [[nodiscard]] std::optional<Measured> measure(const Mix& hunks, const HunkOrder& order) {
-    auto& needs = mixes_.needs();
-    auto mix = needs.with_needed(hunks, mixes_.all());
-    for (; !mixes_.is_out_of_budget() && !mixes_.works(mix); mix = needs.with_needed(hunks, mixes_.all())) {
-      if (mixes_.learn_from_complaint(mix, mixes_.all())) continue;
-      auto rest = order.hunks;
-      std::erase_if(rest, [&](std::size_t hunk) { return mix.contains(hunk); });
-      const auto steps = needs.steps(rest);
-      needs.add(hunks, steps[mixes_.first_turn(mix, steps, false)]);
-    }
-    if (mix == mixes_.all()) return Measured{mix, mixes_.step()};
-    const auto change = mixes_.is_out_of_budget()
-                            ? std::nullopt
-                            : mixes_.compare(mixes_.revision_of({}), mixes_.revision_of(mix));
-    return change ? std::optional(Measured{mix, change}) : std::nullopt;
-  }
-
-  void drop_needless_picks(const HunkOrder& order) {
-    for (auto place = picks_.size(); place-- > 0 && picks_.size() > 1;) {
-      if (picks_[place].adds_its_part) continue;
-      const auto fewer = measure(without(guilty(), picks_[place].hunks), order);
-      if (!fewer || !is_confirmed(*fewer) || share_of(answer_) - share_of(*fewer) > 1 - enough_share)
-        continue;
-      picks_.erase(picks_.begin() + static_cast<long>(place));
-      answer_ = *fewer;
-    }
-  }
-
-  // Out of time, the suspects so far are the answer. Otherwise nothing is known beyond the whole change.
-  [[nodiscard]] std::string give_up() {
-    if (mixes_.is_out_of_budget() && !picks_.empty() && guilty() != mixes_.all()) {
-      answer_ = {joined(answer_.mix, guilty())};
-      return "the budget ran out. The slowdown starts among these, which is not confirmed";
-    }
-    picks_ = {{mixes_.all()}};
-    answer_ = {mixes_.all(), mixes_.step()};
-    return mixes_.is_out_of_budget() ? "the budget ran out" : "fresh runs confirmed no smaller set";
-  }
-
-  const Investigation& investigation_;
-  Mixes& mixes_;
-  std::vector<Pick> picks_;
-  Measured answer_;
-};
 
 void check_hunks(std::size_t count, const std::string& before, const std::string& after) {
   if (count == 0)
@@ -134,9 +26,39 @@ void check_hunks(std::size_t count, const std::string& before, const std::string
   }
 }
 
-Isolation describe(const Investigation& investigation, Mixes& mixes, const Mix& mix, const Mix& guilty) {
+// Where taking the guilty hunks back does not help, the others are slow by themselves too. Then they are
+// either the real cause, or a second one.
+void look_at_the_rest(const Investigation& investigation, Mixes& mixes, const HunkOrder& order,
+                      const Revision& bad, Fewest& fewest, Attempt& attempt) {
+  constexpr int most_causes = 3;
+  for (int causes = 1; causes < most_causes && falls_short(attempt, fewest.share); ++causes) {
+    const auto rest = working_rest(mixes, fewest.guilty);
+    const auto change =
+        rest.empty() ? std::nullopt : mixes.compare(mixes.revision_of({}), mixes.revision_of(rest));
+    if (!change || change->verdict != Verdict::slower) break;
+    const auto other = find_fewest(investigation, mixes, order, rest, *change);
+    if (other.shortfall) break;
+    if (auto alone = try_remedy(investigation, mixes, other.guilty, bad);
+        alone.remedy && !falls_short(alone, other.share)) {
+      std::tie(fewest, attempt) = std::pair(other, alone);
+      return;
+    }
+    fewest.guilty = joined(fewest.guilty, other.guilty);
+    fewest.mix = joined(fewest.mix, other.mix);
+    attempt = try_remedy(investigation, mixes, fewest.guilty, bad);
+  }
+  if (falls_short(attempt, fewest.share) && fewest.guilty != mixes.all())
+    fewest.shortfall = "these are slow by themselves, but taking them back does not undo the slowdown";
+}
+
+Isolation describe(const Investigation& investigation, Mixes& mixes, const Fewest& fewest) {
   const auto& [source, parent, commit] = mixes.culprit();
-  Isolation isolation{.of = std::ssize(mixes.all())};
+  const auto &mix = fewest.mix, &guilty = fewest.guilty;
+  Isolation isolation{.of = std::ssize(mixes.all()),
+                      .share = fewest.share.value,
+                      .interval = fewest.share.interval,
+                      .smallest = !fewest.shortfall,
+                      .name = mixes.step().name};
   for (const auto place : mix) {
     const auto& hunk = mixes.hunks()[place];
     isolation.hunks.push_back({source.path + hunk.path, hunk.line,
@@ -158,28 +80,29 @@ Isolation describe(const Investigation& investigation, Mixes& mixes, const Mix& 
 
 }  // namespace
 
-Isolated isolate(const Investigation& investigation, const Culprit& culprit, const CaseChange& step,
+Isolated isolate(const Investigation& investigation, const Culprit& culprit, const Changes& steps,
                  const Revision& bad, Caveats& caveats) {
+  const auto& step = steps.front();
   Mixes mixes(investigation, culprit, step);
   const auto count = mixes.all().size();
   check_hunks(count, short_hash(culprit.parent), short_hash(culprit.commit));
   if (count > 1)
     investigation.workspace.events(Message{fmt::format("Looking for the lines among {} hunks", count)});
-  Isolator isolator(investigation, mixes);
-  const auto shortfall = isolator.run(caveats);
-  if (shortfall) caveats.emplace_back(Caveat::hunks_unconfirmed, *shortfall);
-
-  Isolated isolated;
-  if (step.verdict == Verdict::slower && isolator.is_confirmed())
-    isolated.remedy = find_remedy(investigation, mixes, isolator.guilty(), bad, caveats);
-  auto& isolation =
-      isolated.isolation.emplace(describe(investigation, mixes, isolator.mix(), isolator.guilty()));
-  const auto [value, interval] = isolator.mix() == mixes.all() ? Share{1, {{1, 1}}} : isolator.share();
-  isolation.share = value;
-  isolation.interval = interval;
-  isolation.smallest = !shortfall;
-  isolated.finished = !mixes.is_out_of_budget();
-  return isolated;
+  const auto order = order_hunks(investigation, mixes, caveats);
+  auto fewest = find_fewest(investigation, mixes, order, mixes.all(), step);
+  Attempt attempt;
+  if (step.verdict == Verdict::slower && fewest.is_confirmed) {
+    attempt = try_remedy(investigation, mixes, fewest.guilty, bad);
+    look_at_the_rest(investigation, mixes, order, bad, fewest, attempt);
+  }
+  if (fewest.shortfall) caveats.emplace_back(Caveat::hunks_unconfirmed, *fewest.shortfall);
+  if (!attempt.obstacle.empty()) caveats.emplace_back(Caveat::no_remedy, attempt.obstacle);
+  if (steps.size() > 1 && fewest.mix != mixes.all()) {
+    std::vector<CaseName> others;
+    std::transform(steps.begin() + 1, steps.end(), std::back_inserter(others), CaseName::of);
+    caveats.emplace_back(Caveat::other_cases, std::vector{CaseName::of(step)}, others);
+  }
+  return {describe(investigation, mixes, fewest), attempt.remedy, !mixes.is_out_of_budget()};
 }
 
 // One for each halving, one for the answer alone, and one for the remedy.
@@ -208,8 +131,8 @@ IsolateResult run_isolate(engine::Workspace& workspace, const std::string& befor
   bool finished = compared.finished;
   if (const auto steps = moved(compared.cases); !steps.empty()) {
     workspace.events(Reproduced{steps});
-    const auto isolated = isolate({workspace, job}, culprit_between(workspace, before, after), steps.front(),
-                                  after, result.caveats);
+    const auto isolated =
+        isolate({workspace, job}, culprit_between(workspace, before, after), steps, after, result.caveats);
     result.isolation = isolated.isolation;
     result.remedy = isolated.remedy;
     result.outcome = isolated.isolation->smallest ? Outcome::found : Outcome::narrowed;

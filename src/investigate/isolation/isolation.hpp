@@ -14,10 +14,10 @@ struct Isolated {
   bool finished = true;  // false if the budget ended it
 };
 
-// `step` is what the culprit was confirmed to do. The remedy is for `bad` if it can be, and only for a
-// slowdown. Throws if the culprit has too many hunks.
+// `steps` are what the culprit was confirmed to do, and the first is isolated. The remedy is for `bad` if it
+// can be, and only for a slowdown. Throws if the culprit has too many hunks.
 [[nodiscard]] Isolated isolate(const Investigation& investigation, const Culprit& culprit,
-                               const CaseChange& step, const Revision& bad, Caveats& caveats);
+                               const Changes& steps, const Revision& bad, Caveats& caveats);
 
 // About how many builds that takes.
 [[nodiscard]] long builds_to_isolate(const Culprit& culprit, bool has_hints);

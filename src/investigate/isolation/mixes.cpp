@@ -34,9 +34,21 @@ Share share_carried(const CaseChange& change, const CaseChange& step) {
   return share_by(change, step, [](double ratio, double whole) { return (ratio - 1) / (whole - 1); });
 }
 
-// Undoing all of the step would make the ratio 1 / step.
+// Undoing all of the step would make the ratio 1 / step. Where other changes have moved the case since, it is
+// the time won back that counts.
 Share share_recovered(const CaseChange& change, const CaseChange& step) {
-  return share_by(change, step, [](double ratio, double whole) { return (1 - ratio) / (1 - 1 / whole); });
+  constexpr double machines_drift = 0.1;
+  auto share =
+      share_by(change, step, [](double ratio, double whole) { return (1 - ratio) / (1 - 1 / whole); });
+  if (!share.value || !(change.before > 0) || !(step.after > 0)) return share;
+  const double level = *change.before / *step.after;
+  if (std::abs(std::log(level)) < machines_drift) return share;
+  if (step.higher_is_better)
+    share = share_by(change, step, [](double ratio, double whole) { return (1 - 1 / ratio) / (1 - whole); });
+  const double scale = step.higher_is_better ? 1 / level : level;
+  *share.value *= scale;
+  if (share.interval) share.interval = {scale * share.interval->front(), scale * share.interval->back()};
+  return share;
 }
 
 Mixes::Mixes(const Investigation& investigation, Culprit culprit, CaseChange step)
@@ -87,12 +99,12 @@ engine::StagePlan Mixes::plan_for(const std::vector<Revision>& revisions) {
 bool Mixes::works(const Mix& mix) { return works(revision_of(mix)); }
 
 bool Mixes::works(const Revision& revision) {
+  if (is_out_of_budget()) return true;  // Nothing more is measured, so nothing need be learnt.
   if (const auto known = working_.find(revision); known != working_.end()) return known->second;
   auto& [workspace, job, focus] = investigation_;
   job.checkpoint();
   return working_[revision] =
-             job.runner().tries_out("hunks", {revision, lab::clean_copy(workspace.config)},
-                                    workload_named(workspace.config, step_.workload), step_.name);
+             job.runner().tries_out("hunks", {revision, lab::clean_copy(workspace.config)}, step_);
 }
 
 bool Mixes::learn_from_complaint(const Mix& broken, const Mix& working) {

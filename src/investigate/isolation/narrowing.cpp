@@ -101,8 +101,9 @@ HunkOrder order_hunks(const Investigation& investigation, Mixes& mixes, Caveats&
   return order;
 }
 
-Mix narrow(const Investigation& investigation, Mixes& mixes, const HunkOrder& order, Mix base) {
-  for (auto suspects = without(mixes.all(), base); !mixes.is_out_of_budget();) {
+Mix narrow(const Investigation& investigation, Mixes& mixes, const HunkOrder& order, Mix base,
+           const Mix& among) {
+  for (auto suspects = without(among, base); !mixes.is_out_of_budget();) {
     auto hunks = order.hunks;
     std::erase_if(hunks, [&](std::size_t hunk) { return !suspects.contains(hunk); });
     const auto fine_steps = mixes.needs().steps(hunks);
@@ -135,7 +136,7 @@ Mix narrow(const Investigation& investigation, Mixes& mixes, const HunkOrder& or
     suspects = joined({}, steps.subspan(first, count));
     if (mixes.is_out_of_budget()) return suspects;
   }
-  return without(mixes.all(), base);
+  return without(among, base);
 }
 
 }  // namespace culprit::investigate

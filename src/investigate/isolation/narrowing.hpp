@@ -17,9 +17,10 @@ struct HunkOrder {
 // comes first, and prose last.
 [[nodiscard]] HunkOrder order_hunks(const Investigation& investigation, Mixes& mixes, Caveats& caveats);
 
-// Adds the other hunks to `base` in that order, and finds those with which the leading case steps: one, or
-// the fewest that work only together. They are more if the budget ends it, and none if no step shows. Nothing
-// is confirmed.
-[[nodiscard]] Mix narrow(const Investigation& investigation, Mixes& mixes, const HunkOrder& order, Mix base);
+// Adds the other hunks of `among` to `base` in that order, and finds those with which the leading case steps:
+// one, or the fewest that work only together. They are more if the budget ends it, and none if no step shows.
+// Nothing is confirmed.
+[[nodiscard]] Mix narrow(const Investigation& investigation, Mixes& mixes, const HunkOrder& order, Mix base,
+                         const Mix& among);
 
 }  // namespace culprit::investigate

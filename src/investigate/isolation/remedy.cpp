@@ -1,11 +1,48 @@
 #include "investigate/isolation/remedy.hpp"
 
+#include <algorithm>
+
+#include <fmt/core.h>
+
 #include "base/text.hpp"
 
 namespace culprit::investigate {
 namespace {
 
-// The culprit without the guilty hunks, and without as few others as it takes to work.
+Attempt measure(Mixes& mixes, const Revision& slow, const Revision& patched, Remedy remedy) {
+  const auto change = mixes.compare(slow, patched);
+  if (!change)
+    return {.obstacle = mixes.is_out_of_budget() ? "the budget ran out before it was measured"
+                                                 : "it could not be measured"};
+  if (change->verdict != Verdict::faster)
+    return {.obstacle = "taking the hunks back on " + remedy.onto + " was not measurably faster",
+            .is_measured = true};
+  const auto [value, interval] = share_recovered(*change, mixes.step());
+  remedy.recovered = value;
+  remedy.interval = interval;
+  return {std::move(remedy), "", true};
+}
+
+// Nothing if it conflicts or does not work, which `remedy` then says.
+std::optional<Attempt> try_on_bad_end(engine::Workspace& workspace, Mixes& mixes, const Mix& rest,
+                                      const Revision& bad, Remedy& remedy) {
+  const auto& repository = mixes.culprit().source.repository;
+  const auto [commit, conflicts] =
+      repository.take_back(mixes.commit_of(rest), mixes.culprit().commit, bad.commit);
+  remedy.conflicts = conflicts;
+  if (!commit) return {};
+  if (*commit == bad.commit) return Attempt{.obstacle = remedy.onto + " no longer has those hunks"};
+  workspace.mark_private(*commit);
+  workspace.executor->build_whole(*commit);
+  const Revision patched{*commit, bad.toolchain, "the patch"};
+  remedy.broken = !mixes.works(patched);
+  if (remedy.broken) return {};
+  remedy.patch = repository.patch_to_apply(bad.commit, *commit, "");
+  return measure(mixes, bad, patched, remedy);
+}
+
+}  // namespace
+
 Mix working_rest(Mixes& mixes, const Mix& guilty) {
   while (true) {
     auto rest = without(mixes.all(), mixes.needs().with_dependents(guilty));
@@ -17,61 +54,35 @@ Mix working_rest(Mixes& mixes, const Mix& guilty) {
   }
 }
 
-bool measure(Mixes& mixes, const Revision& slow, const Revision& patched, Remedy& remedy, Caveats& caveats) {
-  const auto change = mixes.compare(slow, patched);
-  if (!change || change->verdict != Verdict::faster) {
-    caveats.emplace_back(Caveat::no_remedy,
-                         mixes.is_out_of_budget()
-                             ? "the budget ran out before it was measured"
-                             : "taking the hunks back on " + remedy.onto + " was not measurably faster");
-    return false;
-  }
-  const auto [value, interval] = share_recovered(*change, mixes.step());
-  remedy.recovered = value;
-  remedy.interval = interval;
-  return true;
-}
-
-}  // namespace
-
-std::optional<Remedy> find_remedy(const Investigation& investigation, Mixes& mixes, const Mix& guilty,
-                                  const Revision& bad, Caveats& caveats) {
+Attempt try_remedy(const Investigation& investigation, Mixes& mixes, const Mix& guilty, const Revision& bad) {
   const auto& [source, parent, commit] = mixes.culprit();
-  const auto& repository = source.repository;
-  Remedy remedy{.onto = revision_label(bad), .onto_commit = bad.commit, .job = investigation.job.id()};
-  auto rest = without(mixes.all(), mixes.needs().with_dependents(guilty));
-  // The guess at what else must go is tried on the bad end first, as it is mostly right.
-  for (bool is_known_to_work = false;
-       source.path.empty() && commit != bad.commit && !mixes.is_out_of_budget();) {
-    const auto taken_back = repository.take_back(mixes.commit_of(rest), commit, bad.commit);
-    remedy.conflicts = taken_back.conflicts;
-    if (!taken_back.commit) break;
-    if (*taken_back.commit == bad.commit) {
-      caveats.emplace_back(Caveat::no_remedy, remedy.onto + " no longer has those hunks");
-      return {};
-    }
-    investigation.workspace.mark_private(*taken_back.commit);
-    const Revision patched{*taken_back.commit, bad.toolchain, "the patch"};
-    remedy.broken = !mixes.works(patched);
-    if (!remedy.broken) {
-      remedy.patch = repository.patch_to_apply(bad.commit, patched.commit, "");
-      return measure(mixes, bad, patched, remedy, caveats) ? std::optional(remedy) : std::nullopt;
-    }
-    if (std::exchange(is_known_to_work, true)) break;
-    rest = working_rest(mixes, guilty);
+  for (const auto& move : source.repository.moved_submodules(parent, commit)) {
+    if (std::ranges::none_of(guilty, [&](std::size_t hunk) { return mixes.hunks()[hunk].path == move.path; }))
+      continue;
+    return {.obstacle = fmt::format("{} is a submodule, and `culprit bisect` goes on inside it", move.path)};
   }
-
+  Remedy remedy{.onto = revision_label(bad), .onto_commit = bad.commit, .job = investigation.job.id()};
+  if (source.path.empty() && commit != bad.commit) {
+    // The guess at what else must go is tried on the bad end first, as it is mostly right.
+    const auto guess = without(mixes.all(), mixes.needs().with_dependents(guilty));
+    auto attempt = try_on_bad_end(investigation.workspace, mixes, guess, bad, remedy);
+    if (remedy.broken)
+      attempt = try_on_bad_end(investigation.workspace, mixes, working_rest(mixes, guilty), bad, remedy);
+    if (attempt) return *attempt;
+  }
   if (commit != bad.commit) std::tie(remedy.onto, remedy.onto_commit) = std::pair(short_hash(commit), commit);
-  rest = working_rest(mixes, guilty);
-  remedy.patch = repository.patch_to_apply(commit, mixes.commit_of(rest), source.path);
-  if (!rest.empty())
-    return measure(mixes, mixes.revision_of(mixes.all()), mixes.revision_of(rest), remedy, caveats)
-               ? std::optional(remedy)
-               : std::nullopt;
+  const auto rest = working_rest(mixes, guilty);
+  remedy.patch = source.repository.patch_to_apply(commit, mixes.commit_of(rest), source.path);
+  if (!rest.empty()) return measure(mixes, mixes.revision_of(mixes.all()), mixes.revision_of(rest), remedy);
   // That gives the parent, beside which the culprit has been measured.
   remedy.recovered = 1;
   remedy.interval = {1, 1};
-  return remedy;
+  return {remedy, "", true};
+}
+
+bool falls_short(const Attempt& attempt, const Share& carried) {
+  if (!attempt.remedy) return attempt.is_measured;
+  return attempt.remedy->recovered.value_or(1) < std::min(1.0, carried.value.value_or(1)) / 2;
 }
 
 }  // namespace culprit::investigate

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include "base/text.hpp"
 #include "binary/kernel_table.hpp"
@@ -60,7 +61,8 @@ class KernelsAlong {
     NodeId node = 0;
     std::vector<lab::Unit> units;  // that hold the kernels
     std::vector<std::set<std::string>> inputs;
-    bool is_true = false;  // they give the very kernels of the build, which linked device code does not
+    bool generates = false;  // they read a file that the build made
+    bool is_true = false;    // they give the very kernels of the build, which linked device code does not
   };
 
   // Commits that differ only in prose have the same kernels.
@@ -83,6 +85,7 @@ class KernelsAlong {
       append(functions, *probes[i].functions);
       recipe.units.emplace_back(requests[i].units.front()).read = probes[i].read;
       recipe.inputs.push_back(probes[i].inputs);
+      recipe.generates = recipe.generates || probes[i].reads_a_made_file;
     }
     recipe.is_true =
         workspace_.config.hints && differences(built.kernels, binary::tabulate(functions, globs_)).empty();
@@ -167,19 +170,40 @@ class KernelsAlong {
     return among[among.size() / 2];
   }
 
+  // Whether it declares one that the globs match, in a file which no probe would read.
+  [[nodiscard]] bool may_add_a_kernel(NodeId node, const Recipe& recipe) {
+    static const RE2 declaration(R"(__global__(?:__launch_bounds__\s*\([^)]*\)|[^(;])*?(\w+)\s*\([^\d])",
+                                 RE2::Latin1);
+    const auto [known, is_new] = declaring_files_.try_emplace(node);
+    for (const auto& hunk :
+         is_new ? workspace_.repository.hunks("", range_.revisions[node].commit) : std::vector<git::Hunk>()) {
+      re2::StringPiece rest(hunk.added);
+      for (std::string name; RE2::FindAndConsume(&rest, declaration, &name);) {
+        if (selected_by(globs_, name)) known->second.insert(hunk.path);
+      }
+    }
+    return std::ranges::any_of(known->second, [&](const std::string& file) {
+      return std::ranges::none_of(recipe.inputs, [&](const auto& inputs) { return inputs.contains(file); });
+    });
+  }
+
   void read_between(const Recipe& first, const Recipe& last) {
     engine::Nodes open;
     for (auto node = first.node + 1; node < last.node; ++node) {
       if (is_open(node)) open.push_back(node);
     }
     if (open.empty()) return;
-    if (gives_kernels_of(last, first.node) && gives_kernels_of(first, last.node)) {
-      const auto changes = std::ranges::count_if(open, [&](NodeId node) { return flag_changes_[node] > 0; });
-      unbuilt_flag_changes_ += changes + flag_changes_[last.node] > 1 ? changes : 0;
+    const auto declaring =
+        std::ranges::find_if(open, [&](NodeId node) { return may_add_a_kernel(node, last); });
+    if (declaring == open.end() && gives_kernels_of(last, first.node) && gives_kernels_of(first, last.node)) {
+      const auto& doubts = last.generates ? other_changes_ : flag_changes_;
+      const auto changes = std::ranges::count_if(open, [&](NodeId node) { return doubts[node] > 0; });
+      unbuilt_flag_changes_ += changes + doubts[last.node] > 1 ? changes : 0;
       return settle(open, last);
     }
-    for (; !open.empty(); std::erase_if(open, [&](NodeId node) { return !is_open(node); })) {
-      const auto node = middle_of(open);
+    for (auto wanted = declaring == open.end() ? 0 : *declaring; !open.empty();
+         std::erase_if(open, [&](NodeId node) { return !is_open(node); })) {
+      const auto node = wanted > 0 ? std::exchange(wanted, 0) : middle_of(open);
       if (const auto built = build(node)) {
         const auto middle = learn(node, *built);
         read_between(first, middle);
@@ -213,9 +237,15 @@ class KernelsAlong {
   engine::Job& job_;
   const engine::Range& range_;
   const std::vector<std::string>& globs_;
-  const std::vector<std::string> code_ = contents_along(workspace_.repository, range_, all_but_prose());
+  const std::vector<std::string> code_ =
+      contents_along(workspace_.repository, range_, {":!*.md", ":!*.rst", ":!*.png", ":!*.svg", ":!*.jpg"});
   const std::vector<double> flag_changes_ =
       touches(range_.graph, contents_along(workspace_.repository, range_, build_files()));
+  const std::vector<double> other_changes_ =
+      touches(range_.graph, contents_along(workspace_.repository, range_,
+                                           {":!*.md", ":!*.rst", ":!*.c", ":!*.cc", ":!*.cpp", ":!*.cu",
+                                            ":!*.h", ":!*.hpp", ":!*.cuh"}));
+  std::map<NodeId, std::set<std::string>> declaring_files_;
   std::map<std::string, std::optional<KernelTable>> tables_;  // by code
   std::set<std::string> broken_;                              // likewise
   long unbuilt_flag_changes_ = 0;
