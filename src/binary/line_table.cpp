@@ -77,4 +77,9 @@ Lines lines_of(std::string_view bytes, const std::string& name) {
   return lines;
 }
 
+std::string main_file_of(const Lines& lines) {
+  const auto most = std::ranges::max_element(lines, {}, [](const auto& file) { return file.second.size(); });
+  return most == lines.end() ? "" : most->first;
+}
+
 }  // namespace culprit::binary

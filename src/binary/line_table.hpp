@@ -14,4 +14,7 @@ using Lines = std::map<std::string, std::set<long>>;
 // image has no line table, as without -g or -lineinfo.
 [[nodiscard]] Lines lines_of(std::string_view image, const std::string& name);
 
+// The one with most of them, or nothing.
+[[nodiscard]] std::string main_file_of(const Lines& lines);
+
 }  // namespace culprit::binary

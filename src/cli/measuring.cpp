@@ -53,7 +53,7 @@ void add_compare(const Command& program, const engine::Invocation& invocation) {
 }
 
 void add_explain(const Command& program, const engine::Invocation& invocation) {
-  const auto command = program.subcommand("explain", "Say what differs on the GPU between two revisions");
+  const auto command = program.subcommand("explain", "Say why one revision is slower than another");
   const auto& before = command.argument("A", "The fast revision");
   const auto& after = command.argument("B", "The slow one; WORKTREE for uncommitted files");
   const auto& settings = measuring_settings(command);

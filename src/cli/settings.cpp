@@ -171,7 +171,7 @@ void Settings::add_explaining_flags(const Command& command) {
   command.option("--isolate", "WHEN", overriding(config::read_when, to(&Config::isolate)),
                  "Find the culprit's lines: auto, always or never");
   command.option("--explain", "WHEN", overriding(config::read_when, to(&Config::explain)),
-                 "Trace the culprit: auto, always or never");
+                 "Trace or profile the culprit: auto, always or never");
   command.option("--revert", "WHEN", overriding(config::read_when, to(&Config::revert)),
                  "Measure its revert: auto, always or never");
 }

@@ -133,9 +133,9 @@ void add_host_losses(const Loop& before, const Loop& after, double lost_seconds,
 }  // namespace
 
 std::string_view name_of(Reason reason) {
-  constexpr std::array names{"more_launches", "other_kernel",     "slower_kernel",
-                             "spills",        "lower_occupancy",  "more_waiting",
-                             "more_copies",   "more_allocations", "host_time"};
+  constexpr std::array names{"more_launches",   "other_kernel", "slower_kernel", "spills",
+                             "lower_occupancy", "more_waiting", "more_copies",   "more_allocations",
+                             "host_time",       "host_function"};
   return names.at(static_cast<std::size_t>(reason));
 }
 

@@ -21,6 +21,7 @@ enum class Reason {
   more_copies,
   more_allocations,
   host_time,
+  host_function,
 };
 
 // The reason's name in JSON.

@@ -1,7 +1,9 @@
+// Which host functions gained time, from profiles of equally many runs of two revisions.
 #pragma once
 
 #include <vector>
 
+#include "explain/diagnosis.hpp"
 #include "model/profile.hpp"
 
 namespace culprit::explain {
@@ -9,17 +11,24 @@ namespace culprit::explain {
 struct SlowerFunction {
   HostFunction function;  // as it is after
   double before = 0;      // its seconds
-  double share = 0;       // of what all such functions gained
+  double share = 0;
 };
 
-// Those whose time grew by more than the luck of sampling explains, the greatest share first. The profiles
-// are of equally many runs.
+[[nodiscard]] double seconds_in(const Profile& profile);
+
+// Those whose time grew by more than the luck of sampling explains, each with its share of what they all
+// gained, the greatest first.
 [[nodiscard]] std::vector<SlowerFunction> slower_functions(const Profile& before, const Profile& after);
 
-// The profile of a benchmark that runs for a fixed time, as if it had done the work of `other`, on which it
-// is `ratio` times as slow.
+// The profile of a benchmark that runs for a fixed time, as if it had done the work of `other`, beside which
+// it is `ratio` times as slow.
 [[nodiscard]] Profile of_equal_work(Profile profile, const Profile& other, double ratio);
 
-[[nodiscard]] double seconds_in(const Profile& profile);
+// Those that gained enough to account for the slowdown, with their shares of that.
+[[nodiscard]] std::vector<SlowerFunction> functions_to_blame(const Profile& before, const Profile& after,
+                                                             const Slowdown& slowdown);
+
+// `file` may be empty.
+[[nodiscard]] culprit::Cause to_report(const SlowerFunction& slower, const std::string& file, long runs);
 
 }  // namespace culprit::explain

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "explain/wording.hpp"
+
 namespace culprit::explain {
 namespace {
 
@@ -27,6 +29,7 @@ culprit::Cause to_report(const Cause& cause) {
   culprit::Cause described{std::string(name_of(cause.reason)), cause.share, cause.sentence};
   if (cause.kernel) described.kernel = cause.kernel->after.name;
   described.evidence = cause.evidence;
+  described.cure = cure_for(cause.reason);
   return described;
 }
 

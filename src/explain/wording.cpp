@@ -22,12 +22,6 @@ std::string up_from(double before, double after) {
   return fmt::format("{}, up from {}", rounded(after), rounded(before));
 }
 
-std::string longer(double before, double after) {
-  const double ratio = after / before;
-  return ratio < 2 ? fmt::format("{:.1f}% longer", 100 * (ratio - 1))
-                   : fmt::format("{:.1f} times as long", ratio);
-}
-
 // A framework's template arguments can fill a screen.
 std::string label(const Work& kernel) {
   constexpr std::size_t widest = 60;
@@ -221,6 +215,38 @@ Cause cause_for(Reason reason, const Writer& writer, const std::optional<Match>&
 }
 
 }  // namespace
+
+std::string longer(double before, double after) {
+  const double ratio = after / before;
+  return ratio < 2 ? fmt::format("{:.1f}% longer", 100 * (ratio - 1))
+                   : fmt::format("{:.1f} times as long", ratio);
+}
+
+std::string_view cure_for(Reason reason) {
+  switch (reason) {
+    case Reason::more_launches:
+      return "Batch the work into fewer launches, fuse the kernels, or capture them in a CUDA graph.";
+    case Reason::other_kernel:
+      return "Look at the condition that picks the kernel, such as a size, a layout or an alignment.";
+    case Reason::slower_kernel:
+      return "Start from the lines that gained instructions, or from its launch shape.";
+    case Reason::spills:
+      return "Keep fewer values live, unroll less, or loosen its launch bounds.";
+    case Reason::lower_occupancy:
+      return "Use fewer registers or less shared memory, or give it launch bounds.";
+    case Reason::more_waiting:
+      return "Wait once after all the work, and order the rest with streams and events.";
+    case Reason::more_copies:
+      return "Keep the data on the GPU, or join small copies into one.";
+    case Reason::more_allocations:
+      return "Allocate once and use it again, or take the memory from a pool.";
+    case Reason::host_time:
+      return "Move that work out of the loop, or let it overlap the GPU's.";
+    case Reason::host_function:
+      break;
+  }
+  return "See whether it is called more often, is given more data, or does more in each call.";
+}
 
 Cause describe(Reason reason, const Loop& before, const Loop& after, const std::optional<Match>& kernel,
                int kernels) {

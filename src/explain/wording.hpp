@@ -10,4 +10,10 @@ namespace culprit::explain {
 [[nodiscard]] Cause describe(Reason reason, const Loop& before, const Loop& after,
                              const std::optional<Match>& kernel, int kernels);
 
+// "18.4% longer", "2.3 times as long".
+[[nodiscard]] std::string longer(double before, double after);
+
+// One line on what usually helps.
+[[nodiscard]] std::string_view cure_for(Reason reason);
+
 }  // namespace culprit::explain

@@ -91,6 +91,12 @@ std::string regex_for(std::vector<std::string> names) {
   return "^(" + join(names, "|") + ")$";
 }
 
+bool runs_for_a_fixed_time(std::string_view format) {
+  static const std::set<std::string_view> adaptive{"google-benchmark", "nvbench", "pytest-benchmark",
+                                                   "torch-compare"};
+  return adaptive.contains(format);
+}
+
 void check_filter(const std::string& pattern) {
   if (partial_match(pattern, placeholder())) return;
   throw Error(fmt::format("the filter \"{}\" does not say where the cases go", pattern),

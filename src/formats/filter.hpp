@@ -19,6 +19,9 @@ namespace culprit::formats {
 // A pattern that matches just these names, in POSIX, ECMAScript and RE2 alike.
 [[nodiscard]] std::string regex_for(std::vector<std::string> names);
 
+// Whether the tool that reports in this format repeats a case for a time, and not a number of times.
+[[nodiscard]] bool runs_for_a_fixed_time(std::string_view format);
+
 // Throws for a pattern that holds no placeholder.
 void check_filter(const std::string& pattern);
 

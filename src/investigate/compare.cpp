@@ -1,5 +1,7 @@
 #include "investigate/compare.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "engine/comparison.hpp"
@@ -77,17 +79,19 @@ ExplainResult run_explain(engine::Workspace& workspace, const std::string& befor
   const auto compared = engine::compare(workspace, job, {}, before, after);
   ExplainResult result{result_of(compared, before, after)};
 
-  if (Explainer explainer(workspace, job, result.caveats); explainer.sees_a_gpu()) {
-    const auto remarks = result.caveats.size();
-    auto account = explainer.explain(before, after, result.cases, cases_of_a_comparison);
-    if (account.traces.empty() && result.caveats.size() == remarks) account = explainer.survey(before, after);
-    if (account.traces.empty() && result.caveats.size() == remarks)
-      result.caveats.emplace_back(Caveat::no_gpu_work);
-    result.explanations = std::move(account.explanations);
-    result.traces = std::move(account.traces);
-  } else {
+  Explainer explainer(workspace, job, result.caveats);
+  const auto remarks = result.caveats.size();
+  auto account = explainer.explain(before, after, result.cases, cases_of_a_comparison);
+  const auto has_nothing = [&] {
+    return account.traces.empty() && account.explanations.empty() && result.caveats.size() == remarks;
+  };
+  if (has_nothing() && explainer.sees_a_gpu()) account = explainer.survey(before, after);
+  if (has_nothing() && explainer.sees_a_gpu()) result.caveats.emplace_back(Caveat::no_gpu_work);
+  const auto has_cause = [](const Explanation& one) { return !one.causes.empty(); };
+  if (!explainer.sees_a_gpu() && std::ranges::none_of(account.explanations, has_cause))
     result.caveats.emplace_back(Caveat::no_gpu);
-  }
+  result.explanations = std::move(account.explanations);
+  result.traces = std::move(account.traces);
   job.conclude(result, compared.finished);
   return result;
 }

@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "explain/diagnosis.hpp"
+#include "explain/edits.hpp"
+#include "explain/profile.hpp"
 #include "explain/summary.hpp"
 #include "gpu/disassembler.hpp"
 #include "gpu/tracing.hpp"
+#include "investigate/profiled_runs.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -16,16 +19,18 @@ bool can_be_explained(const CaseChange& change) {
   return (is_slower(change) || change.verdict == Verdict::faster) && is_of_time(change);
 }
 
-// The stretches of `files` that these lines change.
-std::vector<Edit> edits_in(const std::vector<git::ChangedLine>& lines, const std::set<std::string>& files) {
-  std::vector<Edit> edits;
-  for (const auto& [file, added, number, text] : lines) {
-    if (!files.contains(file)) continue;
-    const bool goes_on = !edits.empty() && edits.back().file == file && edits.back().last_line + 1 >= number;
-    if (!goes_on) edits.push_back({file, number, number});
-    if (added) edits.back().last_line = number;
-  }
-  return edits;
+std::vector<explain::ChangedLines> hunks_between(const git::Repository& repository, const TracedRun& fast,
+                                                 const TracedRun& slow) {
+  std::vector<explain::ChangedLines> changes;
+  for (const auto& hunk : repository.hunks(fast.commit(), slow.commit()))
+    changes.push_back({hunk.path, hunk.line, hunk.added, hunk.removed});
+  return changes;
+}
+
+// Where the GPU's work explains the slowdown, a profile shows only the function that waits for it.
+bool may_be_the_hosts(const Explanation& explanation) {
+  return std::ranges::count(explanation.causes, explain::name_of(explain::Reason::host_time), &Cause::kind) >
+         0;
 }
 
 }  // namespace
@@ -45,15 +50,17 @@ Explainer::Account Explainer::explain(const Revision& before, const Revision& af
     if (!can_be_explained(change)) continue;
     if (most_cases-- == 0) break;
     const auto workload = workload_named(config, change.workload);
-    // A case that is traced alone cannot be taken for another.
-    std::vector<std::string> filter;
-    if (!config.workloads.at(workload).filter.empty()) filter = {change.name};
+    const auto filter = filter_for(config, change);
     auto task = std::ranges::find_if(
         tasks, [&](const Task& one) { return one.workload == workload && one.filter == filter; });
     if (task == tasks.end()) task = tasks.insert(task, {workload, filter});
     task->cases.push_back(change);
   }
-  return perform({before, after}, tasks);
+  auto account = sees_a_gpu() ? perform({before, after}, tasks) : Account();
+  for (const auto& task : tasks) {
+    for (const auto& change : task.cases) look_on_host({before, after}, change, account);
+  }
+  return account;
 }
 
 Explainer::Account Explainer::survey(const Revision& before, const Revision& after) {
@@ -82,8 +89,14 @@ Explainer::Account Explainer::perform(const Pair& pair, const std::vector<Task>&
 }
 
 void Explainer::perform(const Pair& pair, const Task& task, Account& account) {
+  workspace_.events(Activity{
+      "tracing " +
+          (task.filter.empty() ? workspace_.config.workloads.at(task.workload).name : task.filter.front()),
+      true});
   const TracedRun after(workspace_, job_, *tracer_, pair.after, task.workload, task.filter);
   if (!has_gpu_work(after)) {
+    if (after.trace().problems.empty())
+      idle_workloads_.insert(workspace_.config.workloads.at(task.workload).name);
     // Another case of the workload may still use the GPU.
     if (task.filter.empty() || !after.trace().problems.empty()) barren_workloads_.insert(task.workload);
     return;
@@ -109,6 +122,36 @@ Explanation Explainer::diagnose(const CaseChange& change, const TracedRun& fast,
   return explanation;
 }
 
+void Explainer::look_on_host(const Pair& pair, const CaseChange& change, Account& account) {
+  constexpr Seconds worth{5};
+  auto& explanations = account.explanations;
+  auto known = std::ranges::find_if(explanations, [&](const Explanation& one) {
+    return std::tie(one.workload, one.name, one.metric) ==
+           std::tie(change.workload, change.name, change.metric);
+  });
+  if (known != explanations.end() && !may_be_the_hosts(*known)) return;
+  // Without a trace, nothing tells the host's own time from its waiting for a GPU.
+  const bool is_off_the_gpu = !sees_a_gpu() || idle_workloads_.contains(change.workload);
+  if ((known == explanations.end() && !is_off_the_gpu) ||
+      !has_source_to_follow(workspace_.repository, pair.after.commit))
+    return;
+  if (workspace_.out_of_budget()) return remark(Caveat::no_time_to_trace);
+  try {
+    ProfiledRuns fast(workspace_, job_, is_slower(change) ? pair.before : pair.after, change);
+    ProfiledRuns slow(workspace_, job_, is_slower(change) ? pair.after : pair.before, change);
+    profile_in_turn(workspace_, fast, slow, worth);
+    std::vector<Cause> causes;
+    for (const auto& slower :
+         explain::functions_to_blame(fast.profile(), slow.profile(), slowdown_of(change)))
+      causes.push_back(explain::to_report(slower, slow.file_of(slower.function), slow.profile().runs));
+    if (known == explanations.end())
+      known = explanations.insert(known, {change.workload, change.name, change.metric});
+    if (!causes.empty()) known->causes = std::move(causes);
+  } catch (const Error& error) {
+    remark({Caveat::tracing_failed, error.what()});
+  }
+}
+
 bool Explainer::has_gpu_work(const TracedRun& run) {
   for (const auto& problem : run.trace().problems) remark({Caveat::told, problem});
   return std::ranges::any_of(run.trace().operations, gpu::on_gpu, &gpu::Operation::kind);
@@ -124,10 +167,8 @@ void Explainer::look_inside(const TracedRun& fast, const TracedRun& slow, const 
     const auto new_code =
         gpu::disassemble(*disassembler, slow.folder(), cause.kernel->after.operation.name, slow.sources());
     explain::add_code(described, gpu::compare_code(old_code, new_code));
-    std::set<std::string> files;
-    for (const auto& line : new_code.lines) files.insert(line.file);
-    if (!files.empty())
-      described.edits = edits_in(workspace_.repository.changed_lines(fast.commit(), slow.commit()), files);
+    if (!new_code.lines.empty())
+      described.edits = explain::edits_that_reach(new_code, hunks_between(workspace_.repository, fast, slow));
   } catch (const Error& error) {
     remark({Caveat::disassembly_failed, error.what()});
   }

@@ -15,7 +15,8 @@ struct Cause;
 
 namespace culprit::investigate {
 
-// Traces two revisions of a job and says what differs. Whatever goes wrong in that becomes a caveat.
+// Traces or profiles two revisions of a job, and says what differs. Whatever goes wrong in that becomes a
+// caveat.
 class Explainer {
  public:
   struct Account {
@@ -51,6 +52,7 @@ class Explainer {
 
   [[nodiscard]] Account perform(const Pair& pair, const std::vector<Task>& tasks);
   void perform(const Pair& pair, const Task& task, Account& account);
+  void look_on_host(const Pair& pair, const CaseChange& change, Account& account);
   [[nodiscard]] bool has_gpu_work(const TracedRun& run);
   [[nodiscard]] Explanation diagnose(const CaseChange& change, const TracedRun& fast, const TracedRun& slow);
   void look_inside(const TracedRun& fast, const TracedRun& slow, const explain::Cause& cause,
@@ -62,6 +64,7 @@ class Explainer {
   Caveats& caveats_;
   std::optional<std::filesystem::path> tracer_;
   std::set<std::size_t> barren_workloads_;  // tracing them gave nothing, and would again
+  std::set<std::string> idle_workloads_;    // a whole trace of them shows no work on the GPU
 };
 
 }  // namespace culprit::investigate

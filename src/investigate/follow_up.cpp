@@ -199,13 +199,14 @@ void follow_up(const Investigation& investigation, const Revision& bad, engine::
 
   Explainer explainer(workspace, investigation.job, caveats);
   for (auto& finding : searched.result.findings) {
-    if (workspace.config.explain != config::When::never && explainer.sees_a_gpu())
-      finding.explanations =
-          explainer.explain(finding.before, finding.after, finding.cases, cases_of_a_finding).explanations;
+    Explainer::Account account;
+    if (workspace.config.explain != config::When::never)
+      account = explainer.explain(finding.before, finding.after, finding.cases, cases_of_a_finding);
+    finding.explanations = std::move(account.explanations);
     if (const auto culprit = innermost.find(&finding - searched.result.findings.data());
         culprit != innermost.end())
       add_isolation(investigation, culprit->second, bad, finding, searched);
-    if (!wants_revert(workspace, bad, finding, !finding.explanations.empty())) continue;
+    if (!wants_revert(workspace, bad, finding, !account.traces.empty())) continue;
     try {
       finding.revert = try_revert(investigation, bad, finding);
     } catch (const Error& error) {

@@ -20,7 +20,6 @@ TracedRun::TracedRun(engine::Workspace& workspace, engine::Job& job, const std::
     : build_(job.runner().rebuilt(stage, {revision, lab::clean_copy(workspace.config)})),
       folder_(workspace.state / "scratch") {
   const auto label = revision_label(revision);
-  workspace.events(Activity{"tracing " + label, true});
   run_ = job.runner().run_aside(stage, {build_, workload, cases, gpu::tracing_environment(tracer, folder())});
   if (run_.status != RunStatus::ok) {
     throw Error(
@@ -42,10 +41,15 @@ bool is_of_time(const CaseChange& change) {
   return change.ratio > 0 && (change.higher_is_better ? change.unit.ends_with("/s") : change.unit == "s");
 }
 
-explain::Slowdown slowdown_of(const CaseChange& change, const TracedRun& fast, const TracedRun& slow) {
+explain::Slowdown slowdown_of(const CaseChange& change) {
   const double ratio = std::max(*change.ratio, 1 / *change.ratio);
-  if (change.higher_is_better) return {ratio};
-  return {ratio, std::min(change.before, change.after), fast.value_of(change), slow.value_of(change)};
+  return {ratio, change.higher_is_better ? std::nullopt : std::min(change.before, change.after)};
+}
+
+explain::Slowdown slowdown_of(const CaseChange& change, const TracedRun& fast, const TracedRun& slow) {
+  const auto slowdown = slowdown_of(change);
+  if (!slowdown.seconds) return slowdown;
+  return {slowdown.ratio, slowdown.seconds, fast.value_of(change), slow.value_of(change)};
 }
 
 }  // namespace culprit::investigate

@@ -41,6 +41,7 @@ class TracedRun {
 // A trace or a profile says where time goes, and nothing of a metric such as memory.
 [[nodiscard]] bool is_of_time(const CaseChange& change);
 
+[[nodiscard]] explain::Slowdown slowdown_of(const CaseChange& change);
 [[nodiscard]] explain::Slowdown slowdown_of(const CaseChange& change, const TracedRun& fast,
                                             const TracedRun& slow);
 

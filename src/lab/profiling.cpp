@@ -72,8 +72,8 @@ class ProfileReader {
     }
   }
 
-  [[nodiscard]] Profile profile() const {
-    Profile all;
+  [[nodiscard]] std::vector<HostFunction> profile() const {
+    std::vector<HostFunction> all;
     for (const auto& [key, function] : functions_) all.push_back(function);
     return all;
   }
@@ -130,7 +130,8 @@ void attach_profilers(const fs::path& folder, process::Environment& environment)
   if (preload("libculprit_sampler.so", environment)) environment["CULPRIT_PROFILE"] = folder;
 }
 
-Profile collect_profile(const fs::path& folder, const HeldBuild& build, const SourceFiles& sources) {
+std::vector<HostFunction> collect_profile(const fs::path& folder, const HeldBuild& build,
+                                          const SourceFiles& sources) {
   ProfileReader reader(build, sources);
   for (const auto& entry : fs::directory_iterator(folder)) {
     if (entry.path().extension() == ".python" || entry.path().extension() == ".native")

@@ -14,7 +14,7 @@ void attach_profilers(const std::filesystem::path& folder, process::Environment&
 
 // All the samples in `folder`, which runs of this build left. Each counts for its innermost function that is
 // the project's own.
-[[nodiscard]] Profile collect_profile(const std::filesystem::path& folder, const HeldBuild& build,
-                                      const SourceFiles& sources);
+[[nodiscard]] std::vector<HostFunction> collect_profile(const std::filesystem::path& folder,
+                                                        const HeldBuild& build, const SourceFiles& sources);
 
 }  // namespace culprit::lab

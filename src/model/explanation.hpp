@@ -48,9 +48,12 @@ struct Cause {
   std::vector<Evidence> evidence;
   std::vector<Evidence> opcodes;
   std::vector<SourceLine> lines;
-  std::vector<Edit> edits;  // in the files that the kernel is compiled from
+  std::vector<Edit> edits;              // that reach the kernel
+  std::string cure;                     // what usually helps
+  std::optional<std::string> function;  // on the host, that gained the time
+  std::optional<std::string> file;      // of that function
 
-  CULPRIT_FIELDS(kind, share, sentence, kernel, evidence, opcodes, lines, edits)
+  CULPRIT_FIELDS(kind, share, sentence, kernel, evidence, opcodes, lines, edits, cure, function, file)
 };
 
 struct Explanation {

@@ -1,4 +1,4 @@
-// Where one run spent its time on the host.
+// Where some runs spent their time on the host.
 #pragma once
 
 #include <set>
@@ -16,6 +16,11 @@ struct HostFunction {
   double seconds = 0;
 };
 
-using Profile = std::vector<HostFunction>;
+struct Profile {
+  std::vector<HostFunction> functions;
+  long runs = 0;
+  double seconds = 0;             // of those runs from start to end, with all that is not the project's
+  bool is_of_fixed_time = false;  // they ran one case, which its tool repeats for as long as it likes
+};
 
 }  // namespace culprit

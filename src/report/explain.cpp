@@ -63,6 +63,8 @@ void add_cause(Document& document, const Cause& cause, bool is_gain) {
     document.add(std::move(gains));
   }
   if (!cause.edits.empty()) document.paragraph(edits_text(cause.edits), Tone::plain, cause_indent, 2);
+  if (!cause.cure.empty())
+    document.paragraph("What usually helps: " + cause.cure, Tone::plain, cause_indent, 2);
 }
 
 // "32", or "32 -> 40".
@@ -109,7 +111,8 @@ void add_explanations(Document& document, const std::vector<Explanation>& explan
     document.framed(Edge::card, [&] {
       document.add(Heading{{title, Tone::strong, 2}, Heading::minor});
       if (explanation.causes.empty())
-        document.paragraph("Nothing in the traces explains it.", Tone::plain, cause_indent);
+        document.paragraph("Not explained: nothing that was seen is large enough to account for it.",
+                           Tone::plain, cause_indent);
       for (const auto& cause : explanation.causes)
         document.framed(Edge::cause, [&] { add_cause(document, cause, is_gain); });
     });

@@ -177,7 +177,7 @@ TEST_F(Hinted, ACompileOfItsOwnFindsTheFileOfAFunctionThatLeftNoObject) {
 
 TEST_F(Hinted, AProfiledRunThatFailsCostsOnlyTheHints) {
   commit_slower_code({{"Makefile", makefile(1)}});
-  const auto result = search("--build make --run '[ -z \"$CULPRIT_PROFILE\" ] && ./bench'");
+  const auto result = search("--explain never --build make --run '[ -z \"$CULPRIT_PROFILE\" ] && ./bench'");
   EXPECT_THAT(sentences_of(result.caveats),
               ElementsAre(HasSubstr("no hints: the profiled run of main failed")));
 }

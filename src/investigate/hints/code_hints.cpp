@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "investigate/hints/touches.hpp"
+#include "investigate/profiled_runs.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -23,9 +24,7 @@ constexpr Seconds always_worth{2};
 bool may_get_hints(const engine::Workspace& workspace, const engine::Range& range) {
   if (!workspace.config.hints || range.revisions.size() < 3 || range.revisions.size() > most_commits_to_read)
     return false;
-  const std::vector<std::string> sources{"*.c", "*.cc", "*.cpp", "*.cxx", "*.cu",
-                                         "*.h", "*.hh", "*.hpp", "*.cuh", "*.py"};
-  return !workspace.repository.content_hashes({range.revisions.back().commit}, sources).front().empty();
+  return has_source_to_follow(workspace.repository, range.revisions.back().commit);
 }
 
 CodeHints::CodeHints(Investigation investigation, const engine::Range& range, Caveats& caveats)

@@ -197,11 +197,9 @@ std::vector<double> FollowedCode::chances() const {
 }
 
 SlowCode FollowedCode::described() const {
-  const auto most_lines =
-      std::ranges::max_element(code_.lines, {}, [](const auto& file) { return file.second.size(); });
   return {code_.kind == CodeThatRan::Kind::kernel ? "kernel" : "function",
           code_.kind == CodeThatRan::Kind::python ? code_.name : binary::short_name(code_.name),
-          most_lines == code_.lines.end() ? "" : most_lines->first};
+          binary::main_file_of(code_.lines)};
 }
 
 }  // namespace culprit::investigate

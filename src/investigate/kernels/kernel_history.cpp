@@ -172,12 +172,14 @@ class KernelsAlong {
 
   // Whether it declares one that the globs match, in a file which no probe would read.
   [[nodiscard]] bool may_add_a_kernel(NodeId node, const Recipe& recipe) {
-    static const RE2 declaration(R"(__global__(?:__launch_bounds__\s*\([^)]*\)|[^(;])*?(\w+)\s*\([^\d])",
-                                 RE2::Latin1);
+    static const RE2 bounds(R"(__launch_bounds__\s*\([^)]*\))", RE2::Latin1),
+        declaration(R"(__global__[^(;]*?(\w+)\s*\()", RE2::Latin1);
     const auto [known, is_new] = declaring_files_.try_emplace(node);
     for (const auto& hunk :
          is_new ? workspace_.repository.hunks("", range_.revisions[node].commit) : std::vector<git::Hunk>()) {
-      re2::StringPiece rest(hunk.added);
+      auto text = hunk.added;
+      RE2::GlobalReplace(&text, bounds, "");
+      re2::StringPiece rest(text);
       for (std::string name; RE2::FindAndConsume(&rest, declaration, &name);) {
         if (selected_by(globs_, name)) known->second.insert(hunk.path);
       }
