@@ -22,6 +22,7 @@ std::set<std::string> CaseWatch::see(const Run& run) {
 }
 
 void CaseWatch::see(const Round& round) {
+  if (round.stage.starts_with(stage_of_mixes)) return;
   // A round's runs of one workload were asked for the same cases, so what one has, all should have.
   std::vector<std::set<std::string>> reported;
   std::map<std::string, std::set<std::string>> expected;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,10 @@
 #include "model/caveat.hpp"
 
 namespace culprit::engine {
+
+// How the name of a stage starts that measures mixes of hunks. Those are no commits of the user's, so no
+// caveat names them.
+inline constexpr std::string_view stage_of_mixes = "hunks";
 
 // Notices when a case itself changes between a job's revisions: it goes missing, or gets another unit or
 // another number of samples. The search copes with each, but the benchmark may no longer measure the same.

@@ -194,15 +194,17 @@ bool Builder::make_only(const Goals& goals, HeldBuild& build, const std::stop_to
   return false;
 }
 
-// A commit is held not to build only if it failed by its own doing.
 void Builder::make(HeldBuild& build, Cache::Start start, const Goals* goals, const std::stop_token& cancel) {
+  if (goals == nullptr || goals_fall_short_ || host_.is_under_way(command_for(build)))
+    return make_whole(build, start, cancel);
+  if (make_only(*goals, build, cancel)) return;
+  make_whole(build, Cache::Start::nothing, cancel);
+  if (build.ok()) goals_fall_short_ = true;
+}
+
+// A commit is held not to build only if it failed by its own doing.
+void Builder::make_whole(HeldBuild& build, Cache::Start start, const std::stop_token& cancel) {
   auto command = command_for(build);
-  if (goals != nullptr && !goals_fall_short_ && !host_.is_under_way(command)) {
-    if (make_only(*goals, build, cancel)) return;
-    make(build, Cache::Start::nothing, nullptr, cancel);
-    if (build.ok()) goals_fall_short_ = true;
-    return;
-  }
   bool prepared = start == Cache::Start::unfinished_work && host_.is_under_way(command);
   bool clean = start != Cache::Start::donors_files && !(prepared && config_.build.incremental);
   for (int losses = 0;; clean = true) {

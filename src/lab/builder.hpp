@@ -79,6 +79,7 @@ class Builder {
   [[nodiscard]] process::Command command_for(const HeldBuild& build) const;
   void prepare(HeldBuild& build, process::Command& command, git::Untracked leftovers);
   void make(HeldBuild& build, Cache::Start start, const Goals* goals, const std::stop_token& cancel);
+  void make_whole(HeldBuild& build, Cache::Start start, const std::stop_token& cancel);
   // Whether that settled it. If not, the whole build is still to be made.
   [[nodiscard]] bool make_only(const Goals& goals, HeldBuild& build, const std::stop_token& cancel);
   [[nodiscard]] bool is_broken_as_expected(const HeldBuild& build, const process::Result& result) const;

@@ -22,6 +22,10 @@ std::string share_text(double share, const std::optional<std::array<double, 2>>&
   if (interval && (*interval)[0] <= 1 && (share > 1.1 || (*interval)[1] > 1.5))
     return fmt::format("{} of the slowdown (at least {}%)",
                        share > 1 ? "about all" : fmt::format("{}%", percent(share)), percent((*interval)[0]));
+  // Other lines, or other commits, may make up for a part of what these lose.
+  if (interval && share > 1.1)
+    return fmt::format("more than the whole slowdown ({}%, {} to {})", percent(share),
+                       percent((*interval)[0]), percent((*interval)[1]));
   const bool has_range = interval && (*interval)[0] != (*interval)[1];
   return fmt::format(
       "{}% of the slowdown{}", percent(share),

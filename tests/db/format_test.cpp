@@ -8,6 +8,7 @@
 #include "db/alerts.hpp"
 #include "db/build_spreads.hpp"
 #include "db/commits.hpp"
+#include "db/hints.hpp"
 #include "db/history.hpp"
 #include "db/internal/schema.hpp"
 #include "db/outbox.hpp"
@@ -141,7 +142,16 @@ void fill(Database& database) {
   store_alert(database, tracked);
   mark_undelivered(database, add_notice(database, "webhook", "{}"), "status 503");
   add_build_spread(database, job, {"bench", "copy", "time", 0.5});
+  set_hints(database, job, "main", {{{"kernel", "copy<float>", "src/copy.cu"}}, {{3, 40.5}}});
+  add_probes(database, job, 16, 2.5);
   fill_state(database);
+}
+
+void expect_hints(const Database& database) {
+  EXPECT_THAT(hints_of(database, 1, "main"),
+              FieldsAre(ElementsAre(FieldsAre("kernel", "copy<float>", "src/copy.cu")),
+                        ElementsAre(FieldsAre(3, 40.5))));
+  EXPECT_THAT(probes_of(database, 1), FieldsAre(16, 2.5));
 }
 
 void expect_whole(const Database& database, std::size_t version) {
@@ -161,7 +171,9 @@ void expect_whole(const Database& database, std::size_t version) {
               FieldsAre(1, AlertState::fixed, child.hash, lost, "c", 1));
   EXPECT_THAT(undelivered_notices(database), ElementsAre(FieldsAre(1, "webhook", "{}", 1, "status 503")));
   EXPECT_EQ(build_spreads_before(database, 2).size(), version >= 2 ? 1U : 0U);
-  if (version >= 2) expect_state(database);
+  if (version < 2) return;
+  expect_state(database);
+  expect_hints(database);
 }
 
 std::filesystem::path copy_of_fixture(std::size_t version, const test::TempFolder& folder) {

@@ -76,6 +76,12 @@ TEST(Words, AnEffectIsToldInTheMetricsOwnTerms) {
   EXPECT_EQ(effect_text({"w", "step", "time", "s", Verdict::slower, 1}), "step time out");
 }
 
+TEST(Words, AShareFarAboveTheWholeIsCalledSoOnlyIfThatIsSure) {
+  EXPECT_EQ(share_text(0.98, {{0.95, 1.01}}), "98% of the slowdown (95 to 101)");
+  EXPECT_EQ(share_text(1.4, {{0.9, 2.5}}), "about all of the slowdown (at least 90%)");
+  EXPECT_EQ(share_text(3.38, {{3.18, 3.43}}), "more than the whole slowdown (338%, 318 to 343)");
+}
+
 TEST(Json, AStoredResultReadsBackWhole) {
   const auto text = to_json(found("Subject"));
   EXPECT_THAT(

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "engine/case_watch.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -90,7 +91,7 @@ engine::StagePlan Mixes::plan_for(const std::vector<Revision>& revisions) {
   std::vector question{step_.workload, step_.name, step_.metric};
   for (const auto& revision : revisions) question.push_back(revision.commit);
   const auto hash = hash_of(question);
-  return {.name = fmt::format("hunks {} {}", hash, ++stages_[hash]),
+  return {.name = fmt::format("{} {} {}", engine::stage_of_mixes, hash, ++stages_[hash]),
           .focus = names_of({step_}),
           .broken_ends = engine::BrokenEnds::give_up,
           .least_change = step_.ratio > 0 ? std::expm1(least_share * size_of(step_)) : 0};

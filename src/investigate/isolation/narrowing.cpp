@@ -66,6 +66,13 @@ void tie_stretch_around(Mixes& mixes, const Mix& base, std::span<const Mix> step
   mixes.needs().tie(joined(steps[start], steps[end]));
 }
 
+void set_priors(engine::Range& chain, std::span<const Mix> steps, const HunkOrder& order) {
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    auto& prior = chain.graph.nodes[i + 1].prior = 0;
+    for (const auto hunk : steps[i]) prior += order.priors[hunk];
+  }
+}
+
 }  // namespace
 
 HunkOrder order_hunks(const Investigation& investigation, Mixes& mixes, Caveats& caveats) {
@@ -111,10 +118,7 @@ Mix narrow(const Investigation& investigation, Mixes& mixes, const HunkOrder& or
     const auto points = coarsened(fine_steps, mixes.hunks());
     const std::span<const Mix> steps(points);
     auto range = mixes.chain(base, points);
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      auto& prior = range.graph.nodes[i + 1].prior = 0;
-      for (const auto hunk : steps[i]) prior += order.priors[hunk];
-    }
+    set_priors(range, steps, order);
     const auto top = joined(base, suspects);
     int unexplained = 0;
     bool has_learnt = false;

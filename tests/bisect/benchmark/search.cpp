@@ -89,6 +89,16 @@ void print_planning_time(std::size_t commits, std::size_t moved) {
              times.back(), search.conclusion().findings.size());
 }
 
+void print_blame(std::size_t trials, const Policy& policy, bool is_misled) {
+  print_heading();
+  for (const bool with_step : {false, true}) {
+    print_row(with_step ? "one change" : "no change", trials, policy, [&](auto seed) {
+      const auto history = assorted_history(seed, with_step);
+      return is_misled ? with_misleading_hints(history, seed) : history;
+    });
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -103,18 +113,8 @@ int main(int argc, char** argv) {
     for (const std::size_t moved : {6, 200}) {
       for (const std::size_t commits : {1'000, 10'000, 100'000}) print_planning_time(commits, moved);
     }
-  } else if (arguments.size() == 2 && arguments[0] == "blame") {
-    print_heading();
-    print_row("no change", std::stoul(arguments[1]), policy,
-              [](auto seed) { return assorted_history(seed, false); });
-    print_row("one change", std::stoul(arguments[1]), policy,
-              [](auto seed) { return assorted_history(seed, true); });
-  } else if (arguments.size() == 2 && arguments[0] == "misled") {
-    print_heading();
-    for (const bool with_step : {false, true}) {
-      print_row(with_step ? "one change" : "no change", std::stoul(arguments[1]), policy,
-                [&](auto seed) { return with_misleading_hints(assorted_history(seed, with_step), seed); });
-    }
+  } else if (arguments.size() == 2 && (arguments[0] == "blame" || arguments[0] == "misled")) {
+    print_blame(std::stoul(arguments[1]), policy, arguments[0] == "misled");
   } else if (arguments.size() >= 2 && arguments[0] == "scenarios") {
     print_heading();
     for (const Scenario& scenario : scenarios()) {
