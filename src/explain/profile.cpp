@@ -49,6 +49,13 @@ std::vector<SlowerFunction> slower_functions(const Profile& before, const Profil
   return slower;
 }
 
+std::optional<SlowerFunction> busiest_function(const Profile& profile) {
+  const double whole = std::max(profile.seconds, seconds_in(profile));
+  const auto busiest = std::ranges::max_element(profile.functions, {}, &HostFunction::seconds);
+  if (busiest == profile.functions.end() || busiest->seconds <= whole / 2) return {};
+  return SlowerFunction{.function = *busiest, .share = busiest->seconds / whole};
+}
+
 std::vector<SlowerFunction> functions_to_blame(const Profile& before, const Profile& after,
                                                const Slowdown& slowdown) {
   // As for the GPU's causes, one under a tenth is left out. Together they must make up half of the loss.

@@ -1,6 +1,7 @@
 // Which host functions gained time, from profiles of equally many runs of two revisions.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "explain/diagnosis.hpp"
@@ -19,6 +20,9 @@ struct SlowerFunction {
 // Those whose time grew by more than the luck of sampling explains, each with its share of what they all
 // gained, the greatest first.
 [[nodiscard]] std::vector<SlowerFunction> slower_functions(const Profile& before, const Profile& after);
+
+// The function in which most of the runs' time went, if there is one, with that as its share.
+[[nodiscard]] std::optional<SlowerFunction> busiest_function(const Profile& profile);
 
 // The profile of a benchmark that runs for a fixed time, as if it had done the work of `other`, beside which
 // it is `ratio` times as slow.

@@ -78,6 +78,12 @@ Document document_of(const KernelComparison& comparison) {
     table.minor_rows += is_same ? 1 : 0;
   }
   table.fold = count_of(static_cast<long>(table.minor_rows), "unchanged kernel");
+  // A long list of those would push the changes off the screen.
+  if (const auto moved = table.rows.size() - table.minor_rows;
+      table.minor_rows > 5 && moved <= table.most_rows) {
+    table.most_rows = moved;
+    table.rest = "unchanged kernel";
+  }
   return ended(Document(headline(comparison),
                         revision_label(comparison.after) + " against " + revision_label(comparison.before)),
                std::move(table), comparison);

@@ -36,6 +36,12 @@ TEST(HostFunctions, ARunOfFixedTimeIsScaledToEqualWork) {
               ElementsAre());
 }
 
+TEST(HostFunctions, TheBusiestMustTakeOverHalfOfTheWholeRun) {
+  EXPECT_EQ(busiest_function(profile_of(1, 3, 0)).value().share, 0.75);
+  EXPECT_FALSE(busiest_function(profile_of(1, 3, 4)));
+  EXPECT_FALSE(busiest_function({}));
+}
+
 TEST(Edits, OnlyThoseThatReachTheKernelAreListed) {
   const gpu::Code kernel{.lines = {{"k.cu", 20, "for (int j = 0; j < group; ++j) sum += x[j];", 9}}};
   const std::vector<ChangedLines> changes{

@@ -69,6 +69,9 @@ std::vector<CodeThatRan> slow_functions(const Sides& sides, Seconds worth) {
   if (slow.profile().is_of_fixed_time || !find(slow.profile()))
     find(explain::of_equal_work(slow.profile(), fast.profile(),
                                 std::max(*sides.change.ratio, 1 / *sides.change.ratio)));
+  // Noise hides a small change in so few samples, but it is likeliest to be where most of the time goes.
+  if (const auto busiest = explain::busiest_function(slow.profile()); slower.empty() && busiest)
+    slower = {*busiest};
   slower.resize(std::min(slower.size(), most_functions));
   std::vector<CodeThatRan> functions;
   for (const auto& [function, before, share] : slower) {
