@@ -80,7 +80,7 @@ Document document_of(const KernelComparison& comparison) {
   table.fold = count_of(static_cast<long>(table.minor_rows), "unchanged kernel");
   // A long list of those would push the changes off the screen.
   if (const auto moved = table.rows.size() - table.minor_rows;
-      table.minor_rows > 5 && moved <= table.most_rows) {
+      table.minor_rows > 5 && moved > 0 && moved <= table.most_rows) {
     table.most_rows = moved;
     table.rest = "unchanged kernel";
   }
