@@ -66,7 +66,7 @@ int spin(int size) {{
   static std::string makefile(int scale) {
     return fmt::format(
         "CFLAGS = -O1 -DSCALE={}\nall: bench check\nbench: bench.o spin.o other.o\ncheck: check.o\n"
-        "other.o: other.c\n\tsleep 0.5\n\tcc -c $<\n",
+        "other.o: other.c\n\tsleep 1\n\tcc -c $<\n",
         scale);
   }
 
@@ -103,6 +103,7 @@ TEST_F(Hinted, ProbesLeaveTwoBuildsOfOnlyWhatTheWorkloadNeeds) {
 TEST_F(Hinted, CMakeIsFollowedThroughItsCopiesOfHeadersAndACompilerCache) {
   commit_slower_code({{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.18)
 project(spin C)
+execute_process(COMMAND sleep 2)
 file(WRITE ${PROJECT_BINARY_DIR}/version.h "")
 configure_file(spin.c copied/spin.c COPYONLY)
 add_compile_definitions(SCALE=1)
