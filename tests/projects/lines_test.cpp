@@ -22,7 +22,7 @@ class GuiltyLines : public ProjectTest {
         {".gitignore", "config.yaml\n"},
         {"Makefile",
          "CFLAGS = -O1 -Werror=implicit-function-declaration\nbench: bench.o spin.o a.o b.o z.o\n\tcc $^ -o "
-         "$@\n\tsleep 0.3\n"},
+         "$@\n\tsleep 0.8\n"},
         {"bench.c",
          "#include <stdio.h>\nint spin(void);\nint main(void) { printf(\"spin %d0 ms\\n\", spin()); }\n"},
         {"spin.c",

@@ -32,7 +32,8 @@ std::vector<double> measure(const FakeHistory& history, FakeLab& lab, NodeId nod
 }  // namespace
 
 Conclusion git_bisect(const FakeHistory& history, FakeLab& lab) {
-  const Graph& graph = history.graph;
+  Graph graph = history.graph;
+  for (auto& node : graph.nodes) node.prior = 1;  // git has no hints.
   const std::vector<double> good = measure(history, lab, graph.good);
   const std::vector<double> bad = measure(history, lab, graph.bad());
   CaseId id = 0;
