@@ -72,6 +72,7 @@ FollowedCode::FollowedCode(const Investigation& investigation, const engine::Ran
 
   auto contents = contents_along(workspace_.repository, range, just(inputs_));
   file_weights_ = touches(range.graph, contents);
+  flag_weights_ = touches(range.graph, contents_along(workspace_.repository, range, build_files()));
   const auto near = touches(range.graph, contents_along(workspace_.repository, range, just(with_lines)));
   std::vector<double> weights;
   for (std::size_t node = 0; node < near.size(); ++node) {
@@ -191,8 +192,7 @@ std::vector<double> FollowedCode::chances() const {
   std::vector<double> chances(in_code.size());
   add_spread(chances, in_code, chance_in_code);
   add_spread(chances, file_weights_, has_other_lead ? chance_in_files : chance_in_files_alone);
-  add_spread(chances, touches(range_.graph, contents_along(workspace_.repository, range_, build_files())),
-             flags_chance_);
+  add_spread(chances, flag_weights_, flags_chance_);
   return chances;
 }
 

@@ -55,6 +55,7 @@ class FollowedCode {
   // The ends' flags differ, and the faster end with the slower one's will tell whether that matters.
   std::optional<bisect::NodeId> end_to_probe_again_;
   std::vector<double> file_weights_;
+  std::vector<double> flag_weights_;
   std::optional<bisect::Probing> probing_;
 };
 

@@ -67,8 +67,7 @@ std::vector<CodeThatRan> slow_functions(const Sides& sides, Seconds worth) {
   if (slow.profile().functions.empty()) return {};
   // A wrong guess at a fixed time costs only some builds, so any benchmark may be taken for one.
   if (slow.profile().is_of_fixed_time || !find(slow.profile()))
-    find(explain::of_equal_work(slow.profile(), fast.profile(),
-                                std::max(*sides.change.ratio, 1 / *sides.change.ratio)));
+    find(explain::of_equal_work(slow.profile(), fast.profile(), slowdown_of(sides.change).ratio));
   // Noise hides a small change in so few samples, but it is likeliest to be where most of the time goes.
   if (const auto busiest = explain::busiest_function(slow.profile()); slower.empty() && busiest)
     slower = {*busiest};

@@ -80,7 +80,7 @@ Revision Mixes::revision_of(const Mix& mix) {
 engine::Range Mixes::chain(Mix base, const std::vector<Mix>& steps) {
   std::vector revisions{revision_of(base)};
   for (const auto& step : steps) {
-    base.insert(step.begin(), step.end());
+    base = joined(std::move(base), step);
     revisions.push_back(revision_of(base));
   }
   return engine::Range::chain(std::move(revisions));
@@ -104,8 +104,8 @@ bool Mixes::works(const Revision& revision) {
   if (const auto known = working_.find(revision); known != working_.end()) return known->second;
   auto& [workspace, job, focus] = investigation_;
   job.checkpoint();
-  return working_[revision] =
-             job.runner().tries_out("hunks", {revision, lab::clean_copy(workspace.config)}, step_);
+  return working_[revision] = job.runner().tries_out(std::string(engine::stage_of_mixes),
+                                                     {revision, lab::clean_copy(workspace.config)}, step_);
 }
 
 bool Mixes::learn_from_complaint(const Mix& broken, const Mix& working) {
