@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "binary/elf_image.hpp"
+#include "binary/instructions.hpp"
 #include "binary/names.hpp"
 
 namespace culprit::binary {
@@ -16,8 +17,6 @@ namespace {
 // The figures for cubins come from comparing them with what cuobjdump and nvdisasm print.
 constexpr unsigned char entry_point = 0x10;  // in st_other
 constexpr std::uint8_t frame_size = 0x11, stack_size = 0x12, register_count = 0x2f;
-constexpr int first_wide_architecture = 70;  // from here on, an instruction has 16 bytes
-constexpr std::size_t instruction_bytes = 16;
 
 int architecture_in(const ElfImage& image) {
   constexpr int first_shifted_abi = 8;
@@ -25,64 +24,6 @@ int architecture_in(const ElfImage& image) {
   if (!image.is_cubin()) return 0;
   return static_cast<int>(header.e_flags >> (header.e_ident[EI_ABIVERSION] >= first_shifted_abi ? 8 : 0) &
                           0xff);
-}
-
-unsigned opcode_at(std::string_view code, std::size_t offset) {
-  return value_at<std::uint16_t>(code, offset) & 0xfffU;
-}
-
-long count_instructions(std::string_view code, int architecture) {
-  constexpr unsigned nop = 0x918;
-  // Before that, a word of control bits leads each three instructions of eight bytes.
-  if (architecture < first_wide_architecture) return std::ssize(code) / 32 * 3;
-  long count = 0;
-  for (std::size_t offset = 0; offset < code.size(); offset += instruction_bytes)
-    count += opcode_at(code, offset) != nop;
-  return count;
-}
-
-// Blanks the constant that a register was last given, shortly before an instruction, and returns it.
-std::uint32_t take_constant_in(unsigned char target, std::string& code, std::size_t before) {
-  constexpr std::size_t reach = 32 * instruction_bytes, destination = 2, constant = 4;
-  static const std::set<unsigned> constant_moves{0x802, 0x424, 0x431, 0x435};
-  for (auto move = before; move > 0 && before - move < reach;) {
-    move -= instruction_bytes;
-    if (code[move + destination] != static_cast<char>(target) ||
-        !constant_moves.contains(opcode_at(code, move)))
-      continue;
-    const auto value = value_at<std::uint32_t>(code, move + constant);
-    code.replace(move + constant, sizeof value, sizeof value, '\0');
-    return value;
-  }
-  return 0;
-}
-
-// An assert hands its line to __assertfail in R8, just before an absolute call.
-void blank_assert_lines(std::string& code) {
-  for (std::size_t at = 0; at + instruction_bytes <= code.size(); at += instruction_bytes) {
-    if (opcode_at(code, at) == 0x343 || opcode_at(code, at) == 0x943) take_constant_in(8, code, at);
-  }
-}
-
-// Bank 4 of constant memory holds the addresses of the module's globals and texts, in slots that move
-// whenever any kernel gains one. Blanks the slots that the code names, and returns them.
-std::vector<std::uint64_t> take_address_slots(std::string& code) {
-  constexpr unsigned bank_shift = 54, offset_shift = 38, load_constant = 0xb82, no_register = 0xff;
-  constexpr std::uint64_t offset_mask = 0xffff;
-  constexpr std::size_t index_register = 3;
-  std::vector<std::uint64_t> slots;
-  for (std::size_t at = 0; at + instruction_bytes <= code.size(); at += instruction_bytes) {
-    auto word = value_at<std::uint64_t>(code, at);
-    const unsigned form = opcode_at(code, at) >> 9U;  // of its operands: 3 and 5 have one in constant memory
-    if ((form != 3 && form != 5) || (word >> bank_shift & 0x1fU) != 4) continue;
-    const auto index = static_cast<unsigned char>(code[at + index_register]);
-    const bool is_indexed = opcode_at(code, at) == load_constant && index != no_register;
-    slots.push_back(is_indexed ? take_constant_in(index, code, at)
-                               : word >> offset_shift & offset_mask & ~3U);
-    word &= ~(offset_mask << offset_shift);
-    std::memcpy(&code[at], &word, sizeof word);
-  }
-  return slots;
 }
 
 // By symbol and attribute. A record has a format, an attribute and two bytes, which may be the size of more.
@@ -97,6 +38,18 @@ std::map<std::pair<std::size_t, std::uint8_t>, long> attributes_in(std::string_v
   return attributes;
 }
 
+// Eight bytes or fewer may well be a number.
+bool is_text(std::string_view bytes) {
+  const auto is_of_a_text = [](unsigned char byte) { return byte >= ' ' || byte == '\n' || byte == '\t'; };
+  return bytes.size() > sizeof(double) && bytes.back() == '\0' &&
+         std::all_of(bytes.begin(), bytes.end() - 1, is_of_a_text);
+}
+
+// nvcc numbers these through the module. With -rdc it puts a prefix before their names.
+bool is_compilers_text(const ElfImage::Symbol& symbol) {
+  return symbol.name.find("$str") != std::string::npos || symbol.name.find("__unnamed_") != std::string::npos;
+}
+
 class Fingerprints {
  public:
   explicit Fingerprints(std::string_view bytes)
@@ -107,10 +60,16 @@ class Fingerprints {
                    std::ranges::count(symbols_, "__assertfail", &ElfImage::Symbol::name) > 0;
     for (const auto& [slot, symbol, addend] : image_.relocations_of(image_.index_of(".nv.constant4"))) {
       if (symbol >= symbols_.size() || architecture_ < first_wide_architecture) continue;
-      const auto name = symbols_[symbol].name;
-      // The compiler numbers its own texts through the module.
+      const auto& variable = symbols_[symbol];
       slots_[slot] =
-          name.starts_with("$str") || name.starts_with("__unnamed_") ? "" : versionless(demangle(name));
+          is_compilers_text(variable) ? "" : versionless(demangle(variable.name)) + first_value_of(variable);
+    }
+    // Until the link, relocations name these variables.
+    const auto bank = image_.header().e_type == ET_REL ? 0 : image_.index_of(".nv.constant3");
+    for (const auto& symbol : symbols_) {
+      if (bank == 0 || symbol.section != bank || architecture_ < first_wide_architecture) continue;
+      if (const auto value = first_value_of(symbol); !value.empty())
+        constants_.push_back({symbol.st_value, symbol.st_size, hash_of({value})});
     }
   }
 
@@ -137,6 +96,12 @@ class Fingerprints {
     std::vector<std::size_t> callees;  // sections
   };
 
+  struct Constant {
+    std::uint64_t start = 0;
+    std::uint64_t size = 0;
+    std::string hash;
+  };
+
   [[nodiscard]] KernelCode resources_of(std::size_t index) {
     // From sm_90 on, the linked section starts with a kibibyte that the system keeps for itself.
     constexpr long reserved = 1024, first_reserving_architecture = 90;
@@ -151,12 +116,29 @@ class Fingerprints {
             .instructions = count_instructions(image_.section(symbol.section).bytes, architecture_)};
   }
 
-  // Constants count by their values. Texts do not count, since they hold paths.
-  [[nodiscard]] std::string describe_data(const ElfImage::Symbol& symbol) const {
+  // What a variable holds when the program starts. Zeros do not count, nor do texts, since they hold paths.
+  [[nodiscard]] std::string first_value_of(const ElfImage::Symbol& symbol) const {
     const auto& [name, bytes, header] = image_.section(symbol.section);
-    if (symbol.section == 0) return versionless(demangle(symbol.name));
-    if (!name.starts_with(".rodata") || (header.sh_flags & SHF_STRINGS) != 0) return {};
-    return std::string(slice(bytes, symbol.st_value, std::max(symbol.st_size, header.sh_entsize)));
+    if ((header.sh_flags & (SHF_STRINGS | SHF_EXECINSTR)) != 0 || is_compilers_text(symbol)) return {};
+    // A static variable is named by its section, which -fdata-sections makes its own.
+    const bool fills_its_section = GELF_ST_TYPE(symbol.st_info) == STT_SECTION && header.sh_entsize == 0 &&
+                                   (name.starts_with(".rodata.") || name.starts_with(".data."));
+    const auto value = fills_its_section
+                           ? bytes
+                           : slice(bytes, symbol.st_value, std::max(symbol.st_size, header.sh_entsize));
+    return is_text(value) || value.find_first_not_of('\0') == std::string::npos ? "" : std::string(value);
+  }
+
+  // Code that computes where it reads may read any of the __constant__ variables.
+  [[nodiscard]] std::set<std::string> constants_for(std::string_view code) const {
+    std::set<std::string> values;
+    if (constants_.empty()) return values;
+    for (const auto& place : constants_read_by(code)) {
+      for (const auto& [start, size, hash] : constants_) {
+        if (!place || *place - start < size) values.insert(hash);
+      }
+    }
+    return values;
   }
 
   const Part& part_at(std::size_t index) {
@@ -166,6 +148,7 @@ class Fingerprints {
     const std::string function(slice(section.name, std::string_view(".text.").size(), std::string::npos));
     std::vector pieces{std::string(section.bytes),
                        std::string(image_.section(".nv.constant2." + function).bytes)};
+    std::ranges::copy(constants_for(section.bytes), std::back_inserter(pieces));
     if (has_asserts_) blank_assert_lines(pieces.front());
     if (!slots_.empty()) {
       for (const auto slot : take_address_slots(pieces.front())) pieces.push_back(slots_[slot]);
@@ -176,7 +159,7 @@ class Fingerprints {
       if ((image_.section(target.section).header.sh_flags & SHF_EXECINSTR) != 0) {
         found->second.callees.push_back(target.section);
       } else {
-        pieces.push_back(describe_data(target));
+        pieces.push_back(target.section == 0 ? versionless(demangle(target.name)) : first_value_of(target));
       }
     }
     found->second.hash = hash_of(pieces);
@@ -201,7 +184,8 @@ class Fingerprints {
   std::vector<ElfImage::Symbol> symbols_;
   std::map<std::pair<std::size_t, std::uint8_t>, long> attributes_;
   bool has_asserts_ = false;
-  std::map<std::uint64_t, std::string> slots_;  // whose address each one holds
+  std::map<std::uint64_t, std::string> slots_;  // the variable whose address each one holds
+  std::vector<Constant> constants_;
   std::map<std::size_t, Part> parts_;
 };
 

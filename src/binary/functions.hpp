@@ -17,8 +17,9 @@ struct Function {
   KernelCode code;       // on the host it has only the fingerprint, and its bytes as `instructions`
 };
 
-// A fingerprint covers what the function calls within the image. It leaves out names, paths, and the line
-// numbers of a kernel's asserts. A host object must have been compiled with -ffunction-sections.
+// A fingerprint covers what the function calls within the image, and the first values of the variables that
+// it names. It leaves out names, paths, and the line numbers of a kernel's asserts. A host object must have
+// been compiled with -ffunction-sections.
 [[nodiscard]] std::vector<Function> functions_in(std::string_view image);
 
 // Those that stand for the function of that name: the same, or else the same but for its namespaces'

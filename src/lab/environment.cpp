@@ -25,14 +25,20 @@ void set_variables(process::Environment& environment, const config::Variables& v
   for (const auto& [name, value] : variables) environment[name] = config::expand(value, before);
 }
 
-bool preload(const std::string& library, process::Environment& environment) {
+std::string why_not_preloaded(const std::string& library) {
   const auto file = process::find_companion(library);
-  if (!file || file->native().find_first_of(" :") != std::string::npos) return false;
+  if (!file) return library + " is missing from Culprit's installation";
+  if (file->native().find_first_of(" :") == std::string::npos) return {};
+  return "LD_PRELOAD cannot name " + file->string() + ", as that path has a space or a colon";
+}
+
+bool preload(const std::string& library, process::Environment& environment) {
+  if (!why_not_preloaded(library).empty()) return false;
   const auto add = [&](const std::string& name, const std::string& item) {
     auto& list = environment[name];
     list += (list.empty() ? "" : ":") + item;
   };
-  add("LD_PRELOAD", *file);
+  add("LD_PRELOAD", process::find_companion(library).value());
   // Otherwise a program with AddressSanitizer refuses to start.
   add("ASAN_OPTIONS", "verify_asan_link_order=0");
   return true;

@@ -14,8 +14,10 @@ namespace culprit::lab {
 // name that it lacks, such as a linker's $ORIGIN, stays as it is.
 void set_variables(process::Environment& environment, const config::Variables& variables);
 
-// Has the loader put one of Culprit's libraries into each process. False if it is missing, or lies in a path
-// that LD_PRELOAD cannot name.
+// Empty if one of Culprit's libraries can be preloaded.
+[[nodiscard]] std::string why_not_preloaded(const std::string& library);
+
+// Has the loader put one of Culprit's libraries into each process. False if it cannot.
 bool preload(const std::string& library, process::Environment& environment);
 
 // Has each Python process run `code` as it starts, before any sitecustomize of its own. It is kept in

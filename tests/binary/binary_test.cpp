@@ -98,6 +98,28 @@ TEST_F(Cuda, AnotherKernelsTextsMoveNoFingerprint) {
   }
 }
 
+TEST_F(Cuda, AFingerprintCoversTheFirstValuesOfTheVariablesThatAKernelReads) {
+  write_file(folder / "data.cu", R"(__constant__ float table[4] = {1, 2, 3, IN_TABLE};
+    __constant__ float factor = FACTOR;
+    __device__ int limit = LIMIT;
+    __device__ char origin[] = ORIGIN;
+    __global__ void direct(float* p) { p[threadIdx.x] *= factor; }
+    __global__ void global(float* p) { p[limit] = origin[threadIdx.x]; }
+    __global__ void indexed(float* p, int n) { *p *= table[n]; })");
+  for (const std::string flags : {"sm_80", "sm_90 -rdc=true", "sm_120"}) {
+    if (test::try_shell(folder.path(), "nvcc --list-gpu-code | grep -x " + flags.substr(0, flags.find(' ')))
+            .code != 0)
+      continue;
+    shell(
+        R"(build() { nvcc -cubin data.cu -o $1 -DIN_TABLE=$2 -DFACTOR=$3 -DLIMIT=$4 -DORIGIN="\"/home/$1/a\"" -arch=)" +
+        flags + "; }\n build first 4 7 9 & build table 5 7 9 & build other 4 8 10; wait");
+    EXPECT_THAT(statuses("first", "table"), ElementsAre("indexed changed", "direct same", "global same"))
+        << flags;
+    EXPECT_THAT(statuses("first", "other"), testing::IsSupersetOf({"direct changed", "global changed"}))
+        << flags;
+  }
+}
+
 TEST_F(Cuda, EveryKindOfFileGivesTheFiguresThatPtxasReports) {
   shell(R"(nvcc -c -Xcompiler -fPIC -DVERSION=v1 -DHELPER=3 -gencode arch=compute_80,code=sm_80 \
       -gencode arch=compute_90,code=sm_90 -Xfatbin -compress-all -Xptxas -v one.cu 2>log
@@ -160,6 +182,20 @@ TEST_F(Compiled, AHostFunctionsFingerprintCoversItsConstantsAndCallees) {
   EXPECT_NE(fingerprint("-DWEIGHT=2.5f -DOTHER=7.5f"), first);
   EXPECT_THAT(lines_of(read_file(folder / "sum.o"), "sum"),
               ElementsAre(testing::Pair(testing::EndsWith("sum.c"), ElementsAre(3))));
+}
+
+TEST_F(Compiled, AHostFunctionsFingerprintCoversItsTablesAndVariables) {
+  write_file(folder / "pick.c", R"(static const int table[] = {3, 1, 4, IN_TABLE};
+    int rounds = ROUNDS, other = OTHER;
+    int pick(int i) { return table[i] * rounds; })");
+  const auto fingerprint = [&](const std::string& flags) {
+    shell("cc -O2 -ffunction-sections -fdata-sections -c pick.c " + flags);
+    return joint_fingerprint(functions_in(read_file(folder / "pick.o")));
+  };
+  const auto first = fingerprint("-DIN_TABLE=1 -DROUNDS=2 -DOTHER=3");
+  EXPECT_EQ(fingerprint("-DIN_TABLE=1 -DROUNDS=2 -DOTHER=9"), first);
+  EXPECT_NE(fingerprint("-DIN_TABLE=9 -DROUNDS=2 -DOTHER=3"), first);
+  EXPECT_NE(fingerprint("-DIN_TABLE=1 -DROUNDS=9 -DOTHER=3"), first);
 }
 
 }  // namespace

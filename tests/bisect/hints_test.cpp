@@ -70,7 +70,10 @@ class ProbedLine {
     std::iota(suspects.begin(), suspects.end(), 1);
     std::vector<std::string> inputs;
     for (NodeId node = 0; node <= graph.bad(); ++node) inputs.push_back(std::to_string(node / 3));
-    Probing probing(graph, inputs, std::vector<double>(inputs.size(), 1));
+    Probing probing(graph, inputs, weights, [&](const std::string* before, const std::string* after) {
+      const auto is_past = [&](const std::string* version) { return std::stoul(*version) > grave_change; };
+      return before != nullptr && after != nullptr && is_past(before) != is_past(after) ? 30.0 : 1.0;
+    });
     for (std::vector<NodeId> nodes; !(nodes = probing.next(suspects, costs)).empty(); ++batches) {
       for (const NodeId node : nodes) {
         const auto version = std::ranges::upper_bound(changes_, node) - changes_.begin();
@@ -84,6 +87,8 @@ class ProbedLine {
   }
 
   Graph graph = Graph::chain(769);
+  std::vector<double> weights = std::vector<double>(769, 1);
+  std::size_t grave_change = 1000;  // by its place among the changes
   std::set<NodeId> broken;
   std::size_t probes = 0, batches = 0;
   std::vector<double> chances;
@@ -107,6 +112,26 @@ TEST(Probing, EveryChangeIsFoundWhereverItLies) {
     while (changes.size() <= trial % 5U) changes.insert(3 + 3 * (random() % 256));
     ProbedLine line({changes.begin(), changes.end()});
     EXPECT_THAT(line.changes_found({1, 1 + random() % 16, 1000, 1}), testing::ElementsAreArray(changes));
+  }
+}
+
+TEST(Probing, AGraveChangeIsPinnedAsSoonAsIfItWereAlone) {
+  for (std::size_t grave = 0; grave < 4; ++grave) {
+    const std::vector<NodeId> changes{129, 258, 321, 600};
+    ProbedLine line(changes);
+    line.grave_change = grave;
+    std::ignore = line.changes_found({1, 20, 60, 1});
+    EXPECT_EQ(line.batches, 1 + 2);
+    EXPECT_EQ(line.chances[changes[grave]], 30);
+  }
+}
+
+TEST(Probing, ProbesGoWhereTheWeightIs) {
+  for (NodeId change = 48; change <= 768; change += 48) {
+    ProbedLine line({change});
+    for (NodeId node = 0; node <= 768; ++node) line.weights[node] = node % 48 == 0 ? 1 : 0.01;
+    EXPECT_THAT(line.changes_found({1, 1, 600, 1}), ElementsAre(change));
+    EXPECT_LE(line.probes, 2 + 6) << change;
   }
 }
 

@@ -183,6 +183,15 @@ TEST_F(Hinted, AProfiledRunThatFailsCostsOnlyTheHints) {
               ElementsAre(HasSubstr("no hints: the profiled run of main failed")));
 }
 
+TEST_F(Hinted, ASamplerThatCannotBeLoadedIsNamed) {
+  commit_slower_code({{"Makefile", makefile(1)}});
+  const auto result = ask<BisectResult>(
+      "mkdir ../bare && cp \"$(command -v culprit)\" ../bare && ../bare/culprit bisect main~64 main "
+      "--build make --run ./bench --isolate never --explain never",
+      0);
+  EXPECT_THAT(sentences_of(result.caveats), testing::Contains(HasSubstr("libculprit_sampler.so is missing")));
+}
+
 TEST_F(Hinted, APythonFunctionIsFollowedByItsTextAlsoWhereItIsInstalled) {
   const auto module = [](int i) {
     return fmt::format(

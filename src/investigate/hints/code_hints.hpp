@@ -1,6 +1,7 @@
 // Hints from what ran: the guide of a search. docs/hints.md explains them.
 #pragma once
 
+#include <list>
 #include <optional>
 #include <vector>
 
@@ -32,7 +33,7 @@ class CodeHints {
   const engine::Range& range_;
   Caveats& caveats_;
   bool has_looked_ = false;
-  std::vector<FollowedCode> followed_;
+  std::list<FollowedCode> followed_;
 };
 
 }  // namespace culprit::investigate

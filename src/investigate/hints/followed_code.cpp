@@ -55,6 +55,17 @@ std::vector<lab::Unit> candidates_for(const std::string& name, const std::vector
   return candidates;
 }
 
+// Up to `count` commits of the main line, evenly spaced between its ends.
+std::vector<bisect::NodeId> spread_along(const bisect::Graph& graph, std::size_t count) {
+  std::vector<bisect::NodeId> line, chosen;
+  for (auto node = graph.bad(); (node = graph.nodes[node].parents.front()) > graph.good;)
+    line.push_back(node);
+  count = std::min(count, line.size());
+  for (std::size_t cut = 1; cut <= count; ++cut)
+    chosen.push_back(line[cut * (line.size() + 1) / (count + 1) - 1]);
+  return chosen;
+}
+
 }  // namespace
 
 FollowedCode::FollowedCode(const Investigation& investigation, const engine::Range& range,
@@ -65,7 +76,8 @@ FollowedCode::FollowedCode(const Investigation& investigation, const engine::Ran
       code_(std::move(code)),
       build_time_(builds.build),
       flags_chance_(chance_in_flags) {
-  if (code_.kind != CodeThatRan::Kind::python) compile_at_ends(builds);
+  const auto first_probes =
+      code_.kind == CodeThatRan::Kind::python ? Fingerprints() : compile_at_ends(builds);
   std::set<std::string> with_lines;
   for (const auto& [file, lines] : code_.lines) with_lines.insert(file);
   inputs_.insert(with_lines.begin(), with_lines.end());
@@ -82,16 +94,18 @@ FollowedCode::FollowedCode(const Investigation& investigation, const engine::Ran
   const auto is_python = [](const std::string& file) { return file.ends_with(".py"); };
   if (!inputs_.empty() && std::ranges::all_of(inputs_, is_python))
     contents = definitions_along(workspace_.repository, range, contents, code_.lines, builds.nodes[0]);
-  probing_.emplace(range.graph, std::move(contents), std::move(weights));
+  probing_.emplace(range.graph, std::move(contents), std::move(weights),
+                   [this](const auto* before, const auto* after) { return gravity_of(before, after); });
+  for (const auto& [node, fingerprint] : first_probes) probing_->record(node, fingerprint);
   for (const auto& [node, fingerprint] : own_fingerprints_) probing_->record(node, fingerprint);
 }
 
-void FollowedCode::compile_at_ends(const Builds& builds) {
+FollowedCode::Fingerprints FollowedCode::compile_at_ends(const Builds& builds) {
   auto candidates = candidates_for(code_.name, builds.units[0], workspace_.executor->parallel_probes());
-  if (candidates.empty()) return;
+  if (candidates.empty()) return {};
   probe_time_ = candidates.front().probe_estimate();
   probes_ = bisect::probes_are_cheap(probe_time_.count(), build_time_.count());
-  if (!probes_ && !code_.lines.empty()) return;
+  if (!probes_ && !code_.lines.empty()) return {};
 
   const lab::ProbeTarget target{code_.kind == CodeThatRan::Kind::kernel, code_.architecture};
   std::vector<lab::ProbeRequest> requests;
@@ -103,6 +117,10 @@ void FollowedCode::compile_at_ends(const Builds& builds) {
     twin = std::ranges::find(builds.units[1], file_name(candidates.front()), file_name);
   const bool has_twin = probes_ && twin != builds.units[1].end();
   if (has_twin) requests.push_back({twin->build.request.revision.commit, {*twin}, target, {code_.name}});
+  const auto of_ends = requests.size(), width = workspace_.executor->parallel_probes();
+  const auto between =
+      spread_along(range_.graph, has_twin && candidates.size() == 1 && width > of_ends ? width - of_ends : 0);
+  for (const auto node : between) requests.push_back({range_.revisions[node].commit, candidates, target});
 
   const auto probes = job_.runner().probe(requests, probes_);
   const auto take = [&](std::size_t index, bisect::NodeId node) {
@@ -116,13 +134,20 @@ void FollowedCode::compile_at_ends(const Builds& builds) {
       probes, [&](const lab::Probe& one) { return !fingerprint_in(one).value_or("").empty(); });
   const auto index = static_cast<std::size_t>(holder - probes.begin());
   probes_ = probes_ && index < candidates.size();
-  if (index >= candidates.size()) return;
+  if (index >= candidates.size()) return {};
   take(index, builds.nodes[0]);
-  if (index > 0 || twin == builds.units[1].end()) return;
-  if (has_twin && probes.back().functions) take(candidates.size(), builds.nodes[1]);
-  if (are_compiled_alike(workspace_.repository, units_.front(), *twin)) return;
-  flags_chance_ = chance_in_other_flags;
-  if (units_.size() == 2) end_to_probe_again_ = builds.nodes[1];
+  if (index > 0 || twin == builds.units[1].end()) return {};
+  if (has_twin && probes[candidates.size()].functions) take(candidates.size(), builds.nodes[1]);
+  if (!are_compiled_alike(workspace_.repository, units_.front(), *twin)) {
+    flags_chance_ = chance_in_other_flags;
+    if (units_.size() == 2) end_to_probe_again_ = builds.nodes[1];
+  }
+  // These had none of the files that the build makes, so a failure says nothing of the commit.
+  Fingerprints learnt;
+  for (std::size_t i = 0; i < between.size() && !holder->reads_a_made_file; ++i) {
+    if (const auto fingerprint = fingerprint_in(probes[of_ends + i])) learnt[between[i]] = *fingerprint;
+  }
+  return learnt;
 }
 
 // Empty if the unit does not hold the code at that revision.
@@ -135,18 +160,14 @@ std::optional<std::string> FollowedCode::fingerprint_in(const lab::Probe& probe)
 }
 
 // Most changes of machine code cost nothing, and those mostly leave its size and its resources as they were.
-double FollowedCode::weight_of_change_at(bisect::NodeId node) const {
+double FollowedCode::gravity_of(const std::string* before, const std::string* after) const {
   constexpr double of_the_least_change = 0.03, of_an_unknown_change = 0.2;
-  const auto version_at = [&](bisect::NodeId one) {
-    const auto* fingerprint = probing_->fingerprint_of(one);
-    return fingerprint != nullptr ? versions_.find(*fingerprint) : versions_.end();
-  };
-  const auto before = version_at(range_.graph.nodes[node].parents.front()), after = version_at(node);
-  if (before == versions_.end() || after == versions_.end()) return of_an_unknown_change;
+  const auto is_known = [&](const std::string* one) { return one != nullptr && versions_.contains(*one); };
+  if (!is_known(before) || !is_known(after)) return of_an_unknown_change;
   double weight = of_the_least_change;
   for (const auto figure : {&KernelCode::instructions, &KernelCode::registers, &KernelCode::local_bytes,
                             &KernelCode::shared_bytes}) {
-    const auto [less, more] = std::minmax(before->second.*figure, after->second.*figure);
+    const auto [less, more] = std::minmax(versions_.at(*before).*figure, versions_.at(*after).*figure);
     weight += static_cast<double>(more - less) / static_cast<double>(std::max(more, 1L));
   }
   return weight;
@@ -184,9 +205,7 @@ bool FollowedCode::probe(const engine::Outlook& outlook) {
 }
 
 std::vector<double> FollowedCode::chances() const {
-  auto in_code = probing_->chances();
-  for (auto node = range_.graph.good + 1; node <= range_.graph.bad(); ++node)
-    in_code[node] *= weight_of_change_at(node);
+  const auto in_code = probing_->chances();
   const bool has_changed = std::ranges::max(in_code) > 0;
   const bool has_other_lead = has_changed || flags_chance_ == chance_in_telling_flags;
   std::vector<double> chances(in_code.size());

@@ -25,6 +25,8 @@ class FollowedCode {
   // Finds the code's translation unit, and compiles it at the ends for its files. `range` must outlive this.
   FollowedCode(const Investigation& investigation, const engine::Range& range, const Builds& builds,
                CodeThatRan code);
+  FollowedCode(const FollowedCode&) = delete;
+  FollowedCode& operator=(const FollowedCode&) = delete;
 
   // Probes for as long as that tells more than a build would. Returns whether it made any.
   bool probe(const engine::Outlook& outlook);
@@ -36,9 +38,12 @@ class FollowedCode {
   [[nodiscard]] SlowCode described() const;
 
  private:
-  void compile_at_ends(const Builds& builds);
+  using Fingerprints = std::map<bisect::NodeId, std::string>;
+
+  // Returns what it learnt of commits between the ends, with the cores that those left idle.
+  Fingerprints compile_at_ends(const Builds& builds);
   [[nodiscard]] std::optional<std::string> fingerprint_in(const lab::Probe& probe);
-  [[nodiscard]] double weight_of_change_at(bisect::NodeId node) const;
+  [[nodiscard]] double gravity_of(const std::string* before, const std::string* after) const;
 
   engine::Workspace& workspace_;
   engine::Job& job_;
@@ -49,8 +54,8 @@ class FollowedCode {
   bool probes_ = false;
   std::vector<lab::Unit> units_;
   std::set<std::string> inputs_;
-  std::map<bisect::NodeId, std::string> own_fingerprints_;  // of the ends, each with its own flags
-  std::map<std::string, KernelCode> versions_;              // by fingerprint
+  Fingerprints own_fingerprints_;               // of the ends, each with its own flags
+  std::map<std::string, KernelCode> versions_;  // by fingerprint
   double flags_chance_;
   // The ends' flags differ, and the faster end with the slower one's will tell whether that matters.
   std::optional<bisect::NodeId> end_to_probe_again_;

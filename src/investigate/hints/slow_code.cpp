@@ -10,6 +10,7 @@
 #include "gpu/tracing.hpp"
 #include "investigate/profiled_runs.hpp"
 #include "investigate/traced_run.hpp"
+#include "lab/environment.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -97,6 +98,8 @@ std::vector<CodeThatRan> find_slow_code(const Investigation& investigation, cons
     for (auto& function : slow_functions(sides, worth)) code.emplace_back(std::move(function)).share *= left;
   }
   std::erase_if(code, [](const CodeThatRan& one) { return one.share < least_share; });
+  if (const auto why = lab::why_not_preloaded("libculprit_sampler.so"); code.empty() && !why.empty())
+    throw Error(why);
   std::ranges::stable_sort(code, std::greater{}, &CodeThatRan::share);
   return code;
 }
