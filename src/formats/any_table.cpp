@@ -211,9 +211,14 @@ void refuse_unknown_columns(const std::vector<Grid>& grids, const Columns& told)
 }  // namespace
 
 std::set<std::string_view> read_tables(const Output& output, const TableRequest& request, Collector& found) {
+  std::size_t of_results = 0;
   const auto grids = find_grids(output, [&](const Grid& grid) {
     if (!request.is_named && !mentions_a_measure(grid)) return false;
-    return has_a_speed(grid, plan_table(grid, request.columns), request.is_named);
+    const auto plan = plan_table(grid, request.columns);
+    if (!has_a_speed(grid, plan, request.is_named)) return false;
+    // Each gives a reading, so the rest of the output need not be read to refuse it.
+    if (!plan.is_a_log && ++of_results > max_readings) throw too_many("tables", max_readings);
+    return true;
   });
   refuse_unknown_columns(grids, request.columns);
   std::vector<PlannedGrid> tables;

@@ -18,11 +18,6 @@ namespace {
 constexpr std::size_t max_notes = 1000;
 constexpr std::size_t max_note_width = 200;
 
-Error too_many(std::string_view what, std::size_t limit) {
-  return Error(fmt::format("the output holds more than {} {}", limit, what),
-               "give a name to what is measured, not to each sample, or split the workload");
-}
-
 Note sentence(std::string_view case_name, std::string_view what, std::string_view reason) {
   check_name(case_name);
   std::string text = fmt::format("{}{}{}", case_name, case_name.empty() ? "" : " ", what);
@@ -31,6 +26,11 @@ Note sentence(std::string_view case_name, std::string_view what, std::string_vie
 }
 
 }  // namespace
+
+Error too_many(std::string_view what, std::size_t limit) {
+  return Error(fmt::format("the output holds more than {} {}", limit, what),
+               "give a name to what is measured, not to each sample, or split the workload");
+}
 
 std::string Namesakes::next(std::string_view name) { return numbered(name, ++seen_[std::string(name)]); }
 

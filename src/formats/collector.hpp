@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/error.hpp"
 #include "formats/reading.hpp"
 
 namespace culprit::formats {
@@ -87,5 +88,8 @@ class Collector {
   std::pair<const std::string, Case>* last_case_ = nullptr;
   bool claimed_ = false;
 };
+
+// The error for an output that is past a limit.
+[[nodiscard]] Error too_many(std::string_view what, std::size_t limit);
 
 }  // namespace culprit::formats

@@ -73,7 +73,7 @@ std::optional<Error> Output::unreadable_sign() const {
   static const RE2 sign(R"(([\d \t(\[_/][\x80-\xff]s(?:ec)?\b|\d[ a-z]{0,4}\(?[\x80-\xff] *\d))",
                         RE2::Latin1);
   re2::StringPiece found;
-  if (is_utf8(text_) || !RE2::PartialMatch(text_, sign, &found)) return std::nullopt;
+  if (!RE2::PartialMatch(text_, sign, &found) || is_utf8(text_)) return std::nullopt;
   const std::string_view part(found.data(), found.size());
   return Error(fmt::format("line {}: \"{}\" is not UTF-8", line_of(part), printable(part)),
                "print or save it as UTF-8, for example with iconv -f WINDOWS-1252 -t UTF-8");

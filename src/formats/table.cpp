@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -67,6 +68,27 @@ std::optional<TableRow> read_row(std::string_view line, const Header& header) {
   return row;
 }
 
+// The row that starts at the first of `lines`, if a quoted cell of it goes on in the next ones. Takes those
+// that it uses.
+std::optional<std::string> take_row_with_breaks(std::span<const std::string_view>& lines,
+                                                const Header& header) {
+  constexpr std::size_t most_lines = 20;
+  const auto is_open = [](std::string_view text) { return std::ranges::count(text, '"') % 2 != 0; };
+  const auto first = lines.front();
+  const bool opens_a_cell = first.starts_with('"') || contains(first, std::string{header.separator, '"'});
+  if (header.separator == '|' || !opens_a_cell || !is_open(first)) return {};
+  std::string row(first);
+  std::size_t used = 1;
+  while (is_open(row) && used < std::min(most_lines, lines.size())) (row += ' ') += lines[used++];
+  try {
+    if (split_row(row, header.separator).size() != header.columns.size()) return {};
+  } catch (const Error&) {
+    return {};  // They are lines of a log.
+  }
+  lines = lines.subspan(used - 1);
+  return row;
+}
+
 }  // namespace
 
 std::string plain_number(std::string_view cell, Commas commas) {
@@ -126,13 +148,19 @@ void TableRow::require_whole() const {
 bool for_each_table_row(const Output& output, std::initializer_list<std::string_view> required,
                         const std::function<void(const TableRow&)>& visit) {
   std::optional<Header> header;
-  output.for_each_line([&](std::string_view line) {
-    if (auto next = read_header(line, required)) {
-      header = std::move(next);
-    } else if (const auto row = header ? read_row(line, *header) : std::nullopt) {
-      visit(*row);
+  for (std::span lines(output.lines()); !lines.empty(); lines = lines.subspan(1)) {
+    const auto line = lines.front();
+    try {
+      if (auto next = read_header(line, required)) {
+        header = std::move(next);
+      } else if (header) {
+        const auto joined = take_row_with_breaks(lines, *header);
+        if (const auto row = read_row(joined ? *joined : line, *header)) visit(*row);
+      }
+    } catch (const Error& error) {
+      throw output.at_line(line, error);
     }
-  });
+  }
   return header.has_value();
 }
 

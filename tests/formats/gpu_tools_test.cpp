@@ -122,6 +122,27 @@ TEST(Liger, ItsPrintedJsonGivesTheCsvsNames) {
       ElementsAre("pool liger full T=8 H=2 | time* | 0.0015 s"));
 }
 
+TEST(Liger, ALineBreakInAQuotedCellLosesNoRow) {
+  EXPECT_THAT(
+      deciding(
+          "kernel_name,kernel_provider,metric_unit,x_name,x_value,y_value_50,extra_benchmark_config_str\n"
+          "pool,liger,ms,T,8,1.5,\"{\"\"H\"\":\n2}\"\n"
+          "loading,\"a quote that never ends\n"
+          "pool,liger,ms,T,9,2.5,\"{\"\"H\"\": 2}\"\n"),
+      ElementsAre("pool liger T=8 H=2 | time* | 0.0015 s", "pool liger T=9 H=2 | time* | 0.0025 s"));
+}
+
+TEST(Cupyx, AWrappedLineKeepsItsTimeOnTheGpu) {
+  const std::string line =
+      "blur :    CPU: 23.000 us   +/- 1.900 (min: 21.000 / max: 48.000) us     GPU-0: 141.000 us   +/- 2.500 "
+      "(min: 137.000 / max: 166.000) us\n";
+  for (auto cut = line.find("us") + 2; cut != std::string::npos; cut = line.find(' ', cut + 1)) {
+    EXPECT_THAT(deciding(line.substr(0, cut) + "\n" + line.substr(cut)),
+                testing::Contains("blur | time* | 0.000141 s"))
+        << cut;
+  }
+}
+
 TEST(BabelStream, WideOrRoundBandwidthsAndAFailedValidation) {
   const std::string table =
       "Function    MB/s  Min (sec)   Max         Average\nCopy        12345678.1230.00163     0.00171     "

@@ -54,7 +54,8 @@ void read_stream_table(const Output& output, StreamCases& cases) {
 }  // namespace
 
 void read_babelstream(const Output& output, Collector& found) {
-  if (!contains(output.text(), "Min (sec)") && !contains_in_any_case(output.text(), "min_runtime")) return;
+  static const RE2 mark(R"(Min \(sec\)|(?i:min_runtime))", RE2::Latin1);
+  if (!partial_match(output.text(), mark)) return;
   StreamCases cases{found};
   read_stream_table(output, cases);
   for_each_table_row(output, {"function", "n_elements", "sizeof", "min_runtime"}, [&](const TableRow& row) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "formats/match.hpp"
 #include "formats/readers.hpp"
 #include "formats/table.hpp"
 #include "formats/words.hpp"
@@ -45,7 +46,8 @@ struct LigerPoints {
 }  // namespace
 
 void read_liger_csv(const Output& output, Collector& found) {
-  if (!contains_in_any_case(output.text(), "y_value")) return;
+  static const RE2 mark("(?i)y_value", RE2::Latin1);
+  if (!partial_match(output.text(), mark)) return;
   LigerPoints points;
   for_each_table_row(output, {"y_value_50", "kernel_provider", "kernel_name", "x_value"},
                      [&](const TableRow& row) {
