@@ -7,6 +7,7 @@
 #include "binary/images.hpp"
 #include "explain/profile.hpp"
 #include "formats/filter.hpp"
+#include "lab/build_files.hpp"
 #include "lab/profiling.hpp"
 
 namespace culprit::investigate {
@@ -48,6 +49,15 @@ void ProfiledRuns::run_again() {
   profile_.runs += 1;
   profile_.is_of_fixed_time =
       formats::runs_for_a_fixed_time(run.format) && std::ranges::none_of(run.readings, is_another);
+}
+
+std::string ProfiledRuns::busiest_own_module() const {
+  const auto is_own = [&](const auto& module) {
+    return module.second > profile_.seconds / 2 &&
+           lab::lies_in(module.first, lab::real_path(build_.entry.folder));
+  };
+  const auto found = std::ranges::find_if(profile_.modules, is_own);
+  return found == profile_.modules.end() ? "" : std::filesystem::path(found->first).filename().string();
 }
 
 binary::Lines ProfiledRuns::lines_of(const HostFunction& function) const {

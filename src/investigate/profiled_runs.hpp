@@ -28,6 +28,9 @@ class ProfiledRuns {
 
   [[nodiscard]] const Profile& profile() const { return profile_; }
 
+  // The name of the build's program or library that took over half of the runs' time. Empty if none did.
+  [[nodiscard]] std::string busiest_own_module() const;
+
   // Where one of its functions lies, by the repository's paths. Native code has them only with a line table.
   [[nodiscard]] binary::Lines lines_of(const HostFunction& function) const;
 

@@ -192,6 +192,13 @@ TEST_F(Hinted, ASamplerThatCannotBeLoadedIsNamed) {
   EXPECT_THAT(sentences_of(result.caveats), testing::Contains(HasSubstr("libculprit_sampler.so is missing")));
 }
 
+TEST_F(Hinted, AStrippedProgramIsNamedAsTheReasonForNoHints) {
+  commit_slower_code({{"version.h", ""}});
+  const auto result = search(
+      "--explain never --build 'sleep 0.3; cc -s -O1 -DSCALE=2 spin.c bench.c -o bench' --run ./bench");
+  EXPECT_THAT(sentences_of(result.caveats), ElementsAre(HasSubstr("goes into bench, which has no symbols")));
+}
+
 TEST_F(Hinted, APythonFunctionIsFollowedByItsTextAlsoWhereItIsInstalled) {
   const auto module = [](int i) {
     return fmt::format(

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/core.h>
+
 #include "binary/functions.hpp"
 #include "binary/images.hpp"
 #include "binary/names.hpp"
@@ -57,7 +59,7 @@ std::vector<CodeThatRan> slow_kernels(const Sides& sides) {
   return kernels;
 }
 
-std::vector<CodeThatRan> slow_functions(const Sides& sides, Seconds worth) {
+std::vector<CodeThatRan> slow_functions(const Sides& sides, Seconds worth, bool has_other_hints) {
   constexpr std::size_t most_functions = 3;
   ProfiledRuns fast(sides.workspace, sides.job, sides.revisions[0], sides.change);
   ProfiledRuns slow(sides.workspace, sides.job, sides.revisions[1], sides.change);
@@ -66,7 +68,11 @@ std::vector<CodeThatRan> slow_functions(const Sides& sides, Seconds worth) {
     return !(slower = explain::slower_functions(fast.profile(), after)).empty();
   };
   profile_in_turn(sides.workspace, fast, slow, worth, [&] { return find(slow.profile()); });
-  if (slow.profile().functions.empty()) return {};
+  if (slow.profile().functions.empty()) {
+    if (const auto module = slow.busiest_own_module(); !module.empty() && !has_other_hints)
+      throw Error(fmt::format("its time goes into {}, which has no symbols", module));
+    return {};
+  }
   // A wrong guess at a fixed time costs only some builds, so any benchmark may be taken for one.
   if (slow.profile().is_of_fixed_time || !find(slow.profile()))
     find(explain::of_equal_work(slow.profile(), fast.profile(), slowdown_of(sides.change).ratio));
@@ -95,7 +101,8 @@ std::vector<CodeThatRan> find_slow_code(const Investigation& investigation, cons
   double left = 1;
   for (const auto& kernel : code) left -= kernel.share;
   if (left > 0.5) {
-    for (auto& function : slow_functions(sides, worth)) code.emplace_back(std::move(function)).share *= left;
+    for (auto& function : slow_functions(sides, worth, !code.empty()))
+      code.emplace_back(std::move(function)).share *= left;
   }
   std::erase_if(code, [](const CodeThatRan& one) { return one.share < least_share; });
   if (const auto why = lab::why_not_preloaded("libculprit_sampler.so"); code.empty() && !why.empty())
