@@ -13,6 +13,7 @@
 #include "investigate/explainer.hpp"
 #include "investigate/isolation/isolation.hpp"
 #include "investigate/isolation/mixes.hpp"
+#include "wording/words.hpp"
 
 namespace culprit::investigate {
 namespace {
@@ -192,6 +193,16 @@ void add_isolation(const Investigation& investigation, const Culprit& culprit, c
   }
 }
 
+// The cause, the lines and the revert can take longer than the search, and the commit is already of use.
+void name_culprits(const engine::Workspace& workspace, const std::vector<Finding>& findings) {
+  const auto& config = workspace.config;
+  constexpr auto never = config::When::never;
+  if (config.explain == never && config.isolate == never && config.revert == never) return;
+  for (const auto& finding : findings) {
+    if (finding.commit()) workspace.events(Message{"Confirmed: " + headline(finding)});
+  }
+}
+
 }  // namespace
 
 void follow_up(const Investigation& investigation, const Revision& bad, engine::Searched& searched) {
@@ -210,6 +221,7 @@ void follow_up(const Investigation& investigation, const Revision& bad, engine::
     descend(investigation, culprit, std::move(finding), searched, innermost);
   }
 
+  name_culprits(workspace, searched.result.findings);
   Explainer explainer(workspace, investigation.job, caveats);
   for (auto& finding : searched.result.findings) {
     add_advice(investigation, bad, searched.finished, finding);

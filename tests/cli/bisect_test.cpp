@@ -66,6 +66,14 @@ TEST_F(Bisect, TheAnswerGoesToStandardOutputAndShowGivesItAgain) {
   EXPECT_THAT(run("culprit show 1").out, testing::AllOf(HasSubstr(done.out), HasSubstr("The runs of copy")));
 }
 
+TEST_F(Bisect, TheCommitIsNamedInTheProgressWhenMoreWorkFollows) {
+  slower_from(5, 8);
+  EXPECT_THAT(run(command("--run 'cat timings' --revert always")).err,
+              HasSubstr("Confirmed: " + commits[5].substr(0, 7) + " made copy 50.0% slower"));
+  EXPECT_THAT(run(command("--run 'cat timings' --explain never --isolate never --revert never")).err,
+              testing::Not(HasSubstr("Confirmed")));
+}
+
 TEST_F(Bisect, EachRowOfProgressIsAboutTheCaseThatItsCommitWasBuiltFor) {
   add_commits(16, [](int i) {
     return fmt::format("copy {}.00 ms\nscan {}.00 ms", i < 3 ? 10 : 15, i < 13 ? 10 : 12);
