@@ -42,7 +42,7 @@ std::map<std::pair<std::size_t, std::uint8_t>, long> attributes_in(std::string_v
 bool is_text(std::string_view bytes) {
   const auto is_of_a_text = [](unsigned char byte) { return byte >= ' ' || byte == '\n' || byte == '\t'; };
   return bytes.size() > sizeof(double) && bytes.back() == '\0' &&
-         std::all_of(bytes.begin(), bytes.end() - 1, is_of_a_text);
+         std::all_of(bytes.begin(), bytes.end() - 1, is_of_a_text) && is_utf8(bytes);
 }
 
 // nvcc numbers these through the module. With -rdc it puts a prefix before their names.
@@ -58,18 +58,20 @@ class Fingerprints {
         attributes_(attributes_in(image_.section(".nv.info").bytes)) {
     has_asserts_ = architecture_ >= first_wide_architecture &&
                    std::ranges::count(symbols_, "__assertfail", &ElfImage::Symbol::name) > 0;
-    for (const auto& [slot, symbol, addend] : image_.relocations_of(image_.index_of(".nv.constant4"))) {
-      if (symbol >= symbols_.size() || architecture_ < first_wide_architecture) continue;
+    for (const auto& [slot, symbol] : pointers_in(image_.index_of(".nv.constant4"))) {
+      if (architecture_ < first_wide_architecture) continue;
       const auto& variable = symbols_[symbol];
       slots_[slot] =
-          is_compilers_text(variable) ? "" : versionless(demangle(variable.name)) + first_value_of(variable);
+          is_compilers_text(variable) ? "" : versionless(demangle(variable.name)) + initial_value_of(symbol);
     }
     // Until the link, relocations name these variables.
     const auto bank = image_.header().e_type == ET_REL ? 0 : image_.index_of(".nv.constant3");
-    for (const auto& symbol : symbols_) {
+    for (std::size_t index = 0; index < symbols_.size(); ++index) {
+      const auto& symbol = symbols_[index];
       if (bank == 0 || symbol.section != bank || architecture_ < first_wide_architecture) continue;
-      if (const auto value = first_value_of(symbol); !value.empty())
-        constants_.push_back({symbol.st_value, symbol.st_size, hash_of({value})});
+      if (const auto value = initial_value_of(index); !value.empty())
+        constants_.push_back(
+            {{symbol.st_value, symbol.st_size}, hash_of({std::to_string(symbol.st_value), value})});
     }
   }
 
@@ -97,9 +99,8 @@ class Fingerprints {
   };
 
   struct Constant {
-    std::uint64_t start = 0;
-    std::uint64_t size = 0;
-    std::string hash;
+    Extent extent;
+    std::string hash;  // of its place too, so that two cannot swap their values unseen
   };
 
   [[nodiscard]] KernelCode resources_of(std::size_t index) {
@@ -116,26 +117,57 @@ class Fingerprints {
             .instructions = count_instructions(image_.section(symbol.section).bytes, architecture_)};
   }
 
-  // What a variable holds when the program starts. Zeros do not count, nor do texts, since they hold paths.
-  [[nodiscard]] std::string first_value_of(const ElfImage::Symbol& symbol) const {
+  // Where a variable lies in its section. Code has no such place, and nor has a text of the compiler's.
+  [[nodiscard]] std::optional<Extent> extent_of(const ElfImage::Symbol& symbol) const {
     const auto& [name, bytes, header] = image_.section(symbol.section);
     if ((header.sh_flags & (SHF_STRINGS | SHF_EXECINSTR)) != 0 || is_compilers_text(symbol)) return {};
     // A static variable is named by its section, which -fdata-sections makes its own.
     const bool fills_its_section = GELF_ST_TYPE(symbol.st_info) == STT_SECTION && header.sh_entsize == 0 &&
                                    (name.starts_with(".rodata.") || name.starts_with(".data."));
-    const auto value = fills_its_section
-                           ? bytes
-                           : slice(bytes, symbol.st_value, std::max(symbol.st_size, header.sh_entsize));
-    return is_text(value) || value.find_first_not_of('\0') == std::string::npos ? "" : std::string(value);
+    return fills_its_section ? Extent{0, bytes.size()}
+                             : Extent{symbol.st_value, std::max(symbol.st_size, header.sh_entsize)};
   }
 
-  // Code that computes where it reads may read any of the __constant__ variables.
+  // What a variable, and those that it points to, hold when the program starts. Zeros do not count, nor do
+  // texts, since they hold paths.
+  [[nodiscard]] std::string initial_value_of(std::size_t index) {
+    std::vector<std::string> pieces;
+    std::set seen{index};
+    for (std::vector open{index}; !open.empty();) {
+      const auto& symbol = symbols_[open.back()];
+      open.pop_back();
+      const auto extent = extent_of(symbol);
+      if (!extent) continue;
+      const auto value = slice(image_.section(symbol.section).bytes, extent->start, extent->size);
+      if (!is_text(value) && value.find_first_not_of('\0') != std::string::npos) pieces.emplace_back(value);
+      const auto& pointers = pointers_in(symbol.section);
+      for (auto pointer = pointers.lower_bound(extent->start);
+           pointer != pointers.end() && pointer->first - extent->start < extent->size; ++pointer) {
+        if (seen.insert(pointer->second).second) open.push_back(pointer->second);
+      }
+    }
+    return pieces.empty() ? "" : hash_of(pieces);
+  }
+
+  // By offset, the symbol whose address a section holds there.
+  const std::map<std::uint64_t, std::size_t>& pointers_in(std::size_t section) {
+    const auto [found, is_new] = pointers_.try_emplace(section);
+    if (!is_new) return found->second;
+    for (const auto& [offset, symbol, addend] : image_.relocations_of(section)) {
+      if (symbol < symbols_.size()) found->second[offset] = symbol;
+    }
+    return found->second;
+  }
+
+  // Code that computes where it reads may read any of the __constant__ variables, and so may that of -G.
   [[nodiscard]] std::set<std::string> constants_for(std::string_view code) const {
     std::set<std::string> values;
     if (constants_.empty()) return values;
-    for (const auto& place : constants_read_by(code)) {
-      for (const auto& [start, size, hash] : constants_) {
-        if (!place || *place - start < size) values.insert(hash);
+    auto places = constants_read_by(code);
+    if (image_.index_of(".nv_debug_info_reg_sass") != 0) places = {std::nullopt};
+    for (const auto& place : places) {
+      for (const auto& [extent, hash] : constants_) {
+        if (!place || place->overlaps(extent)) values.insert(hash);
       }
     }
     return values;
@@ -159,7 +191,8 @@ class Fingerprints {
       if ((image_.section(target.section).header.sh_flags & SHF_EXECINSTR) != 0) {
         found->second.callees.push_back(target.section);
       } else {
-        pieces.push_back(target.section == 0 ? versionless(demangle(target.name)) : first_value_of(target));
+        pieces.push_back(target.section == 0 ? versionless(demangle(target.name))
+                                             : initial_value_of(relocation.symbol));
       }
     }
     found->second.hash = hash_of(pieces);
@@ -186,6 +219,7 @@ class Fingerprints {
   bool has_asserts_ = false;
   std::map<std::uint64_t, std::string> slots_;  // the variable whose address each one holds
   std::vector<Constant> constants_;
+  std::map<std::size_t, std::map<std::uint64_t, std::size_t>> pointers_;  // by section
   std::map<std::size_t, Part> parts_;
 };
 

@@ -17,7 +17,7 @@ struct Function {
   KernelCode code;       // on the host it has only the fingerprint, and its bytes as `instructions`
 };
 
-// A fingerprint covers what the function calls within the image, and the first values of the variables that
+// A fingerprint covers what the function calls within the image, and the initial values of the variables that
 // it names. It leaves out names, paths, and the line numbers of a kernel's asserts. A host object must have
 // been compiled with -ffunction-sections.
 [[nodiscard]] std::vector<Function> functions_in(std::string_view image);

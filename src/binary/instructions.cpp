@@ -1,5 +1,6 @@
 #include "binary/instructions.hpp"
 
+#include <array>
 #include <set>
 
 #include "binary/elf_image.hpp"
@@ -36,11 +37,14 @@ struct ConstantRead {
   std::uint64_t offset_bits = 0;       // in the instruction's first word
   std::optional<unsigned char> index;  // a register whose value is added
   bool is_uniform = false;             // that register is one of the warp's, and not of a thread's
+  std::uint64_t size = 1;              // of a load, which may take several variables at once
 };
 
 std::vector<ConstantRead> reads_of_bank(unsigned bank, std::string_view code) {
   constexpr unsigned bank_shift = 54, load = 0xb82, uniform_load = 0xabb, newer_uniform_load = 0x7ac;
-  constexpr std::size_t index_register = 3;
+  constexpr unsigned plain_uniform_load = 0xab9;
+  constexpr std::size_t index_register = 3, size_code = 9;
+  constexpr std::array<std::uint64_t, 8> sizes{1, 1, 2, 2, 4, 8, 16, 32};
   constexpr unsigned char no_register = 0xff;
   constexpr std::uint64_t offset_mask = 0xffff;
   std::vector<ConstantRead> reads;
@@ -54,6 +58,8 @@ std::vector<ConstantRead> reads_of_bank(unsigned bank, std::string_view code) {
     read.is_uniform = opcode == uniform_load || opcode == newer_uniform_load;
     const auto index = static_cast<unsigned char>(code[at + index_register]);
     if ((opcode == load || read.is_uniform) && index != no_register) read.index = index;
+    if (opcode == load || opcode == plain_uniform_load || read.is_uniform)
+      read.size = sizes.at(value_at<std::uint8_t>(code, at + size_code) >> 1U & 7U);
   }
   return reads;
 }
@@ -88,10 +94,10 @@ std::vector<std::uint64_t> take_address_slots(std::string& code) {
   return slots;
 }
 
-std::vector<std::optional<std::uint64_t>> constants_read_by(std::string_view code) {
-  std::vector<std::optional<std::uint64_t>> places;
+std::vector<std::optional<Extent>> constants_read_by(std::string_view code) {
+  std::vector<std::optional<Extent>> places;
   for (const auto& read : reads_of_bank(3, code))
-    places.push_back(read.index ? std::nullopt : std::optional(read.offset));
+    places.push_back(read.index ? std::nullopt : std::optional(Extent{read.offset, read.size}));
   return places;
 }
 

@@ -21,7 +21,16 @@ void blank_assert_lines(std::string& code);
 // whenever any kernel gains one. Blanks the slots that the code names, and returns them.
 std::vector<std::uint64_t> take_address_slots(std::string& code);
 
+struct Extent {
+  std::uint64_t start = 0;
+  std::uint64_t size = 0;
+
+  [[nodiscard]] bool overlaps(const Extent& other) const {
+    return start - other.start < other.size || other.start - start < size;
+  }
+};
+
 // Where the code reads bank 3, which holds the __constant__ variables. A place that it computes is unknown.
-[[nodiscard]] std::vector<std::optional<std::uint64_t>> constants_read_by(std::string_view code);
+[[nodiscard]] std::vector<std::optional<Extent>> constants_read_by(std::string_view code);
 
 }  // namespace culprit::binary

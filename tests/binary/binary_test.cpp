@@ -98,7 +98,7 @@ TEST_F(Cuda, AnotherKernelsTextsMoveNoFingerprint) {
   }
 }
 
-TEST_F(Cuda, AFingerprintCoversTheFirstValuesOfTheVariablesThatAKernelReads) {
+TEST_F(Cuda, AFingerprintCoversTheInitialValuesOfTheVariablesThatAKernelReads) {
   write_file(folder / "data.cu", R"(__constant__ float table[4] = {1, 2, 3, IN_TABLE};
     __constant__ float factor = FACTOR;
     __device__ int limit = LIMIT;
@@ -116,6 +116,32 @@ TEST_F(Cuda, AFingerprintCoversTheFirstValuesOfTheVariablesThatAKernelReads) {
     EXPECT_THAT(statuses("first", "table"), ElementsAre("indexed changed", "direct same", "global same"))
         << flags;
     EXPECT_THAT(statuses("first", "other"), testing::IsSupersetOf({"direct changed", "global changed"}))
+        << flags;
+  }
+}
+
+TEST_F(Cuda, AValueIsSeenBesideAnotherBehindAPointerAndInADebugBuild) {
+  write_file(folder / "data.cu", R"(__constant__ float scale = 2, bias = 7 + NEW, spare = 1, unread = 1 + NEW;
+    __constant__ int outer = NEW ? 1 : 900, inner = NEW ? 900 : 1;
+    __device__ unsigned char ramp[] = {255, 224, 192, 160, 128, 96, 64, 32, 32 + NEW, 0};
+    __device__ int one[] = {1, 2}, two[] = {5, 6}, three[] = {7, 8 + NEW};
+    __device__ int *moved = NEW ? one : two, *fixed = three;
+    __device__ int* steady = one;
+    __global__ void beside(float* p) { p[threadIdx.x] = p[threadIdx.x] * scale + bias; }
+    __global__ void bytes(int* p) { *p = ramp[*p]; }
+    __global__ void pointee(int* p) { *p = fixed[*p]; }
+    __global__ void pointer(int* p) { *p = moved[*p]; }
+    __global__ void swapped(int* p) { p[outer] = inner; }
+    __global__ void untouched(float* p) { *p = spare * *steady; })");
+  for (const std::string flags : {"sm_80", "sm_90", "sm_90 -rdc=true", "sm_90 -G", "sm_120"}) {
+    if (test::try_shell(folder.path(), "nvcc --list-gpu-code | grep -x " + flags.substr(0, flags.find(' ')))
+            .code != 0)
+      continue;
+    shell("for n in 0 1; do nvcc -cubin data.cu -o side$n -DNEW=$n -arch=" + flags + " & done; wait");
+    EXPECT_THAT(
+        statuses("side0", "side1"),
+        ElementsAre("beside changed", "bytes changed", "pointee changed", "pointer changed",
+                    "swapped changed", flags.ends_with("-G") ? "untouched changed" : "untouched same"))
         << flags;
   }
 }
@@ -187,7 +213,8 @@ TEST_F(Compiled, AHostFunctionsFingerprintCoversItsConstantsAndCallees) {
 TEST_F(Compiled, AHostFunctionsFingerprintCoversItsTablesAndVariables) {
   write_file(folder / "pick.c", R"(static const int table[] = {3, 1, 4, IN_TABLE};
     int rounds = ROUNDS, other = OTHER;
-    int pick(int i) { return table[i] * rounds; })");
+    struct ring { struct ring* next; int* value; } ring = {&ring, &rounds};
+    int pick(int i) { return table[i] * *ring.next->value; })");
   const auto fingerprint = [&](const std::string& flags) {
     shell("cc -O2 -ffunction-sections -fdata-sections -c pick.c " + flags);
     return joint_fingerprint(functions_in(read_file(folder / "pick.o")));
