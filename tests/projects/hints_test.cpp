@@ -144,6 +144,11 @@ TEST_F(Hinted, AGoalWithOptionsOfItsOwnIsBuiltWhole) {
   EXPECT_EQ(count_built("check"), "4\n");
 }
 
+TEST_F(Hinted, AProgramThatIsCopiedAfterMakeIsNoGoal) {
+  commit_slower_code({{"Makefile", makefile(1)}});
+  EXPECT_EQ(search("--explain never --build 'make && cp bench copy' --run ./copy").cost.builds, 4);
+}
+
 TEST_F(Hinted, WhatOnlyTheDefaultGoalDoesMovesNoBlame) {
   // The first writes a header that the source can do without. The second leaves no file to tell of it.
   for (const std::string step :
