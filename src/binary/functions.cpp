@@ -50,16 +50,25 @@ bool is_compilers_text(const ElfImage::Symbol& symbol) {
   return symbol.name.find("$str") != std::string::npos || symbol.name.find("__unnamed_") != std::string::npos;
 }
 
+// Visits `start` and all that it leads to, each once. `visit` returns those that one leads to directly.
+void walk_from(std::size_t start, const auto& visit) {
+  std::set seen{start};
+  for (std::vector open{start}; !open.empty();) {
+    const auto next = visit(open.back());
+    open.pop_back();
+    std::ranges::copy_if(next, std::back_inserter(open), [&](auto one) { return seen.insert(one).second; });
+  }
+}
+
 class Fingerprints {
  public:
   explicit Fingerprints(std::string_view bytes)
       : image_(bytes),
         symbols_(image_.symbols()),
         attributes_(attributes_in(image_.section(".nv.info").bytes)) {
-    has_asserts_ = architecture_ >= first_wide_architecture &&
-                   std::ranges::count(symbols_, "__assertfail", &ElfImage::Symbol::name) > 0;
+    if (architecture_ < first_wide_architecture) return;
+    has_asserts_ = std::ranges::count(symbols_, "__assertfail", &ElfImage::Symbol::name) > 0;
     for (const auto& [slot, symbol] : pointers_in(image_.index_of(".nv.constant4"))) {
-      if (architecture_ < first_wide_architecture) continue;
       const auto& variable = symbols_[symbol];
       slots_[slot] =
           is_compilers_text(variable) ? "" : versionless(demangle(variable.name)) + initial_value_of(symbol);
@@ -68,7 +77,7 @@ class Fingerprints {
     const auto bank = image_.header().e_type == ET_REL ? 0 : image_.index_of(".nv.constant3");
     for (std::size_t index = 0; index < symbols_.size(); ++index) {
       const auto& symbol = symbols_[index];
-      if (bank == 0 || symbol.section != bank || architecture_ < first_wide_architecture) continue;
+      if (bank == 0 || symbol.section != bank) continue;
       if (const auto value = initial_value_of(index); !value.empty())
         constants_.push_back(
             {{symbol.st_value, symbol.st_size}, hash_of({std::to_string(symbol.st_value), value})});
@@ -132,20 +141,19 @@ class Fingerprints {
   // texts, since they hold paths.
   [[nodiscard]] std::string initial_value_of(std::size_t index) {
     std::vector<std::string> pieces;
-    std::set seen{index};
-    for (std::vector open{index}; !open.empty();) {
-      const auto& symbol = symbols_[open.back()];
-      open.pop_back();
+    walk_from(index, [&](std::size_t one) {
+      std::vector<std::size_t> targets;
+      const auto& symbol = symbols_[one];
       const auto extent = extent_of(symbol);
-      if (!extent) continue;
+      if (!extent) return targets;
       const auto value = slice(image_.section(symbol.section).bytes, extent->start, extent->size);
       if (!is_text(value) && value.find_first_not_of('\0') != std::string::npos) pieces.emplace_back(value);
       const auto& pointers = pointers_in(symbol.section);
       for (auto pointer = pointers.lower_bound(extent->start);
-           pointer != pointers.end() && pointer->first - extent->start < extent->size; ++pointer) {
-        if (seen.insert(pointer->second).second) open.push_back(pointer->second);
-      }
-    }
+           pointer != pointers.end() && pointer->first - extent->start < extent->size; ++pointer)
+        targets.push_back(pointer->second);
+      return targets;
+    });
     return pieces.empty() ? "" : hash_of(pieces);
   }
 
@@ -201,14 +209,11 @@ class Fingerprints {
 
   [[nodiscard]] std::string hash_with_callees(std::size_t section) {
     std::vector<std::string> hashes;
-    std::set<std::size_t> seen{section};
-    for (std::vector open{section}; !open.empty();) {
-      const Part& part = part_at(open.back());
-      open.pop_back();
+    walk_from(section, [&](std::size_t one) {
+      const Part& part = part_at(one);
       hashes.push_back(part.hash);
-      std::ranges::copy_if(part.callees, std::back_inserter(open),
-                           [&](auto one) { return seen.insert(one).second; });
-    }
+      return part.callees;
+    });
     return hash_of(hashes);
   }
 

@@ -137,16 +137,17 @@ std::optional<Goals> Goals::of(const std::vector<HeldBuild>& builds,
     const auto folder = folder_of_default_goal(own.call_);
     const auto needed = needed_in(build, workloads, made);
     if (!folder || !needed) return {};
-    if (is_hand_written(*folder, build) && does_more_than_compile(build, made, repository)) return {};
+    own.options_ = options_in(calls);
+    // A copy, say, may be the work of the build command after make, which then knows no such goal.
+    const auto is_compilers = [&](const std::string& file) { return own.options_.contains(file); };
+    if (is_hand_written(*folder, build) &&
+        (!std::ranges::all_of(*needed, is_compilers) || does_more_than_compile(build, made, repository)))
+      return {};
     own.needed_ = *needed;
     own.names_ = goals_for(*needed, calls, *folder, build, made);
-    own.options_ = options_in(calls);
     const auto is_spared = [&](const auto& one) {
       return !needed->contains(one.first) && !one.first.ends_with(".o");
     };
-    // A copy, say, may be the work of the build command after make, which then knows no such goal.
-    const auto is_compilers = [&](const std::string& file) { return own.options_.contains(file); };
-    if (is_hand_written(*folder, build) && !std::ranges::all_of(*needed, is_compilers)) return {};
     if (own.names_.empty() || std::ranges::none_of(own.options_, is_spared)) return {};
     if (agreed && std::tie(own.call_.arguments, own.names_, own.needed_) !=
                       std::tie(agreed->call_.arguments, agreed->names_, agreed->needed_))

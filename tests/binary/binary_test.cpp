@@ -71,6 +71,12 @@ class Cuda : public Compiled {
     write_file(folder / "twice.cuh", "__device__ inline float twice(float x) { return x * 2.5f; }\n");
     write_file(folder / "one.cu", two_kernels);
   }
+
+  // `flags` starts with an architecture.
+  [[nodiscard]] bool compiles_for(const std::string& flags) const {
+    const auto architecture = flags.substr(0, flags.find(' '));
+    return test::try_shell(folder.path(), "nvcc --list-gpu-code | grep -x " + architecture).code == 0;
+  }
 };
 
 TEST_F(Cuda, AFingerprintIgnoresPathsLinesAndVersionsAndCoversWhatIsCalled) {
@@ -89,7 +95,7 @@ TEST_F(Cuda, AnotherKernelsTextsMoveNoFingerprint) {
                                              "__global__ void a() { printf(\"a %d\", ++count); }\n") +
                                      two_kernels + "__global__ void z() { printf(\"z\"); }\n");
   for (const std::string architecture : {"sm_80", "sm_90", "sm_120"}) {
-    if (test::try_shell(folder.path(), "nvcc --list-gpu-code | grep -x " + architecture).code != 0) continue;
+    if (!compiles_for(architecture)) continue;
     shell("for file in one more; do nvcc -cubin -DVERSION=v1 -DHELPER=3 -arch=" + architecture +
           " $file.cu & done; wait");
     EXPECT_THAT(statuses("one.cubin", "more.cubin"),
@@ -107,9 +113,7 @@ TEST_F(Cuda, AFingerprintCoversTheInitialValuesOfTheVariablesThatAKernelReads) {
     __global__ void global(float* p) { p[limit] = origin[threadIdx.x]; }
     __global__ void indexed(float* p, int n) { *p *= table[n]; })");
   for (const std::string flags : {"sm_80", "sm_90 -rdc=true", "sm_120"}) {
-    if (test::try_shell(folder.path(), "nvcc --list-gpu-code | grep -x " + flags.substr(0, flags.find(' ')))
-            .code != 0)
-      continue;
+    if (!compiles_for(flags)) continue;
     shell(
         R"(build() { nvcc -cubin data.cu -o $1 -DIN_TABLE=$2 -DFACTOR=$3 -DLIMIT=$4 -DORIGIN="\"/home/$1/a\"" -arch=)" +
         flags + "; }\n build first 4 7 9 & build table 5 7 9 & build other 4 8 10; wait");
@@ -134,9 +138,7 @@ TEST_F(Cuda, AValueIsSeenBesideAnotherBehindAPointerAndInADebugBuild) {
     __global__ void swapped(int* p) { p[outer] = inner; }
     __global__ void untouched(float* p) { *p = spare * *steady; })");
   for (const std::string flags : {"sm_80", "sm_90", "sm_90 -rdc=true", "sm_90 -G", "sm_120"}) {
-    if (test::try_shell(folder.path(), "nvcc --list-gpu-code | grep -x " + flags.substr(0, flags.find(' ')))
-            .code != 0)
-      continue;
+    if (!compiles_for(flags)) continue;
     shell("for n in 0 1; do nvcc -cubin data.cu -o side$n -DNEW=$n -arch=" + flags + " & done; wait");
     EXPECT_THAT(
         statuses("side0", "side1"),
@@ -212,17 +214,18 @@ TEST_F(Compiled, AHostFunctionsFingerprintCoversItsConstantsAndCallees) {
 
 TEST_F(Compiled, AHostFunctionsFingerprintCoversItsTablesAndVariables) {
   write_file(folder / "pick.c", R"(static const int table[] = {3, 1, 4, IN_TABLE};
-    int rounds = ROUNDS, other = OTHER;
-    struct ring { struct ring* next; int* value; } ring = {&ring, &rounds};
-    int pick(int i) { return table[i] * *ring.next->value; })");
-  const auto fingerprint = [&](const std::string& flags) {
-    shell("cc -O2 -ffunction-sections -fdata-sections -c pick.c " + flags);
+    int rounds = ROUNDS, other = OTHER, pointee = POINTEE;
+    struct ring { struct ring* next; int* value; } ring = {&ring, &pointee};
+    int pick(int i) { return table[i] * rounds * *ring.next->value; })");
+  const auto fingerprint = [&](const std::string& flags, const std::string& pointee = "4") {
+    shell("cc -O2 -ffunction-sections -fdata-sections -c pick.c -DPOINTEE=" + pointee + " " + flags);
     return joint_fingerprint(functions_in(read_file(folder / "pick.o")));
   };
   const auto first = fingerprint("-DIN_TABLE=1 -DROUNDS=2 -DOTHER=3");
   EXPECT_EQ(fingerprint("-DIN_TABLE=1 -DROUNDS=2 -DOTHER=9"), first);
   EXPECT_NE(fingerprint("-DIN_TABLE=9 -DROUNDS=2 -DOTHER=3"), first);
   EXPECT_NE(fingerprint("-DIN_TABLE=1 -DROUNDS=9 -DOTHER=3"), first);
+  EXPECT_NE(fingerprint("-DIN_TABLE=1 -DROUNDS=2 -DOTHER=3", "9"), first);
 }
 
 }  // namespace
